@@ -1,0 +1,21 @@
+const typescript = {
+  target: 'es2022',
+  parser: { syntax: 'typescript', decorators: true },
+  transform: { legacyDecorator: true, decoratorMetadata: true, useDefineForClassFields: false },
+};
+
+// Fastify's plugins require() these ES modules, which jest cannot do on Node 20.
+const requiredEsModules = ['path-to-regexp', 'content-disposition', 'cookie'];
+
+export default {
+  roots: ['<rootDir>/src', '<rootDir>/test'],
+  testMatch: ['**/*.spec.ts'],
+  testTimeout: 30_000,
+  extensionsToTreatAsEsm: ['.ts'],
+  moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
+  transform: {
+    '\\.ts$': ['@swc/jest', { jsc: typescript }],
+    'node_modules/.+\\.js$': ['@swc/jest', { jsc: { target: 'es2022' }, module: { type: 'commonjs' } }],
+  },
+  transformIgnorePatterns: [`^(?!.*/node_modules/(${requiredEsModules.join('|')})/).*/node_modules/`],
+};
