@@ -1,0 +1,44 @@
+import { crc32 } from 'node:zlib';
+import type { FileCursor } from './file-cursor.js';
+import type { ImageFormat } from './image-format.js';
+import { DamagedError } from './structure-errors.js';
+
+const SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex');
+const IHDR_BYTES = 13;
+
+export const png: ImageFormat = {
+  extension: 'png',
+  noun: 'a PNG',
+  recognises: (head) => head.subarray(0, SIGNATURE.length).equals(SIGNATURE),
+  walk,
+};
+
+async function walk(cursor: FileCursor): Promise<void> {
+  cursor.skip(SIGNATURE.length);
+  let chunk = await readChunk(cursor);
+  if (chunk.type !== 'IHDR' || chunk.length !== IHDR_BYTES) throw new DamagedError('it has no header');
+
+  let imageBytes = 0;
+  while (chunk.type !== 'IEND') {
+    chunk = await readChunk(cursor);
+    if (chunk.type === 'IDAT') imageBytes += chunk.length;
+  }
+  if (imageBytes === 0) throw new DamagedError('it has no image data');
+}
+
+async function readChunk(cursor: FileCursor): Promise<{ type: string; length: number }> {
+  const header = await cursor.read(8);
+  const length = header.readUInt32BE(0);
+  const type = header.toString('latin1', 4);
+
+  let checksum = crc32(header.subarray(4));
+  let unread = length;
+  while (unread > 0) {
+    const piece = (await cursor.peekAtLeast(1)).subarray(0, unread);
+    checksum = crc32(piece, checksum);
+    cursor.skip(piece.length);
+    unread -= piece.length;
+  }
+  if (checksum !== (await cursor.readUnsigned(4))) throw new DamagedError('a checksum does not match');
+  return { type, length };
+}
