@@ -1,0 +1,73 @@
+import { capitalise } from './text/text.js';
+
+/** Something that work depends on, and that can be put on hold. */
+export interface Service {
+  /** The key of its hold. */
+  key: string;
+  /** As it stands in a sentence: "the uploader", "comics.example". */
+  name: string;
+}
+
+export type Fault =
+  /** Could not get through: no connection, 401, 502, 503 or 504. Enough of these make an outage. */
+  | 'unavailable'
+  /** Like `unavailable`, but the work itself may be the cause, so it costs even a probe an attempt. */
+  | 'timeout'
+  /** Known to be down at first sight, such as a full disk. */
+  | 'down'
+  /** Asked us to slow down. */
+  | 'throttled'
+  /** Got through, and the answer was a refusal or not what the contract says. */
+  | 'failed';
+
+export interface ServiceFailure {
+  service: Service;
+  fault: Fault;
+  /** Completes a sentence about the service: "answered 503". It holds no URL, title or key, as health shows it. */
+  summary: string;
+  /** The service's own words, or a remedy. */
+  detail?: string;
+  status?: number;
+  retryAfterMs?: number;
+  /** True if the request certainly had no effect. */
+  hadNoEffect?: boolean;
+  /** The service that passed this failure on, and might be its real cause. */
+  relayedBy?: Service;
+}
+
+export class ServiceError extends Error {
+  constructor(
+    readonly failure: ServiceFailure,
+    options?: ErrorOptions,
+  ) {
+    const { service, relayedBy, summary, detail } = failure;
+    const subject = relayedBy ? `${relayedBy.name}, asked for ${service.name},` : service.name;
+    const sentence = `${subject.startsWith('the ') ? capitalise(subject) : subject} ${summary}`;
+    super(detail ? `${sentence}: ${detail}` : `${sentence}.`, options);
+  }
+
+  /** The same failure, seen differently by a caller that knows the service. */
+  with(changes: Partial<ServiceFailure>): ServiceError {
+    return new ServiceError({ ...this.failure, ...changes }, { cause: this });
+  }
+}
+
+/** The error for a reply that is not what the service's contract says. */
+export function badReply(service: Service, detail: string): ServiceError {
+  return new ServiceError({ service, fault: 'failed', summary: 'sent an unusable reply', detail });
+}
+
+const DOMAIN_KEY_PREFIX = 'domain:';
+
+export function domainService(domain: string): Service {
+  return { key: DOMAIN_KEY_PREFIX + domain, name: domain };
+}
+
+/** The part of a domain that hands out chapters. A hold on it lets the domain's scans go on. */
+export function chapterQuotaService(domain: string): Service {
+  return { key: `${DOMAIN_KEY_PREFIX}${domain}/chapters`, name: domain };
+}
+
+export function isDomainKey(key: string): boolean {
+  return key.startsWith(DOMAIN_KEY_PREFIX);
+}

@@ -1,0 +1,28 @@
+/** One line of at most `maxLength` UTF-16 units, for text that came from outside. */
+export function oneLine(text: string, maxLength: number): string {
+  const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  const short = line.length > maxLength ? `${line.slice(0, maxLength - 1)}…` : line;
+  return short.replace(/\p{Cs}/gu, '');
+}
+
+/** The form in which texts are searched and compared. SQLite folds the case of ASCII only, so it is done here. */
+export function foldCase(text: string): string {
+  return text.normalize('NFKC').toUpperCase().toLowerCase().replaceAll('ς', 'σ');
+}
+
+export function capitalise(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function messageOf(error: unknown): string {
+  return hasProperty(error, 'message') ? String(error.message) : String(error);
+}
+
+/** The `code` of a system or driver error, such as ENOSPC. */
+export function codeOf(error: unknown): string | undefined {
+  return hasProperty(error, 'code') ? String(error.code) : undefined;
+}
+
+function hasProperty<Name extends string>(value: unknown, name: Name): value is Record<Name, unknown> {
+  return typeof value === 'object' && value !== null && name in value;
+}

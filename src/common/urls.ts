@@ -1,0 +1,57 @@
+const MAX_URL_LENGTH = 2000;
+const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i;
+const HOST_NAME = /^(?:[a-z\d_-]+(?:\.[a-z\d_-]+)*|\[[\da-f:.]+\])$/;
+
+/** Parses an http(s) URL, or gives null. */
+export function parseHttpUrl(text: string, base?: string | URL): URL | null {
+  const url = URL.parse(text, base?.toString());
+  return url && (url.protocol === 'http:' || url.protocol === 'https:') ? url : null;
+}
+
+/** A series URL as a person pasted it, in the form that is stored; null if it is no http(s) address. */
+export function normaliseSeriesUrl(pasted: string): string | null {
+  const text = pasted.trim();
+  if (text.length > MAX_URL_LENGTH || /^\/(?!\/)|\p{Cc}/u.test(text)) return null;
+  const url = parseHttpUrl(HAS_SCHEME.test(text) ? text : `https://${text}`);
+  if (!url || url.username || url.password || !HOST_NAME.test(domainOf(url))) return null;
+
+  url.hash = '';
+  // Filtered as text, because URLSearchParams would re-encode the parameters that stay.
+  const parameters = url.search.slice(1).split('&');
+  url.search = parameters.filter((parameter) => !/^utm_/i.test(parameter)).join('&');
+  return url.href;
+}
+
+/** The host in lower case, without `www.` or port. Limits and holds apply to this. */
+export function domainOf(url: string | URL): string {
+  return new URL(url).hostname.replace(/^www\./, '').replace(/\.$/, '');
+}
+
+/** A domain as a person typed it, in the form that `domainOf` gives; null if it is no host name. */
+export function normaliseDomain(typed: string): string | null {
+  const text = typed.trim();
+  if (text.length > 253 || /[/?#@\\\s]/.test(text)) return null;
+  const url = parseHttpUrl(`https://${text}`);
+  return url && HOST_NAME.test(domainOf(url)) ? domainOf(url) : null;
+}
+
+export function slugOf(url: string): string {
+  const segments = new URL(url).pathname.split('/');
+  return segments.findLast(Boolean) ?? '';
+}
+
+/** Joins so that a trailing slash or a path prefix in the base works. */
+export function joinUrl(base: string, path: string, query?: URLSearchParams | Record<string, string>): URL {
+  const url = new URL(base);
+  url.pathname = url.pathname.replace(/\/$/, '') + path;
+  for (const [name, value] of new URLSearchParams(query)) url.searchParams.append(name, value);
+  return url;
+}
+
+/** The URL on another domain, if it was on `from`; otherwise unchanged. */
+export function moveToDomain(url: string, from: string, to: string): string {
+  const moved = parseHttpUrl(url);
+  if (!moved || domainOf(moved) !== from) return url;
+  moved.hostname = to;
+  return moved.href;
+}

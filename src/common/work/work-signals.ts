@@ -1,0 +1,22 @@
+import { EventEmitter } from 'node:events';
+import { Injectable } from '@nestjs/common';
+
+interface Signals {
+  /** A scan may have become startable. */
+  scans: [];
+  /** A chapter may have become startable. */
+  chapters: [];
+  /** An event waits for a listener. */
+  deliveries: [];
+  /** Whoever is running the scan or task with this id has lost its claim, and should stop. */
+  revoked: [id: string];
+}
+
+/** Hints within one process. Nothing depends on their arrival: the database has the truth, and timers look again. */
+@Injectable()
+export class WorkSignals extends EventEmitter<Signals> {
+  wakeAll(): void {
+    this.emit('scans');
+    this.emit('chapters');
+  }
+}

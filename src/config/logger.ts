@@ -1,0 +1,20 @@
+import { ConsoleLogger, type LogLevel } from '@nestjs/common';
+import { PRODUCT_NAME } from '../common/product.js';
+import { LOG_LEVELS, type Settings } from './settings.js';
+
+/** Nest's names for `LOG_LEVELS`, in the same order. */
+const NEST_LEVELS: LogLevel[] = ['verbose', 'debug', 'log', 'warn', 'error', 'fatal'];
+const NEST_CHATTER = ['InstanceLoader', 'NestApplication', 'NestFactory', 'RouterExplorer', 'RoutesResolver'];
+
+/** JSON lines, or readable ones on a terminal. Nest's list of modules and routes shows at `debug` only. */
+export class ProductLogger extends ConsoleLogger {
+  constructor({ logLevel }: Pick<Settings, 'logLevel'>) {
+    const logLevels = NEST_LEVELS.slice(LOG_LEVELS.indexOf(logLevel));
+    super({ json: !process.stdout.isTTY, prefix: PRODUCT_NAME, logLevels });
+  }
+
+  override log(message: unknown, ...rest: unknown[]): void {
+    if (NEST_CHATTER.includes(rest.at(-1) as string)) this.debug(message, ...rest);
+    else super.log(message, ...rest);
+  }
+}

@@ -1,0 +1,100 @@
+import { isIP } from 'node:net';
+import { dirname, resolve } from 'node:path';
+import { LANGUAGE_CODE, normaliseLanguage } from '../common/language.js';
+import { parseHttpUrl } from '../common/urls.js';
+import type { Environment } from './environment.js';
+import {
+  decimal,
+  flag,
+  integer,
+  key,
+  listOf,
+  oneOf,
+  path,
+  SettingReader,
+  type SettingType,
+  url,
+} from './setting-reader.js';
+
+export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
+
+const host: SettingType<string> = {
+  accepts: 'a host name or IP address',
+  parse(text) {
+    const bare = text.replace(/^\[|\]$/g, '');
+    if (isIP(bare) === 6) return parseHttpUrl(`http://[${bare}]`)?.hostname.slice(1, -1);
+    return /[/:@?#]/.test(bare) ? undefined : parseHttpUrl(`http://${bare}`)?.hostname;
+  },
+};
+const origin: SettingType<string> = {
+  accepts: 'an origin such as https://reader.example',
+  parse: (text) => (text === '*' ? text : parseHttpUrl(text)?.origin),
+};
+const language: SettingType<string> = {
+  accepts: 'a language code such as en or pt-br',
+  parse: (text) => LANGUAGE_CODE.exec(normaliseLanguage(text))?.[0],
+};
+const count = integer(1, 10_000);
+const span = integer(1);
+const spanOrZero = integer(0);
+const keys = listOf(key);
+
+/** Every setting, checked and typed. `docs/settings.md` says what each one means. */
+export class Settings {
+  /** @throws StartupError with one line for each bad setting. */
+  static from(environment: Environment): Settings {
+    const reader = new SettingReader(environment);
+    const settings = new Settings(reader);
+    reader.together(['UPLOADER_BASE_URL', 'BACKEND_API_URL'], 'to publish to a site; set neither to use a folder');
+    reader.finish();
+    return settings;
+  }
+
+  readonly host = this.read.get('HOST', host, '127.0.0.1');
+  readonly port = this.read.get('PORT', integer(0, 65_535), 3000);
+  readonly apiUrl = this.read.optional('API_URL', url);
+  readonly adminApiKeys = this.read.get('ADMIN_API_KEY', keys, []);
+  readonly corsOrigins = this.read.get('CORS_ORIGINS', listOf(origin), []);
+  readonly startPaused = this.read.get('START_PAUSED', flag, false);
+  readonly logLevel = this.read.get('LOG_LEVEL', oneOf(LOG_LEVELS), 'info');
+  readonly databasePath = this.read.get('DATABASE_PATH', path, resolve('data/scraper.db'));
+  readonly dataFolder = dirname(this.databasePath);
+  readonly shutdownTimeoutMs = this.read.get('SHUTDOWN_TIMEOUT_MS', spanOrZero, 8000);
+
+  readonly scraperUrls = this.read.get('SCRAPER_BASE_URL', listOf(url), []);
+  readonly mangadexApiUrl = this.read.optional('MANGADEX_API_URL', url);
+  readonly defaultLanguage = this.read.get('DEFAULT_LANGUAGE', language, 'en');
+  readonly privateSourceHosts = this.read.get('PRIVATE_SOURCE_HOSTS', listOf(host), []);
+
+  readonly uploaderUrl = this.read.optional('UPLOADER_BASE_URL', url);
+  readonly uploaderKeys = this.read.get('UPLOADER_API_KEY', keys, []);
+  readonly backendUrl = this.read.optional('BACKEND_API_URL', url);
+  readonly backendKeys = this.read.get('BACKEND_API_KEY', keys, []);
+  readonly cachePurgeUrl = this.read.optional('CACHE_PURGE_URL', url);
+  readonly cachePurgeKeys = this.read.get('CACHE_PURGE_API_KEY', keys, []);
+  readonly defaultThumbnailUrl = this.read.optional('DEFAULT_THUMBNAIL_URL', url);
+  readonly chapterZeroAs = this.read.optional('CHAPTER_ZERO_AS', decimal(0, 1_000_000));
+  readonly libraryPath = this.read.get('LIBRARY_PATH', path, resolve('data/library'));
+  readonly switchLibrary = this.read.get('SWITCH_LIBRARY', flag, false);
+
+  readonly scannerIntervalMs = this.read.get('SCANNER_INTERVAL_MS', span, 60_000);
+  readonly processorIntervalMs = this.read.get('PROCESSOR_INTERVAL_MS', span, 10_000);
+  readonly cachePurgeIntervalMs = this.read.get('CACHE_PURGE_INTERVAL_MS', spanOrZero, this.processorIntervalMs);
+
+  readonly maxConcurrentScans = this.read.get('MAX_CONCURRENT_SCANS', count, 5);
+  readonly defaultDomainConcurrency = this.read.get('DEFAULT_CHAPTERS_PER_MANGA', count, 3);
+  readonly chapterSlots = this.read.get('MAX_CONCURRENT_SYNCS', count, 5) * this.defaultDomainConcurrency;
+  readonly defaultDomainDelayMs = this.read.get('DEFAULT_DOMAIN_DELAY_MS', spanOrZero, 1000);
+  readonly maxConcurrentPages = this.read.get('MAX_CONCURRENT_PAGES', count, 4);
+  readonly sourceRequestsPerSecond = this.read.get('SOURCE_REQUESTS_PER_SECOND', decimal(0.001, 10_000), 5);
+
+  readonly fetchTimeoutMs = this.read.get('FETCH_TIMEOUT_MS', span, 30_000);
+  readonly scrapeTimeoutMs = this.read.get('SCRAPE_TIMEOUT_MS', span, 60_000);
+  readonly uploadTimeoutMs = this.read.get('UPLOAD_TIMEOUT_MS', span, 120_000);
+  readonly maxTaskRetries = this.read.get('MAX_TASK_RETRIES', integer(0, 1000), 3);
+  readonly retryDelayMs = this.read.get('RETRY_DELAY_MS', spanOrZero, 5000);
+  readonly circuitBreakerThreshold = this.read.get('CIRCUIT_BREAKER_THRESHOLD', integer(1), 5);
+  readonly circuitBreakerResetMs = this.read.get('CIRCUIT_BREAKER_RESET_MS', span, 30_000);
+
+  private constructor(private readonly read: SettingReader) {}
+}

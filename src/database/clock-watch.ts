@@ -1,0 +1,57 @@
+import { Injectable, Logger, type OnModuleInit } from '@nestjs/common';
+import { Clock, SECOND_MS } from '../common/time/clock.js';
+import { deadlinesOf } from './columns.js';
+import { Database } from './database.js';
+import { Sql, sql } from './sql.js';
+import { StoredValue } from './stored-value.js';
+import type { Transaction } from './transaction.js';
+
+const LAST_SEEN_TIME = new StoredValue<number>('last_seen_time');
+const TOLERANCE_MS = SECOND_MS;
+
+type RewindListener = (tx: Transaction, byMs: number) => Promise<void>;
+
+/** A clock that is set back would leave every stored deadline far ahead. This moves them back along with it. */
+@Injectable()
+export class ClockWatch implements OnModuleInit {
+  private readonly logger = new Logger(ClockWatch.name);
+  private readonly listeners: RewindListener[] = [];
+  private lastCheck?: { now: number; elapsedMs: number };
+
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+  ) {}
+
+  onModuleInit(): Promise<void> {
+    return this.check();
+  }
+
+  /** For waits that are stored in some other form than a `DeadlineColumn`. Call it from a constructor. */
+  onRewind(listener: RewindListener): void {
+    this.listeners.push(listener);
+  }
+
+  check(): Promise<void> {
+    return this.database.write(async (tx) => {
+      const [now, elapsedMs] = [this.clock.now(), this.clock.elapsedMs()];
+      const expected = this.lastCheck
+        ? this.lastCheck.now + (elapsedMs - this.lastCheck.elapsedMs)
+        : ((await LAST_SEEN_TIME.get(tx)) ?? now);
+      if (expected - now > TOLERANCE_MS) await this.rewind(tx, Math.round(expected - now));
+      await LAST_SEEN_TIME.set(tx, now);
+      tx.afterCommit(() => (this.lastCheck = { now, elapsedMs }));
+    });
+  }
+
+  private async rewind(tx: Transaction, byMs: number): Promise<void> {
+    this.logger.warn(`The clock went back by ${Math.round(byMs / SECOND_MS)} s. Waiting work is moved with it.`);
+    for (const { target, tableName, columns } of this.database.entities) {
+      for (const column of columns.filter(({ propertyName }) => deadlinesOf(target).includes(propertyName))) {
+        const name = new Sql(`"${column.databaseName}"`);
+        await tx.run(sql`UPDATE ${new Sql(tableName)} SET ${name} = ${name} - ${byMs} WHERE ${name} > 0`);
+      }
+    }
+    for (const listener of this.listeners) await listener(tx, byMs);
+  }
+}
