@@ -1,0 +1,48 @@
+import { foldText } from './fold-text.js';
+import { SeriesNames } from './series-names.js';
+import { readTitle, type TitleReading } from './title-number.js';
+import { readUrlNumber } from './url-number.js';
+import { toChapterNumber, type ChapterNumber } from './written-number.js';
+
+export type { ChapterNumber };
+
+export interface ChapterClues {
+  /** The source's own number field. */
+  field?: string | null;
+  title?: string | null;
+  url?: string | null;
+  /** The series' titles and its URL slug. A number in them is not the chapter's. */
+  seriesNames?: readonly string[];
+  /** The title is only the chapter's name ("100 Nights"), so a number in it counts only with a chapter word. */
+  titleIsName?: boolean;
+}
+
+const PLAIN_FIELD = /^(\d+)(?:\.(\d+))?([a-z])?$/;
+
+/**
+ * The chapter's number, from the source's own field, else the title, else the URL.
+ * Null when in doubt, as a wrong number is worse than none, and for an entry that spans several chapters.
+ */
+export function readChapterNumber(clues: ChapterClues): ChapterNumber | null {
+  const fieldText = foldText(clues.field ?? '');
+  const [, whole, fraction, letter] = PLAIN_FIELD.exec(fieldText) ?? [];
+  const plainField = whole === undefined ? null : toChapterNumber(whole, fraction, letter);
+  if (plainField) return plainField;
+
+  const series = new SeriesNames(clues.seriesNames ?? []);
+  const field = readTitle(fieldText, series);
+  if (field.basis === 'stated' || (field.basis === 'sure' && field.number !== null)) return singleNumber(field);
+
+  const title = readTitle(series.mask(foldText(clues.title ?? '').replaceAll('_', ' ')), series);
+  if (title.basis === 'stated' || (title.basis === 'sure' && !clues.titleIsName)) return singleNumber(title);
+
+  // Sites put side stories under the usual slug, so "Extra 2" at `chapter-2` is still not chapter 2.
+  const fromUrl = readUrlNumber(clues.url ?? '', series);
+  if (fromUrl && ![...field.sideCounts, ...title.sideCounts].includes(fromUrl.value)) return fromUrl;
+
+  return clues.titleIsName ? null : singleNumber(title);
+}
+
+function singleNumber({ number }: TitleReading): ChapterNumber | null {
+  return number === 'range' ? null : number;
+}

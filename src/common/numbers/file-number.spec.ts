@@ -1,0 +1,74 @@
+import { describe, expect, it } from '@jest/globals';
+import { readFileNumber } from './file-number.js';
+
+type Row = [name: string, expected: number | 'volume' | 'unknown'];
+
+const NAMES_BY_WRITER: Record<string, Row[]> = {
+  'this product': [
+    ['Platform 9 Ch. 0012.5.cbz', 12.5],
+    ['Platform 9 Chapter 0012.25.cbz', 12.25],
+    ['Ch. 0000.cbz', 0],
+    ['Once Called Chapter 2 Extra Ch. 0031.cbz', 31],
+    ['Platform 9 SP01.cbz', 'unknown'],
+  ],
+  'Mihon and Suwayomi': [
+    ['Chapter 6_0fe12c.cbz', 6],
+    ['Chapter 6_123456.cbz', 6],
+    ['Night Owls_Chapter 6.5_c12345.cbz', 6.5],
+    ['Team 8_Vol.2 Ch.6 - Rain', 6],
+    ['C4 Scans_Chapter 6', 6],
+    ['Team 8_6_0fe12c.cbz', 6],
+    ['Owls_6_0fe12c.cbz', 6],
+    ['Night Owls_Chapter 6_ 5 Spears_0fe12c.cbz', 6],
+    ['Chapter 6_Rain 2', 6],
+    ['Team 8_Prologue_123456.cbz', 'unknown'],
+    ['Team 8_Side Story 2', 'unknown'],
+    ['Side Story_ Chapter 2', 'unknown'],
+    ['Chapter 6_0fe12c_tmp', 'unknown'],
+  ],
+  Kaizoku: [
+    ['[0013]_Chapter_11.cbz', 11],
+    ['[0013]_Chapter_11.5.cbz', 11.5],
+    ['[0013]_Chapter_11_5.cbz', 11.5],
+    ['[0013]_Vol._2_Chapter_11_300_Spears.cbz', 11],
+    ['[0013]_Platform_9_11.cbz', 11],
+    ['[0013]_Prologue.cbz', 'unknown'],
+    ['[0013]_Extra_2.cbz', 'unknown'],
+  ],
+  Tranga: [
+    ['Platform 9 - Vol.2 Ch.14 - 300.cbz', 14],
+    ['Platform 9 - Ch.14.5.cbz', 14.5],
+    ['Platform 9 - Ch.14 - Extra 2.cbz', 14],
+  ],
+  HakuNeko: [
+    ['Chapter 14 - Rain', 14],
+    ['014', 14],
+    ['第14話', 14],
+    ['Platform 9 014.CBZ', 14],
+    ['Platform 9', 'unknown'],
+  ],
+  'gallery-dl': [
+    ['c012', 12],
+    ['v03 c012.5: 7 Bells.cbz', 12.5],
+    ['c012_ Rain', 12],
+    ['c012 Rain', 12],
+    ['Platform 9_c012', 12],
+  ],
+  'volumes and ranges': [
+    ['Platform 9 v03.cbz', 'volume'],
+    ['Platform 9 Vol. 3 (2021).cbz', 'volume'],
+    ['第3巻.zip', 'volume'],
+    ['Platform_9_v01_c01-08.cbz', 'volume'],
+    ['Platform 9 001-010.cbz', 'volume'],
+    ['Ch. 0001-0010.cbz', 'volume'],
+    ['Ch. 0001 - Ch. 0010.cbz', 'volume'],
+    ['Vol. 3 Extra.cbz', 'unknown'],
+  ],
+};
+
+describe.each(Object.entries(NAMES_BY_WRITER))('%s', (_writer, rows) => {
+  it.each(rows)('%s → %s', (name, expected) => {
+    const reading = typeof expected === 'number' ? { kind: 'chapter', value: expected } : { kind: expected };
+    expect(readFileNumber(name, ['Platform 9'])).toEqual(reading);
+  });
+});

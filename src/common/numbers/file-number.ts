@@ -1,0 +1,69 @@
+import { foldText } from './fold-text.js';
+import { labelAtEnd, namesChapter } from './labels.js';
+import { findMentions } from './mentions.js';
+import { SERIES_MARK, SeriesNames } from './series-names.js';
+import { mentionsSideStory } from './side-stories.js';
+import { slugToTitle } from './slug.js';
+import { readTitle } from './title-number.js';
+import { toChapterNumber } from './written-number.js';
+
+/** `volume` also stands for a range of chapters. */
+export type FileNumber = { kind: 'chapter'; value: number } | { kind: 'volume' } | { kind: 'unknown' };
+
+const EXTENSION = /\.(?:cb[zr7t]|zip|rar|7z|pdf|epub)$/;
+const OWN_NAME = /(?<!\d ?[~-] ?)(?:^| )(?:ch\.|chapter) (\d{4,})(?:\.(\d+))?$/;
+const MIHON_UNFINISHED = /_tmp$/;
+const MIHON_HASH = /_[\da-f]{6}$/;
+const KAIZOKU_POSITION = /^\[\d+\]_/;
+
+/** What a CBZ file or a folder of images holds, going by the name that this product or another downloader gave it. */
+export function readFileNumber(name: string, seriesNames: readonly string[]): FileNumber {
+  const stem = foldText(name).replace(EXTENSION, '');
+  if (MIHON_UNFINISHED.test(stem)) return { kind: 'unknown' };
+
+  // Read from the end, so that it does not matter what the series was called then, or how its name was shortened.
+  const [, whole, fraction] = OWN_NAME.exec(stem) ?? [];
+  const own = whole === undefined ? null : toChapterNumber(whole, fraction);
+  if (own) return { kind: 'chapter', value: own.value };
+
+  const series = new SeriesNames(seriesNames);
+  const title = restoreTitle(stem, series);
+  const { number, namesVolume } = readTitle(title, series);
+  if (number === 'range') return { kind: 'volume' };
+  if (number !== null) return { kind: 'chapter', value: number.value };
+  return namesVolume && !mentionsSideStory(title) ? { kind: 'volume' } : { kind: 'unknown' };
+}
+
+/** Undoes what a downloader did to the chapter's title. */
+function restoreTitle(stem: string, series: SeriesNames): string {
+  if (KAIZOKU_POSITION.test(stem)) return underscoresToSpaces(series.mask(stem.replace(KAIZOKU_POSITION, '')));
+  const title = withoutGroup(series.mask(stem.replace(MIHON_HASH, '')));
+  // Mihon writes an underscore for a colon.
+  return title.includes(' ') ? title.replaceAll('_ ', ': ').replaceAll('_', ' ') : underscoresToSpaces(title);
+}
+
+/** Only the underscores are read as in a slug: a dash in a file name still makes a range. */
+function underscoresToSpaces(text: string): string {
+  return text
+    .split(/(?<=\d)-(?=\d)/)
+    .map(slugToTitle)
+    .join('-');
+}
+
+/** Drops Mihon's and Suwayomi's `<group>_`, unless what stands before the underscore belongs to the title. */
+function withoutGroup(text: string): string {
+  const [, head, tail] = /^(.+?)_(?! )(.+)$/.exec(text) ?? [];
+  if (head === undefined || tail === undefined) return text;
+  if (head.includes(SERIES_MARK) || labelAtEnd(head) !== null) return text;
+
+  const opening = findMentions(tail)[0];
+  const tailIsTitle = opening?.before === '' && (namesChapter(opening.kind) || opening.kind === 'volume');
+  const mentions = findMentions(head);
+  const headIsTitle = mentions.some(({ kind, before, after }) => {
+    if (kind === undefined) return before === '' && /^(?:$| ?[:-])/.test(after) && !tailIsTitle;
+    if (kind === 'other') return false;
+    // "C4 Scans" is a group.
+    return !/^ ?\p{L}/u.test(after);
+  });
+  return headIsTitle || (mentions.length === 0 && !tailIsTitle && !text.includes(' ')) ? text : tail;
+}

@@ -1,0 +1,83 @@
+import { labelAtEnd, labelAtStart, namesChapter, unitAtStart, type Label, type LabelKind } from './labels.js';
+import { numeralsToDigits } from './numerals.js';
+import { WRITTEN_NUMBER, readWrittenNumber, type ChapterNumber } from './written-number.js';
+
+/** One number in a text, with what surrounds it. */
+export interface Mention {
+  /** Undefined for a bare number. */
+  kind: LabelKind | undefined;
+  number: ChapterNumber | 'range' | null;
+  digits: string;
+  /** All the text before the number and its label. */
+  before: string;
+  /** The part of `before` that follows the previous mention. */
+  gap: string;
+  /** All the text after the number and its label. */
+  after: string;
+}
+
+const NUMBER = new RegExp(WRITTEN_NUMBER, 'gu');
+const RANGE_END = /^(?: ?[~&+] ?| (?:to|and|al|y|et|bis|dan) )(\d+(?:\.\d+)?)(?! ?\p{L})/u;
+const LIST_END = /^(?: ?- ?|, )(\d+(?:\.\d+)?)(?= ?(?:$|[,([]))/;
+const PLURAL_LABEL = /^(?:chapters|episodes|capitulos|chapitres|главы)/;
+
+/** Every number in a folded text, in order. */
+export function findMentions(foldedText: string): Mention[] {
+  const text = spellOutShorthand(numeralsToDigits(foldedText));
+  const mentions: Mention[] = [];
+  let previousEnd = 0;
+
+  for (const { 0: digits, index } of text.matchAll(NUMBER)) {
+    const lead = text.slice(previousEnd, index);
+    const rest = text.slice(index + digits.length);
+    const { prefix, suffix } = findLabels(lead, rest);
+    const start = index - (prefix?.text.length ?? 0);
+    const end = index + digits.length + (suffix?.text.length ?? 0);
+
+    const number = isNegative(lead) ? null : readWrittenNumber(digits);
+    const after = text.slice(end);
+    mentions.push({
+      kind: (prefix ?? suffix)?.kind,
+      number: opensRange(Number(digits), prefix, after) ? 'range' : number,
+      digits,
+      before: text.slice(0, start),
+      gap: text.slice(previousEnd, start),
+      after,
+    });
+    previousEnd = end;
+  }
+  return mentions;
+}
+
+function spellOutShorthand(text: string): string {
+  return text
+    .replace(/(?<!\p{L})(s\d{1,3}) ?e(?=\d)/gu, '$1 ep')
+    .replace(/(?<=\d)~(?=\d)/g, '-')
+    .replace(/(?<=\d)v\d+/g, '');
+}
+
+function findLabels(lead: string, rest: string): { prefix?: Label; suffix?: Label } {
+  const prefix = labelAtEnd(lead) ?? undefined;
+  const unit = unitAtStart(rest) ?? undefined;
+  // The unit is the closer label ("시즌 12화"), but it does not make a side story a chapter ("외전 3화").
+  if (unit && prefix?.kind !== 'side' && !namesChapter(prefix?.kind)) return { suffix: unit };
+  if (prefix) return { prefix, suffix: namesChapter(unit?.kind) ? unit : undefined };
+  return { suffix: labelAtStart(rest) ?? undefined };
+}
+
+/** "-1" and "Chapter -1", but neither "Chapter-1" nor "Chapter - 1". */
+function isNegative(lead: string): boolean {
+  return /(?:^| )-$/.test(lead);
+}
+
+function opensRange(from: number, prefix: Label | undefined, after: string): boolean {
+  if (Number(RANGE_END.exec(after)?.[1]) > from) return true;
+
+  // After a dash, a number is otherwise the chapter's name: "Chapter 3 - 1984".
+  const listed = Number(LIST_END.exec(after)?.[1]);
+  if (listed > from && PLURAL_LABEL.test(prefix?.text ?? '')) return true;
+  if (listed === from + 1 && after.startsWith(',')) return true;
+
+  const [, label, to] = /^ ?[~-] ?(\D{1,12})(\d+)$/.exec(after) ?? [];
+  return label === prefix?.text && Number(to) > from;
+}

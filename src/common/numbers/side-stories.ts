@@ -1,0 +1,28 @@
+import type { Mention } from './mentions.js';
+import { SERIES_MARK } from './series-names.js';
+import { SIDE_WORDS, anyWord } from './words.js';
+
+const SIDE_WORD = anyWord(SIDE_WORDS);
+const ANYWHERE = new RegExp(SIDE_WORD, 'u');
+const AT_END = new RegExp(String.raw`${SIDE_WORD}[\p{P} ]{0,4}[第제]? ?$`, 'u');
+const AS_HEADING = new RegExp(String.raw`^[${SERIES_MARK}\p{P} ]{0,6}${SIDE_WORD} ?[:\])-]`, 'u');
+
+/** No side story runs this long, so a higher number after its own count belongs to the main story. */
+const MAX_SIDE_STORY_CHAPTERS = 9;
+
+export function mentionsSideStory(text: string): boolean {
+  return ANYWHERE.test(text);
+}
+
+export function endsWithSideWord(text: string): boolean {
+  return AT_END.test(text);
+}
+
+/** Whether the number counts side stories or their chapters: "Extra 2", "Side Story Chapter 3". */
+export function isSideCount(mention: Mention, previous: Mention | undefined): boolean {
+  if (mention.kind === 'side') return true;
+  // A fraction places the entry in the main story: "Bonus Chapter 12.5".
+  if (/[.,]\d/.test(mention.digits)) return false;
+  if (previous?.kind === 'side') return mention.gap.trim() === '' && Number(mention.digits) <= MAX_SIDE_STORY_CHAPTERS;
+  return endsWithSideWord(mention.gap) || (previous === undefined && AS_HEADING.test(mention.gap));
+}

@@ -1,0 +1,65 @@
+import { judgeBareNumber, type Confidence } from './bare-number.js';
+import { namesChapter } from './labels.js';
+import { findMentions, type Mention } from './mentions.js';
+import { SERIES_MARK, type SeriesNames } from './series-names.js';
+import { isSideCount } from './side-stories.js';
+
+export interface TitleReading {
+  number: Mention['number'];
+  /** `stated` means that a chapter word labels the number. */
+  basis: 'stated' | Confidence | 'none';
+  /** The title's numbers that count side stories. */
+  sideCounts: number[];
+  namesVolume: boolean;
+}
+
+/** Reads a title that is folded, and has its series' names masked. */
+export function readTitle(text: string, series: SeriesNames): TitleReading {
+  const mentions = findMentions(text);
+  const sideCounts = mentions.filter((mention, index) => isSideCount(mention, mentions[index - 1]));
+  const candidates = mentions.filter((mention) => !sideCounts.includes(mention));
+  const choice = chooseStated(candidates) ?? chooseBare(mentions, sideCounts, series);
+  return {
+    number: choice?.mention.number ?? null,
+    basis: choice?.basis ?? 'none',
+    sideCounts: sideCounts.map((mention) => Number.parseFloat(mention.digits)),
+    namesVolume: mentions.some((mention) => mention.kind === 'volume'),
+  };
+}
+
+interface Choice {
+  mention: Mention;
+  basis: TitleReading['basis'];
+}
+
+/** The first number with a chapter word. Later ones belong to the chapter's name. */
+function chooseStated(mentions: readonly Mention[]): Choice | null {
+  const index = mentions.findIndex((mention) => namesChapter(mention.kind));
+  const [first, stated, next] = [mentions[0], mentions[index], mentions[index + 1]];
+  if (first === undefined || stated === undefined) return null;
+
+  if (index > 1 && isSeriesHeading(first)) return { mention: first, basis: 'sure' };
+  const isArc = stated.kind === 'episode' && next?.kind === 'chapter' && /^[ ,第제]*$/.test(next.gap);
+  return { mention: isArc ? next : stated, basis: 'stated' };
+}
+
+/** "<Series> 027: ...", where all that follows the colon is the chapter's name. */
+function isSeriesHeading({ kind, digits, before, after }: Mention): boolean {
+  return kind === undefined && before.trim() === SERIES_MARK && /^0\d\d/.test(digits) && /^ ?:/.test(after);
+}
+
+function chooseBare(mentions: readonly Mention[], sideCounts: readonly Mention[], series: SeriesNames): Choice | null {
+  const choices: Choice[] = [];
+  let earlierWords = '';
+  for (const mention of mentions) {
+    if (sideCounts.includes(mention)) break;
+    earlierWords += ` ${mention.gap}`;
+    if (mention.kind !== undefined && mention.kind !== 'instalment') continue;
+
+    const basis = judgeBareNumber(mention, earlierWords, series);
+    if (basis === 'sure' && choices.length === 0) return { mention, basis };
+    if (basis !== null) choices.push({ mention, basis: 'likely' });
+  }
+  const labelled = choices.find((choice) => choice.mention.kind === 'instalment');
+  return choices.length === 1 ? (choices[0] ?? null) : (labelled ?? null);
+}
