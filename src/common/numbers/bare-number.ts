@@ -21,7 +21,10 @@ export function judgeBareNumber(mention: Mention, earlierWords: string, series: 
   if (mentionsSideStory(earlierWords)) return null;
 
   const words = earlierWords.replace(BRACKETED, ' ').match(/[\p{L}\p{M}]+/gu) ?? [];
-  if (mention.kind === 'instalment') return words.length === 0 ? 'sure' : 'likely';
+  if (mention.kind === 'instalment') {
+    if (words.length === 0) return 'sure';
+    return continuesPhrase(mention) ? null : 'likely';
+  }
   if (YEAR_OR_ID.test(digits) || DATE_TIME_OR_WORD.test(after) || /(?:[a-z/]|\d:)$/.test(before)) return null;
   if (OPEN_BRACKET.test(before)) return words.length === 0 && isBracketedCount(mention) ? 'likely' : null;
 
@@ -31,17 +34,28 @@ export function judgeBareNumber(mention: Mention, earlierWords: string, series: 
   const endsPhrase = PHRASE_END.test(after);
   if (words.length > 0) {
     // A series may have its own word for a chapter. More words make a sentence, or another name of the series.
-    const followsOneWord = words.length === 1 && endsPhrase;
+    const followsOneWord = words.length === 1 && endsPhrase && !isSequelName(mention);
     return (looksNumbered || followsOneWord) && !series.holdsNumber(digits) ? 'likely' : null;
   }
   if (endsPhrase || looksNumbered) return 'sure';
 
   const opensText = before === '' || before.trim() === SERIES_MARK;
   const repeatsSeries = before === '' && series.holdsNumber(digits);
-  return opensText && !repeatsSeries && !mentionsSideStory(after) ? 'likely' : null;
+  const isAmount = digits.includes(',');
+  return opensText && !repeatsSeries && !isAmount && !mentionsSideStory(after) ? 'likely' : null;
 }
 
 /** "[12] Rain" and "(2 of 3)", but not the "(2)" that marks a copy. */
 function isBracketedCount({ before, after }: Mention): boolean {
   return /^ of \d/.test(after) || (before.length === 1 && /^[)\]】]/.test(after));
+}
+
+/** In "Apartment No. 5" the label is part of a name. */
+function continuesPhrase({ prefix, gap }: Mention): boolean {
+  return prefix !== '' && !prefix.startsWith('#') && /\p{L} $/u.test(gap);
+}
+
+/** "Halloween 2" is more often the second of its name than chapter 2. */
+function isSequelName({ digits, after }: Mention): boolean {
+  return digits.length === 1 && after === '';
 }

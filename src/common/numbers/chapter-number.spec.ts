@@ -81,6 +81,7 @@ titles('how the number is written', [
   ['Chapter 9, 300 Spears', '9'],
   ['Chapter 6.771203', '6'],
   ['Chapter 9 - 1984', '9'],
+  ['Chapter 9—3 Wishes', '9'],
   ['Chapter 9-10th Floor', '9'],
   ['Chapter -1', null],
   ['Chapter 1.2.3', null],
@@ -128,6 +129,9 @@ titles('no chapter word', [
   ['Thanks for 300', null],
   ['Oneshot (2)', null],
   ['884213', null],
+  ['Beach 2', null],
+  ['Apartment No. 5', null],
+  ['1,000 Cranes', null],
 ]);
 
 titles('side stories', [
@@ -144,6 +148,8 @@ titles('side stories', [
   ['ตอนพิเศษ 3', null],
   ['Ngoại truyện 3', null],
   ['Экстра 3', null],
+  ['Side Story 2 - Episode 3', null],
+  ['200화 기념', null],
   ['Notice: no chapter 40 this week', null],
   ['Chapter 140 - Side Story 3', '140'],
   ['Side Story 3 (Chapter 140)', '140'],

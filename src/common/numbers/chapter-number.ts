@@ -37,7 +37,7 @@ export function readChapterNumber(clues: ChapterClues): ChapterNumber | null {
   if (title.basis === 'stated' || (title.basis === 'sure' && !clues.titleIsName)) return singleNumber(title);
 
   // Sites put side stories under the usual slug, so "Extra 2" at `chapter-2` is still not chapter 2.
-  const fromUrl = readUrlNumber(clues.url ?? '', series);
+  const fromUrl = readUrlNumber(clues.url ?? '', series, title.namesVolume);
   if (fromUrl && ![...field.sideCounts, ...title.sideCounts].includes(fromUrl.value)) return fromUrl;
 
   return clues.titleIsName ? null : singleNumber(title);

@@ -37,7 +37,7 @@ export function readFileNumber(name: string, seriesNames: readonly string[]): Fi
 /** Undoes what a downloader did to the chapter's title. */
 function restoreTitle(stem: string, series: SeriesNames): string {
   if (KAIZOKU_POSITION.test(stem)) return underscoresToSpaces(series.mask(stem.replace(KAIZOKU_POSITION, '')));
-  const title = withoutGroup(series.mask(stem.replace(MIHON_HASH, '')));
+  const title = withoutGroup(series.mask(stem.replace(MIHON_HASH, '')), MIHON_HASH.test(stem));
   // Mihon writes an underscore for a colon.
   return title.includes(' ') ? title.replaceAll('_ ', ': ').replaceAll('_', ' ') : underscoresToSpaces(title);
 }
@@ -51,7 +51,7 @@ function underscoresToSpaces(text: string): string {
 }
 
 /** Drops Mihon's and Suwayomi's `<group>_`, unless what stands before the underscore belongs to the title. */
-function withoutGroup(text: string): string {
+function withoutGroup(text: string, isFromMihon: boolean): string {
   const [, head, tail] = /^(.+?)_(?! )(.+)$/.exec(text) ?? [];
   if (head === undefined || tail === undefined) return text;
   if (head.includes(SERIES_MARK) || labelAtEnd(head) !== null) return text;
@@ -65,5 +65,6 @@ function withoutGroup(text: string): string {
     // "C4 Scans" is a group.
     return !/^ ?\p{L}/u.test(after);
   });
-  return headIsTitle || (mentions.length === 0 && !tailIsTitle && !text.includes(' ')) ? text : tail;
+  const underscoresAreSpaces = !isFromMihon && !text.includes(' ') && mentions.length === 0 && !tailIsTitle;
+  return headIsTitle || underscoresAreSpaces ? text : tail;
 }

@@ -8,7 +8,10 @@ const PLAIN_LETTERS: Readonly<Record<string, string>> = { ı: 'i', ł: 'l', đ: 
 
 /** Lower case without accents, with ASCII digits and plain punctuation: the form that every pattern here expects. */
 export function foldText(text: string): string {
-  const folded = shorten(text.trim().replace(/\s+/g, ' '))
+  const folded = shorten(text.trim())
+    // An em dash sets off the chapter's name. It makes no range or fraction.
+    .replaceAll('—', ' - ')
+    .replace(/\s+/g, ' ')
     .replace(/(?<=\p{Nd}) ?½/gu, '.5')
     // Decomposing would join a circled or raised digit to the number before it.
     .replace(/(?<=\p{Nd})\p{No}/gu, ' ($&)')

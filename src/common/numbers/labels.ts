@@ -31,7 +31,7 @@ const KINDS: readonly { kind: LabelKind; word: string; initials?: string; units?
   { kind: 'instalment', word: `(?:${anyWord(INSTALMENT_WORDS)}|#|n°)`, units: UNITS.instalment },
 ];
 
-const JOINT = String.raw`\.? ?(?:[:#(\[-] ?)?(?:(?:no|nr|n°|ke|thu|so|رقم|ที่)[.-]? ?)?`;
+const JOINT = String.raw`\.? ?(?:[:#(\[-] ?)?(?:(?:no|nr|n°|ke|thu|so|رقم|ال|ที่)[.-]? ?)?`;
 
 const PREFIXES = KINDS.map(({ kind, word, initials }) => {
   const initial = initials === undefined ? '' : String.raw`|(?<![\p{L}'’])[${initials}]\.?$`;

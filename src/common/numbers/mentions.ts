@@ -8,6 +8,8 @@ export interface Mention {
   kind: LabelKind | undefined;
   number: ChapterNumber | 'range' | null;
   digits: string;
+  /** The label, if it stands before the number. */
+  prefix: string;
   /** All the text before the number and its label. */
   before: string;
   /** The part of `before` that follows the previous mention. */
@@ -40,6 +42,7 @@ export function findMentions(foldedText: string): Mention[] {
       kind: (prefix ?? suffix)?.kind,
       number: opensRange(Number(digits), prefix, after) ? 'range' : number,
       digits,
+      prefix: prefix?.text ?? '',
       before: text.slice(0, start),
       gap: text.slice(previousEnd, start),
       after,
@@ -58,6 +61,9 @@ function spellOutShorthand(text: string): string {
 
 function findLabels(lead: string, rest: string): { prefix?: Label; suffix?: Label } {
   const prefix = labelAtEnd(lead) ?? undefined;
+  // Inside a run of letters and digits, a "c" is chance.
+  if (prefix?.text === 'c' && /^[a-z]/.test(rest)) return {};
+
   const unit = unitAtStart(rest) ?? undefined;
   // The unit is the closer label ("시즌 12화"), but it does not make a side story a chapter ("외전 3화").
   if (unit && prefix?.kind !== 'side' && !namesChapter(prefix?.kind)) return { suffix: unit };

@@ -1,13 +1,14 @@
 import type { Mention } from './mentions.js';
 import { SERIES_MARK } from './series-names.js';
-import { SIDE_WORDS, anyWord } from './words.js';
+import { MILESTONE_WORDS, SIDE_WORDS, anyWord } from './words.js';
 
 const SIDE_WORD = anyWord(SIDE_WORDS);
 const ANYWHERE = new RegExp(SIDE_WORD, 'u');
 const AT_END = new RegExp(String.raw`${SIDE_WORD}[\p{P} ]{0,4}[第제]? ?$`, 'u');
 const AS_HEADING = new RegExp(String.raw`^[${SERIES_MARK}\p{P} ]{0,6}${SIDE_WORD} ?[:\])-]`, 'u');
+const MILESTONE = new RegExp(`^ ?${anyWord(MILESTONE_WORDS)}`, 'u');
 
-/** No side story runs this long, so a higher number after its own count belongs to the main story. */
+/** Few side stories run longer, so a higher number after a side story's count belongs to the main story. */
 const MAX_SIDE_STORY_CHAPTERS = 9;
 
 export function mentionsSideStory(text: string): boolean {
@@ -21,8 +22,12 @@ export function endsWithSideWord(text: string): boolean {
 /** Whether the number counts side stories or their chapters: "Extra 2", "Side Story Chapter 3". */
 export function isSideCount(mention: Mention, previous: Mention | undefined): boolean {
   if (mention.kind === 'side') return true;
+  if (!mention.prefix && MILESTONE.test(mention.after)) return true;
   // A fraction places the entry in the main story: "Bonus Chapter 12.5".
   if (/[.,]\d/.test(mention.digits)) return false;
-  if (previous?.kind === 'side') return mention.gap.trim() === '' && Number(mention.digits) <= MAX_SIDE_STORY_CHAPTERS;
+  if (previous?.kind === 'side') {
+    const continuesCount = mention.gap.trim() === '' || mention.kind === 'episode';
+    return continuesCount && Number(mention.digits) <= MAX_SIDE_STORY_CHAPTERS;
+  }
   return endsWithSideWord(mention.gap) || (previous === undefined && AS_HEADING.test(mention.gap));
 }

@@ -19,11 +19,13 @@ const PAGE_EXTENSION = /\.(?:html?|php|aspx?)$/;
 const UUID_OR_HASH = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?<![a-z\d])(?=\d*[a-f])[\da-f]{6,}(?![a-z\d])/g;
 const ONLY_A_NUMBER = /^\d+(?:\.\d+)?$/;
 
-export function readUrlNumber(address: string, series: SeriesNames): ChapterNumber | null {
+/** If the entry `mayBeVolume`, a number counts only with a chapter word. */
+export function readUrlNumber(address: string, series: SeriesNames, mayBeVolume: boolean): ChapterNumber | null {
   if (address.length > MAX_URL_LENGTH || !URL.canParse(address, BASE_FOR_RELATIVE_URLS)) return null;
   const url = new URL(address, BASE_FOR_RELATIVE_URLS);
   const segments = readSegments(url, series);
-  return readLabelled(segments, series) ?? readParameter(url, series) ?? readAfterSeries(segments, series);
+  const stated = readLabelled(segments, series) ?? readParameter(url, series);
+  return stated ?? readAfterSeries(segments, series, mayBeVolume);
 }
 
 /** The path's segments as titles, with the series' own reduced to SERIES_MARK. */
@@ -69,14 +71,14 @@ function readParameter(url: URL, series: SeriesNames): ChapterNumber | null {
 }
 
 /** `/rain/12/`, `/rain-12/` and `/rain/chapter/12`. Without the series before it, such a number is an id. */
-function readAfterSeries(segments: readonly string[], series: SeriesNames): ChapterNumber | null {
+function readAfterSeries(segments: readonly string[], series: SeriesNames, mayBeVolume: boolean): ChapterNumber | null {
   const path = segments.join(' ');
   if (!path.includes(SERIES_MARK)) return null;
 
   const rest = path.slice(path.lastIndexOf(SERIES_MARK) + 1).trim();
   const [, word = '', number = ''] = /^(\p{L}+) (\S+)(?: (?:page )?\d+)?$/u.exec(rest) ?? [];
   if (namesChapter(labelAtEnd(word)?.kind)) return readLoneNumber(number, MAX_LABELLED, series);
-  return readLoneNumber(rest, MAX_BARE, series);
+  return mayBeVolume ? null : readLoneNumber(rest, MAX_BARE, series);
 }
 
 function readLoneNumber(text: string, limit: number, series: SeriesNames): ChapterNumber | null {

@@ -8,7 +8,7 @@ function words(...lists: string[]): readonly string[] {
 export const CHAPTER_WORDS = words(
   'chapter, chapters, chaper, chpater, chapte, chapt, chap, chpt, chp, ch',
   'capítulo, capítulos, capitolo, capítol, capitolul, cap, chapitre, chapitres, kapitel, kapittel, kapitola, kap',
-  'hoofdstuk, rozdział, rozdz, fejezet, luku, poglavlje, bölüm, bab, kabanata, chương, hồi',
+  'hoofdstuk, rozdział, rozdz, fejezet, luku, poglavlje, glava, bölüm, bab, kabanata, chương, hồi',
   'глава, главы, гл, розділ, κεφάλαιο, الفصل, فصل, چپتر, פרק, अध्याय, অধ্যায়',
   'ตอนที่, ตอน, บทที่, チャプター, 챕터',
 );
@@ -70,6 +70,9 @@ export const AMOUNT_WORDS = words(
   'page, pages, chapters, koma, million, views, likes, followers, subscribers, percent, times',
   'días, años, anos, jours, ans, tage, jahre, hari, tahun, gün, yıl, ngày, năm, дня, дней, года, лет',
 );
+
+/** After a chapter's number, these mark an entry about that milestone: "100화 기념". */
+export const MILESTONE_WORDS = words('celebration, anniversary, 기념, 記念, 纪念, 紀念, 突破, 人気投票');
 
 /** Chinese, Japanese and Korean put the unit after the number. */
 export const UNITS = {
