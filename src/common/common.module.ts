@@ -3,6 +3,7 @@ import { Settings } from '../config/settings.js';
 import { PublicAddress } from './api/public-address.js';
 import { HttpClient } from './http/http-client.js';
 import { Clock } from './time/clock.js';
+import { BackgroundWork } from './work/background-work.js';
 import { TimerLog } from './work/timer-log.js';
 import { WorkSignals } from './work/work-signals.js';
 
@@ -10,7 +11,7 @@ import { WorkSignals } from './work/work-signals.js';
 @Module({})
 export class CommonModule {
   static with(settings: Settings): DynamicModule {
-    const shared = [Clock, HttpClient, PublicAddress, TimerLog, WorkSignals];
+    const shared = [BackgroundWork, Clock, HttpClient, PublicAddress, TimerLog, WorkSignals];
     return {
       module: CommonModule,
       global: true,

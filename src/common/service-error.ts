@@ -40,10 +40,7 @@ export class ServiceError extends Error {
     readonly failure: ServiceFailure,
     options?: ErrorOptions,
   ) {
-    const { service, relayedBy, summary, detail } = failure;
-    const subject = relayedBy ? `${relayedBy.name}, asked for ${service.name},` : service.name;
-    const sentence = `${subject.startsWith('the ') ? capitalise(subject) : subject} ${summary}`;
-    super(detail ? `${sentence}: ${detail}` : `${sentence}.`, options);
+    super(withDetail(sentenceAbout(failure), failure.detail), options);
   }
 
   /** The same failure, seen differently by a caller that knows the service. */
@@ -51,6 +48,19 @@ export class ServiceError extends Error {
     return new ServiceError({ ...this.failure, ...changes }, { cause: this });
   }
 }
+
+/** "The uploader answered 503." */
+export function sentenceAbout({ service, relayedBy, summary }: ServiceFailure): string {
+  const subject = relayedBy ? `${relayedBy.name}, asked for ${service.name},` : service.name;
+  return `${subject.startsWith('the ') ? capitalise(subject) : subject} ${summary}.`;
+}
+
+export function withDetail(sentence: string, detail: string | null | undefined): string {
+  return detail ? `${sentence.slice(0, -1)}: ${detail}` : sentence;
+}
+
+/** Trying the same source again cannot help, as with a locked chapter, so no further attempt is made there. */
+export class FinalError extends Error {}
 
 /** The error for a reply that is not what the service's contract says. */
 export function badReply(service: Service, detail: string): ServiceError {

@@ -1,3 +1,5 @@
+import { FinalError } from './service-error.js';
+
 const MB = 1024 * 1024;
 
 export interface SizeLimit {
@@ -12,8 +14,7 @@ export const CHAPTER_BYTES: SizeLimit = { max: 2048 * MB, description: 'the limi
 export const CHAPTER_PAGES: SizeLimit = { max: 2000, description: 'the limit of 2,000 pages for a chapter' };
 export const SERIES_CHAPTERS: SizeLimit = { max: 20_000, description: 'the limit of 20,000 chapters for a series' };
 
-/** Trying again cannot help, so the work fails at once. */
-export class TooLargeError extends Error {}
+export class TooLargeError extends FinalError {}
 
 export function assertWithin(limit: SizeLimit, amount: number, what: string): void {
   if (amount > limit.max) throw new TooLargeError(`${what} is over ${limit.description}.`);

@@ -19,7 +19,8 @@ export function sql(strings: TemplateStringsArray, ...parts: unknown[]): Sql {
       values.push(...(part as unknown[]));
     } else {
       text += '?';
-      values.push(part);
+      // SQLite binds no booleans, and PostgreSQL reads 1 and 0 as such.
+      values.push(typeof part === 'boolean' ? Number(part) : part);
     }
     text += strings[index + 1] ?? '';
   });
@@ -35,6 +36,11 @@ export function joinSql(parts: readonly Sql[], separator: string): Sql {
 export function allOf(...conditions: (Sql | false | undefined | null | '')[]): Sql {
   const given = conditions.filter((condition) => condition instanceof Sql);
   return given.length > 0 ? joinSql(given, ' AND ') : sql`TRUE`;
+}
+
+/** Unlike a bare NOT IN, this is true for an empty list. */
+export function noneOf(column: Sql, values: readonly unknown[]): Sql {
+  return values.length > 0 ? sql`${column} NOT IN (${values})` : sql`TRUE`;
 }
 
 /** Matches a column that holds `text` anywhere, with `%` and `_` taken literally. */

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 
 export const SECOND_MS = 1000;
@@ -25,4 +26,15 @@ export class Clock {
 
 export function toIso(timeMs: number): string {
   return new Date(timeMs).toISOString();
+}
+
+/** Waits, or throws the signal's reason as soon as it aborts. */
+export async function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+  await setTimeout(ms, undefined, { signal }).catch(() => signal?.throwIfAborted());
+}
+
+/** The earliest of some times, any of which may be unknown. */
+export function earliest(...times: (number | null | undefined)[]): number | null {
+  const known = times.filter((time) => typeof time === 'number');
+  return known.length > 0 ? Math.min(...known) : null;
 }

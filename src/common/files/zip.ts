@@ -1,0 +1,74 @@
+import { createReadStream } from 'node:fs';
+import { PassThrough, type Readable } from 'node:stream';
+import { crc32 } from 'node:zlib';
+import yauzl, { type Entry, type ZipFile } from 'yauzl';
+import yazl from 'yazl';
+import { assertWithin, limitBytes, type SizeLimit } from '../size-limits.js';
+
+const MAX_ENTRIES = 20_000;
+const CLUTTER = /(^|\/)(__MACOSX\/|\.|Thumbs\.db$)|\/$/i;
+
+export interface ZipEntry {
+  name: string;
+  /** Unpacks the entry, counting its real size, and fails at the end if its checksum is wrong. */
+  read(limit: SizeLimit, what: string): AsyncIterable<Buffer>;
+}
+
+/** Hands over the files of a ZIP in natural order (2 before 10), without folders and what file managers leave. */
+export async function readZip<Result>(path: string, use: (entries: ZipEntry[]) => Promise<Result>): Promise<Result> {
+  const zip = await yauzl.openPromise(path, { autoClose: false });
+  try {
+    if (zip.entryCount > MAX_ENTRIES) throw new Error(`it has more than ${MAX_ENTRIES} entries`);
+    const entries: ZipEntry[] = [];
+    for await (const entry of zip.eachEntry()) {
+      if (CLUTTER.test(entry.fileName.replace(/^\.\//, ''))) continue;
+      entries.push({ name: entry.fileName, read: (limit, what) => readEntry(zip, entry, limit, what) });
+    }
+    return await use(entries.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true })));
+  } finally {
+    zip.close();
+  }
+}
+
+async function* readEntry(zip: ZipFile, entry: Entry, limit: SizeLimit, what: string): AsyncIterable<Buffer> {
+  assertWithin(limit, entry.uncompressedSize, what);
+  let checksum = 0;
+  // Piped, because yauzl's own streams never tell an iterator that they have ended.
+  const [source, chunks] = [await zip.openReadStreamPromise(entry), new PassThrough()];
+  source.on('error', (error) => chunks.destroy(error)).pipe(chunks);
+  try {
+    for await (const chunk of limitBytes(chunks, limit, what)) {
+      checksum = crc32(chunk, checksum);
+      yield chunk;
+    }
+  } finally {
+    source.destroy();
+  }
+  if (checksum !== entry.crc32) throw new Error(`${entry.fileName} fails its checksum`);
+}
+
+export type ZipContent = { name: string; path: string } | { name: string; text: string };
+
+/** A ZIP made as it is read, one file at a time. Images are stored as they are, since they do not compress. */
+export function streamZip(contents: readonly ZipContent[]): Readable {
+  const zip = new yazl.ZipFile();
+  const output = zip.outputStream as Readable;
+  const fail = (error: Error): void => void output.destroy(error);
+  let reading: Readable | undefined;
+  zip.on('error', fail);
+  output.on('close', () => reading?.destroy());
+
+  for (const content of contents) {
+    if ('text' in content) {
+      zip.addBuffer(Buffer.from(content.text), content.name, { compress: false });
+      continue;
+    }
+    zip.addReadStreamLazy(content.name, { compress: false }, (provide) => {
+      if (output.destroyed) return;
+      reading = createReadStream(content.path).on('error', fail);
+      provide(null, reading);
+    });
+  }
+  zip.end();
+  return output;
+}

@@ -1,0 +1,26 @@
+import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+
+export const NOTICE_KINDS = [
+  'unnumbered',
+  'duplicate_number',
+  'renumbered',
+  'external',
+  'locked',
+  'unreleased',
+  'gap',
+  'removed_at_source',
+  'source_failed',
+  'duplicate_in_library',
+  'unnumbered_file',
+  'volume_file',
+  'image_folder',
+] as const;
+
+export type NoticeKind = (typeof NOTICE_KINDS)[number];
+
+/** Something that a scan noticed and a person may want to know. It is no failure. */
+export class Notice {
+  @ApiProperty({ enum: NOTICE_KINDS }) kind!: NoticeKind;
+  @ApiProperty() message!: string;
+  @ApiPropertyOptional() chapter_url?: string;
+}

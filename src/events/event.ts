@@ -1,0 +1,59 @@
+interface SeriesFacts {
+  manga_id: string;
+  series_title: string;
+}
+
+interface JobFacts extends SeriesFacts {
+  job_id: string;
+  kind: 'sync' | 'batch';
+}
+
+/** What can happen, and what is known about it. The fields are those that subscribers receive. */
+export interface EventData {
+  'chapter.published': SeriesFacts & { chapter_number: number; chapter_title: string | null };
+  'series.failed': SeriesFacts & {
+    id: string;
+    failure_type: 'scan_failed' | 'sync_failed';
+    error: string;
+    consecutive_failures: number;
+  };
+  'series.recovered': SeriesFacts & { id: string };
+  'job.completed': JobFacts;
+  'job.failed': JobFacts & { error: string };
+  'service.down': { service: string; reason: string };
+  'service.recovered': { service: string };
+
+  /** The uploader ran a batch, and created its chapters itself. */
+  'batch.uploaded': { manga_id: string };
+  /** A series' status or progress changed. */
+  progress: SeriesFacts & {
+    id: string;
+    status: string;
+    sync_progress: { total: number; completed: number; failed: number };
+  };
+  'scan.started': { manga_id: string };
+  /** A series' scan and the chapters that it found have all ended, or were called off. */
+  'round.ended': { manga_id: string; outcome: 'completed' | 'failed' | 'cancelled' };
+  'series.removed': { manga_id: string };
+  'domain.moved': { from: string; to: string };
+  'chapter.ended': { manga_id: string; outcome: 'completed' | 'skipped' | 'failed'; waited_ms: number };
+}
+
+export type EventType = keyof EventData;
+
+export type ProductEvent<Type extends EventType = EventType> = {
+  [Each in Type]: { id: string; type: Each; timestamp: string; data: EventData[Each] };
+}[Type];
+
+/** The types that can be subscribed to from outside. */
+export const PUBLIC_EVENT_TYPES = [
+  'chapter.published',
+  'series.failed',
+  'series.recovered',
+  'job.completed',
+  'job.failed',
+  'service.down',
+  'service.recovered',
+] as const satisfies EventType[];
+
+export type PublicEventType = (typeof PUBLIC_EVENT_TYPES)[number];

@@ -1,0 +1,33 @@
+import { Entity, Index } from 'typeorm';
+import { DeadlineColumn, IntegerColumn, JsonColumn, TextColumn, TimeColumn } from '../database/columns.js';
+import type { ProductEvent } from './event.js';
+
+/** An event that one listener is owed. It is removed once it has arrived, or been given up. */
+@Entity('deliveries')
+@Index('ix_deliveries_due', ['listenerId', 'readyAt'])
+export class Delivery {
+  @TextColumn({ primary: true }) listenerId!: string;
+  @TextColumn({ primary: true }) eventId!: string;
+  @JsonColumn() event!: ProductEvent;
+  @IntegerColumn() failures!: number;
+  @DeadlineColumn() readyAt!: number;
+  @DeadlineColumn() expiresAt!: number;
+}
+
+@Entity('listener_states')
+export class ListenerState {
+  @TextColumn({ primary: true }) listenerId!: string;
+  /** No delivery starts before this. */
+  @DeadlineColumn() readyAt!: number;
+  /** Calls that failed in a row. */
+  @IntegerColumn() failures!: number;
+  @TimeColumn({ nullable: true }) lastTriedAt!: string | null;
+  @TimeColumn({ nullable: true }) lastDeliveredAt!: string | null;
+  @TextColumn({ nullable: true }) lastEventType!: string | null;
+  @TextColumn({ nullable: true }) lastError!: string | null;
+}
+
+export function newListenerState(listenerId: string): ListenerState {
+  const untried = { lastTriedAt: null, lastDeliveredAt: null, lastEventType: null, lastError: null };
+  return { listenerId, readyAt: 0, failures: 0, ...untried };
+}

@@ -1,0 +1,43 @@
+import { Entity } from 'typeorm';
+import type { Service } from '../common/service-error.js';
+import { DeadlineColumn, IntegerColumn, JsonColumn, TextColumn, TimeColumn } from '../database/columns.js';
+
+export type HoldKind =
+  /** Lasts until whoever placed it lifts it. */
+  | 'pause'
+  /** The service asked us to wait. Ends at `until`. */
+  | 'throttle'
+  /** The service is down. At `until`, one piece of work may go as a probe. */
+  | 'outage'
+  /** Some work has failed to get through, but not yet enough to call it an outage. Holds nothing up. */
+  | 'doubt';
+
+export type WorkKind = 'scan' | 'chapter';
+
+/** The one form of every pause. */
+@Entity('holds')
+export class Hold {
+  @TextColumn({ primary: true }) key!: string;
+  @TextColumn() name!: string;
+  @TextColumn() kind!: HoldKind;
+  @DeadlineColumn() until!: number;
+  /** A sentence with no URL, title or key, since the open health page shows it. */
+  @TextColumn() reason!: string;
+  @TextColumn({ nullable: true }) detail!: string | null;
+  /** Throttles in a row. */
+  @IntegerColumn() strikes!: number;
+  /** The chapters, series or domains that have failed to get through since the last success. */
+  @JsonColumn() failing!: string[];
+  @TextColumn({ nullable: true }) lastProbe!: WorkKind | null;
+  @TimeColumn() since!: string;
+}
+
+/** Held while the operator has paused publishing. */
+export const PUBLISHING: Service = { key: 'publishing', name: 'publishing' };
+
+export const SERIES_KEY_PREFIX = 'series:';
+
+/** Held while something other than the pipeline publishes a series' chapters. */
+export function seriesService(mangaId: string): Service {
+  return { key: SERIES_KEY_PREFIX + mangaId, name: 'the series' };
+}

@@ -1,0 +1,13 @@
+import { Global, Module } from '@nestjs/common';
+import { DomainLimits } from './domain-limits.js';
+import { Holds } from './holds.js';
+import { Pause } from './pause.js';
+import { RequestRates } from './request-rates.js';
+import { Rotations } from './rotations.js';
+import { ServiceWatch } from './service-watch.js';
+
+const providers = [DomainLimits, Holds, Pause, RequestRates, Rotations, ServiceWatch];
+
+@Global()
+@Module({ providers, exports: providers })
+export class LimitsModule {}
