@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { CronTime } from 'cron';
 import { StartupError } from '../common/startup-error.js';
 import { parseHttpUrl } from '../common/urls.js';
 import type { Environment } from './environment.js';
@@ -58,6 +59,19 @@ export const url: SettingType<string> = {
 export const key: SettingType<string> = {
   accepts: 'a key of printable ASCII characters',
   parse: (text) => (/^[ -~]+$/.test(text) ? text : undefined),
+};
+
+export const cron: SettingType<string> = {
+  accepts: 'a cron expression of five or six fields that names a time that comes, or off',
+  parse(text) {
+    if (text.toLowerCase() === 'off') return 'off';
+    try {
+      new CronTime(text).sendAt();
+      return text;
+    } catch {
+      return undefined;
+    }
+  },
 };
 
 /** Reads settings and gathers every problem, so that one failed start shows them all. */

@@ -3,8 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { LANGUAGE_CODE, normaliseLanguage } from '../common/language.js';
 import { parseHttpUrl } from '../common/urls.js';
 import type { Environment } from './environment.js';
-import {
-  decimal,
+import { anyText, cron, decimal,
   flag,
   integer,
   key,
@@ -34,6 +33,11 @@ const language: SettingType<string> = {
   accepts: 'a language code such as en or pt-br',
   parse: (text) => LANGUAGE_CODE.exec(normaliseLanguage(text))?.[0],
 };
+const webhookSecret: SettingType<string> = {
+  accepts: 'whsec_ followed by at least 16 bytes in base64',
+  parse: (text) => /^(?:whsec_)?(?:[\w+/]{4}){5,}(?:[\w+/]{2}==|[\w+/]{3}=|[\w+/]{4})$/.exec(text)?.[0],
+};
+const hours = decimal(0, 1_000_000);
 const count = integer(1, 10_000);
 const span = integer(1);
 const spanOrZero = integer(0);
@@ -46,6 +50,8 @@ export class Settings {
     const reader = new SettingReader(environment);
     const settings = new Settings(reader);
     reader.together(['UPLOADER_BASE_URL', 'BACKEND_API_URL'], 'to publish to a site; set neither to use a folder');
+    reader.together(['KOMGA_URL', 'KOMGA_API_KEY', 'KOMGA_LIBRARY_ID'], 'to tell Komga of new files');
+    reader.together(['KAVITA_URL', 'KAVITA_API_KEY'], 'to tell Kavita of new files');
     reader.finish();
     return settings;
   }
@@ -54,6 +60,7 @@ export class Settings {
   readonly port = this.read.get('PORT', integer(0, 65_535), 3000);
   readonly apiUrl = this.read.optional('API_URL', url);
   readonly adminApiKeys = this.read.get('ADMIN_API_KEY', keys, []);
+  readonly accessApiKeys = this.read.get('ACCESS_API_KEY', keys, []);
   readonly corsOrigins = this.read.get('CORS_ORIGINS', listOf(origin), []);
   readonly startPaused = this.read.get('START_PAUSED', flag, false);
   readonly logLevel = this.read.get('LOG_LEVEL', oneOf(LOG_LEVELS), 'info');
@@ -64,6 +71,7 @@ export class Settings {
   readonly scraperUrls = this.read.get('SCRAPER_BASE_URL', listOf(url), []);
   readonly mangadexApiUrl = this.read.optional('MANGADEX_API_URL', url);
   readonly defaultLanguage = this.read.get('DEFAULT_LANGUAGE', language, 'en');
+  readonly siteProfilesPath = this.read.get('SITE_PROFILES_PATH', path, resolve('data/sites'));
   readonly privateSourceHosts = this.read.get('PRIVATE_SOURCE_HOSTS', listOf(host), []);
 
   readonly uploaderUrl = this.read.optional('UPLOADER_BASE_URL', url);
@@ -76,10 +84,20 @@ export class Settings {
   readonly chapterZeroAs = this.read.optional('CHAPTER_ZERO_AS', decimal(0, 1_000_000));
   readonly libraryPath = this.read.get('LIBRARY_PATH', path, resolve('data/library'));
   readonly switchLibrary = this.read.get('SWITCH_LIBRARY', flag, false);
+  readonly komgaUrl = this.read.optional('KOMGA_URL', url);
+  readonly komgaApiKey = this.read.get('KOMGA_API_KEY', key, '');
+  readonly komgaLibraryId = this.read.get('KOMGA_LIBRARY_ID', anyText, '');
+  readonly kavitaUrl = this.read.optional('KAVITA_URL', url);
+  readonly kavitaApiKey = this.read.get('KAVITA_API_KEY', key, '');
+  readonly kavitaFolder = this.read.get('KAVITA_FOLDER', anyText, this.libraryPath);
 
   readonly scannerIntervalMs = this.read.get('SCANNER_INTERVAL_MS', span, 60_000);
   readonly processorIntervalMs = this.read.get('PROCESSOR_INTERVAL_MS', span, 10_000);
   readonly cachePurgeIntervalMs = this.read.get('CACHE_PURGE_INTERVAL_MS', spanOrZero, this.processorIntervalMs);
+
+  readonly batchWorkerIntervalMs = this.read.get('BATCH_WORKER_INTERVAL_MS', span, 10_000);
+  readonly cleanupIntervalMs = this.read.get('CLEANUP_INTERVAL_MS', span, 3_600_000);
+  readonly jobTtlDays = this.read.get('JOB_TTL_DAYS', decimal(0, 36_500), 7);
 
   readonly maxConcurrentScans = this.read.get('MAX_CONCURRENT_SCANS', count, 5);
   readonly defaultDomainConcurrency = this.read.get('DEFAULT_CHAPTERS_PER_MANGA', count, 3);
@@ -88,6 +106,11 @@ export class Settings {
   readonly maxConcurrentPages = this.read.get('MAX_CONCURRENT_PAGES', count, 4);
   readonly sourceRequestsPerSecond = this.read.get('SOURCE_REQUESTS_PER_SECOND', decimal(0.001, 10_000), 5);
 
+  readonly maxConcurrentScrape = this.read.get('MAX_CONCURRENT_SCRAPE', count, 5);
+  readonly maxConcurrentUpload = this.read.get('MAX_CONCURRENT_UPLOAD', count, 5);
+  readonly maxConcurrentSyncJobs = this.read.get('MAX_CONCURRENT_SYNC_JOBS', count, 3);
+  readonly maxConcurrentSyncChapters = this.read.get('MAX_CONCURRENT_SYNC_CHAPTERS', count, 3);
+
   readonly fetchTimeoutMs = this.read.get('FETCH_TIMEOUT_MS', span, 30_000);
   readonly scrapeTimeoutMs = this.read.get('SCRAPE_TIMEOUT_MS', span, 60_000);
   readonly uploadTimeoutMs = this.read.get('UPLOAD_TIMEOUT_MS', span, 120_000);
@@ -95,6 +118,20 @@ export class Settings {
   readonly retryDelayMs = this.read.get('RETRY_DELAY_MS', spanOrZero, 5000);
   readonly circuitBreakerThreshold = this.read.get('CIRCUIT_BREAKER_THRESHOLD', integer(1), 5);
   readonly circuitBreakerResetMs = this.read.get('CIRCUIT_BREAKER_RESET_MS', span, 30_000);
+
+  readonly novuApiKey = this.read.optional('NOVU_API_KEY', key);
+  readonly novuApiUrl = this.read.get('NOVU_API_URL', url, 'https://api.novu.co');
+  readonly novuSubscriberId = this.read.get('NOVU_SUBSCRIBER_ID', anyText, 'admin');
+  readonly notifyAfterFailures = this.read.get('NOTIFY_AFTER_FAILURES', integer(1), 3);
+  readonly notificationCooldownMs = this.read.get('NOTIFICATION_COOLDOWN_MS', spanOrZero, 3_600_000);
+  readonly webhookSecret = this.read.optional('WEBHOOK_SECRET', webhookSecret);
+
+  readonly nightlyCron = this.read.get('MIDNIGHT_SYNC_CRON', cron, '0 0 * * *');
+  readonly nightlySpacingSeconds = this.read.get('MIDNIGHT_SYNC_RATE_LIMIT', decimal(0, 86_400), 5);
+  private readonly staleHours = this.read.optional('DEDUP_STALE_HOURS', hours);
+  readonly stalePublishedHours = this.read.get('DEDUP_STALE_PUBLISHED_HOURS', hours, this.staleHours ?? 24);
+  readonly staleRejectedHours = this.read.get('DEDUP_STALE_REJECTED_HOURS', hours, this.staleHours ?? 48);
+  readonly staleDefaultHours = this.read.get('DEDUP_STALE_DEFAULT_HOURS', hours, this.staleHours ?? 72);
 
   private constructor(private readonly read: SettingReader) {}
 }

@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import { mkdir, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Injectable, Logger } from '@nestjs/common';
+import { entriesOf, writePart } from '../common/files/files.js';
+import { HttpClient } from '../common/http/http-client.js';
+import { type ImageExtension, inspectImage } from '../common/images/inspect-image.js';
+import { domainService } from '../common/service-error.js';
+import { PAGE_BYTES } from '../common/size-limits.js';
+import { messageOf } from '../common/text/text.js';
+import { Clock, HOUR_MS } from '../common/time/clock.js';
+import { domainOf } from '../common/urls.js';
+import { Settings } from '../config/settings.js';
+import { Database } from '../database/database.js';
+import { DomainLimits } from '../limits/domain-limits.js';
+import { Holds } from '../limits/holds.js';
+import { Sources } from './sources.js';
+
+export interface Cover {
+  path: string;
+  extension: ImageExtension;
+}
+
+/** Downloads a cover when it is first wanted, and keeps it in the data folder. A missing cover is never a failure. */
+@Injectable()
+export class Covers {
+  private readonly logger = new Logger(Covers.name);
+  private readonly root: string;
+  /** Downloads in flight, and those that failed within the hour, which are not repeated. */
+  private readonly attempts = new Map<string, { cover: Promise<Cover | null>; startedMs: number }>();
+
+  constructor(
+    private readonly http: HttpClient,
+    private readonly database: Database,
+    private readonly limits: DomainLimits,
+    private readonly holds: Holds,
+    private readonly sources: Sources,
+    private readonly clock: Clock,
+    private readonly settings: Settings,
+  ) {
+    this.root = join(settings.dataFolder, 'covers');
+  }
+
+  async get(seriesUrl: string, coverUrl: string, signal?: AbortSignal): Promise<Cover | null> {
+    const kept = await this.find(coverUrl);
+    if (kept || !(await this.isWelcomeAt(domainOf(seriesUrl)))) return kept;
+    const attempt = this.attempts.get(coverUrl);
+    if (attempt && this.clock.elapsedMs() - attempt.startedMs < HOUR_MS) return attempt.cover;
+
+    const cover = this.download(seriesUrl, coverUrl, signal).catch((error: unknown) => {
+      this.logger.warn(`A cover could not be fetched. ${messageOf(error)}`);
+      return null;
+    });
+    this.attempts.set(coverUrl, { cover, startedMs: this.clock.elapsedMs() });
+    if ((await cover) || signal?.aborted) this.attempts.delete(coverUrl);
+    return cover;
+  }
+
+  async forget(coverUrl: string): Promise<void> {
+    await rm(this.folderOf(coverUrl), { recursive: true, force: true }).catch(() => undefined);
+  }
+
+  private async find(coverUrl: string): Promise<Cover | null> {
+    const folder = this.folderOf(coverUrl);
+    const file = (await entriesOf(folder)).find(({ name }) => name.startsWith('cover.'));
+    return file ? { path: join(folder, file.name), extension: file.name.split('.')[1] as ImageExtension } : null;
+  }
+
+  private async isWelcomeAt(domain: string): Promise<boolean> {
+    const { isActive } = await this.limits.of(this.database.read, domain);
+    return isActive && (await this.holds.snapshot(this.database.read)).on([domainService(domain)]).length === 0;
+  }
+
+  private async download(seriesUrl: string, coverUrl: string, signal?: AbortSignal): Promise<Cover> {
+    const [domain, url, folder] = [domainOf(seriesUrl), new URL(coverUrl), this.folderOf(coverUrl)];
+    const isTrusted = this.sources.find(await this.limits.of(this.database.read, domain))?.trusts(url);
+    const request = {
+      service: domainService(domain),
+      url,
+      // MangaDex swaps an image for a placeholder when it looks hot-linked, and other hosts want their own site.
+      headers: { referer: `${new URL(seriesUrl).origin}/` },
+      reach: isTrusted ? ('trusted' as const) : ('public' as const),
+      limit: PAGE_BYTES,
+      timeoutMs: this.settings.fetchTimeoutMs,
+      signal,
+    };
+    await mkdir(folder, { recursive: true });
+    try {
+      const part = await this.http.send(request, ({ body }) => writePart(folder, 'cover', body));
+      const extension = await inspectImage(part);
+      const path = join(folder, `cover.${extension}`);
+      await rename(part, path);
+      return { path, extension };
+    } catch (error) {
+      await this.forget(coverUrl);
+      throw error;
+    }
+  }
+
+  private folderOf(coverUrl: string): string {
+    return join(this.root, createHash('sha256').update(coverUrl).digest('hex').slice(0, 32));
+  }
+}

@@ -1,0 +1,143 @@
+import { Injectable, Logger } from '@nestjs/common';
+import type { z } from 'zod';
+import { HttpClient } from '../../common/http/http-client.js';
+import type { Refusal } from '../../common/http/http-types.js';
+import { badReply, chapterQuotaService, domainService, ServiceError } from '../../common/service-error.js';
+import { assertWithin, SERIES_CHAPTERS } from '../../common/size-limits.js';
+import { messageOf } from '../../common/text/text.js';
+import { Clock, DAY_MS, MINUTE_MS, SECOND_MS } from '../../common/time/clock.js';
+import { joinUrl } from '../../common/urls.js';
+import { Settings } from '../../config/settings.js';
+import { perSecond, type Rate, RequestRates } from '../../limits/request-rates.js';
+import type { PageOutcome } from '../page-downloader.js';
+import {
+  feedContract,
+  type FeedEntry,
+  type ImageServer,
+  imageServerContract,
+  type Manga,
+  mangaContract,
+} from './mangadex-contracts.js';
+
+// MangaDex's published limits. The spans are a little longer, as requests do not arrive as evenly as they leave.
+const MAX_REQUESTS_PER_SECOND = 5;
+const SPAN_MARGIN = 1.1;
+const IMAGE_SERVER_RATE: Rate = { count: 40, perMs: MINUTE_MS + SECOND_MS };
+const FEED_PAGE_SIZE = 500;
+const FEED_WINDOW = 10_000;
+const EVERY_RATING = ['safe', 'suggestive', 'erotica', 'pornographic'];
+const MAX_REPORTS_IN_FLIGHT = 50;
+
+export interface MangaDexCall {
+  domain: string;
+  signal: AbortSignal;
+}
+
+@Injectable()
+export class MangaDexClient {
+  private readonly logger = new Logger(MangaDexClient.name);
+  private readonly rate: Rate;
+  private reportsInFlight = 0;
+
+  constructor(
+    private readonly http: HttpClient,
+    private readonly rates: RequestRates,
+    private readonly clock: Clock,
+    private readonly settings: Settings,
+  ) {
+    const { count, perMs } = perSecond(Math.min(settings.sourceRequestsPerSecond, MAX_REQUESTS_PER_SECOND));
+    this.rate = { count, perMs: perMs * SPAN_MARGIN };
+  }
+
+  /** The origin that stands in for all of MangaDex's own, if the operator has set one. */
+  get configuredOrigin(): string | undefined {
+    return this.settings.mangadexApiUrl && new URL(this.settings.mangadexApiUrl).origin;
+  }
+
+  async manga(call: MangaDexCall, id: string): Promise<Manga> {
+    const includes = ['author', 'artist', 'cover_art'].map((type): Parameter => ['includes[]', type]);
+    return (await this.get(call, `/manga/${id}`, includes, mangaContract)).data;
+  }
+
+  /** Oldest upload first, so that uploads during the paging move nothing. */
+  async feed(call: MangaDexCall, id: string, language: string): Promise<FeedEntry[]> {
+    const entries = new Map<string, FeedEntry>();
+    let [offset, since] = [0, ''];
+    for (;;) {
+      const { data, total } = await this.get(call, `/manga/${id}/feed`, feedQuery(language, offset, since), feedContract);
+      assertWithin(SERIES_CHAPTERS, total, 'The chapter list');
+      const known = entries.size;
+      for (const entry of data) entries.set(entry.id, entry);
+      offset += data.length;
+      if (offset >= total) return [...entries.values()];
+      if (entries.size === known) throw badReply(domainService(call.domain), 'its chapter list ends too early.');
+      // The API pages no further, so the rest is asked for by time.
+      if (offset + FEED_PAGE_SIZE > FEED_WINDOW) [offset, since] = [0, data.at(-1)?.attributes.createdAt ?? ''];
+    }
+  }
+
+  /** When the quota is used up this throws, rather than waits, so that the chapter gives its slot back. */
+  async imageServer(call: MangaDexCall, chapterId: string): Promise<ImageServer> {
+    const retryAfterMs = await this.rates.tryTake('mangadex:at-home', IMAGE_SERVER_RATE);
+    if (retryAfterMs > 0) {
+      const summary = `allows ${IMAGE_SERVER_RATE.count} chapters a minute`;
+      throw new ServiceError({ service: chapterQuotaService(call.domain), fault: 'throttled', summary, retryAfterMs });
+    }
+    return this.get(call, `/at-home/server/${chapterId}`, [], imageServerContract);
+  }
+
+  coverUrl(mangaId: string, fileName: string): string {
+    return `${this.configuredOrigin ?? 'https://uploads.mangadex.org'}/covers/${mangaId}/${encodeURIComponent(fileName)}`;
+  }
+
+  /** MangaDex asks to hear how its volunteers' servers did. Nothing waits for this. */
+  report(domain: string, { url, succeeded, headers, bytes, durationMs }: PageOutcome): void {
+    if (url.href.includes('mangadex.org') || this.reportsInFlight >= MAX_REPORTS_IN_FLIGHT) return;
+    const cached = String(headers['x-cache']).startsWith('HIT');
+    this.reportsInFlight++;
+    void this.http
+      .notify({
+        service: domainService(domain),
+        url: new URL('/report', this.configuredOrigin ?? 'https://api.mangadex.network'),
+        method: 'POST',
+        json: { url: url.href, success: succeeded, cached, bytes, duration: durationMs },
+        timeoutMs: this.settings.fetchTimeoutMs,
+      })
+      .catch((error: unknown) => this.logger.debug(`An image report was not taken. ${messageOf(error)}`))
+      .finally(() => this.reportsInFlight--);
+  }
+
+  private async get<Reply>(call: MangaDexCall, path: string, query: Parameter[], contract: z.ZodType<Reply>): Promise<Reply> {
+    await this.rates.take('mangadex', this.rate, call.signal);
+    const request = {
+      service: domainService(call.domain),
+      url: joinUrl(this.settings.mangadexApiUrl ?? 'https://api.mangadex.org', path, new URLSearchParams(query)),
+      timeoutMs: this.settings.fetchTimeoutMs,
+      signal: call.signal,
+      explainRefusal: (refusal: Refusal, error: ServiceError) => this.explainRefusal(refusal, error),
+    };
+    return this.http.json(request, contract);
+  }
+
+  /** A 403 is a temporary ban, which every further request prolongs. */
+  private explainRefusal({ status, headers }: Refusal, error: ServiceError): ServiceError {
+    if (status === 403) return error.with({ fault: 'throttled', retryAfterMs: error.failure.retryAfterMs ?? 10 * MINUTE_MS });
+    const untilResetMs = Number(headers['x-ratelimit-retry-after']) * SECOND_MS - this.clock.now();
+    return status === 429 && untilResetMs > 0 ? error.with({ retryAfterMs: Math.min(untilResetMs, DAY_MS) }) : error;
+  }
+}
+
+type Parameter = [name: string, value: string];
+
+function feedQuery(language: string, offset: number, since: string): Parameter[] {
+  const query: Parameter[] = [
+    ['limit', `${FEED_PAGE_SIZE}`],
+    ['offset', `${offset}`],
+    ['order[createdAt]', 'asc'],
+    ['translatedLanguage[]', language],
+    ['includes[]', 'scanlation_group'],
+    ...EVERY_RATING.map((rating): Parameter => ['contentRating[]', rating]),
+  ];
+  if (since) query.push(['createdAtSince', new Date(since).toISOString().slice(0, 19)]);
+  return query;
+}

@@ -1,0 +1,100 @@
+import { Injectable } from '@nestjs/common';
+import { badReply, chapterQuotaService, domainService, FinalError, type Service } from '../../common/service-error.js';
+import { Clock, MINUTE_MS } from '../../common/time/clock.js';
+import { domainOf } from '../../common/urls.js';
+import { type ImageRequest, PageDownloader } from '../page-downloader.js';
+import { type ChapterRequest, type Listing, type ListRequest, type LocalArchive, Source } from '../source.js';
+import { Sources } from '../sources.js';
+import { SPOOL } from '../spool.js';
+import type { ImageServer } from './mangadex-contracts.js';
+import { statusOf, toDetails, toListedChapter } from './mangadex-listing.js';
+import { MangaDexClient } from './mangadex.client.js';
+
+const SERIES_PATH = /^\/(?:title|manga)\/([\da-f-]{36})(?:\/|$)/i;
+const CHAPTER_PATH = /^\/chapter\/([\da-f-]{36})(?:\/|$)/i;
+/** An image server's address is good for about 15 minutes. */
+const IMAGE_SERVER_LIFE_MS = 10 * MINUTE_MS;
+
+@Injectable()
+export class MangaDexSource extends Source {
+  readonly name = 'mangadex';
+
+  constructor(
+    private readonly mangadex: MangaDexClient,
+    private readonly downloader: PageDownloader,
+    private readonly clock: Clock,
+    sources: Sources,
+  ) {
+    super();
+    sources.add(this);
+  }
+
+  recognises(domain: string): boolean {
+    return domain === 'mangadex.org';
+  }
+
+  override trusts(url: URL): boolean {
+    return url.origin === this.mangadex.configuredOrigin;
+  }
+
+  servicesFor(domain: string, work: 'scan' | 'chapter'): Service[] {
+    return work === 'scan' ? [domainService(domain)] : [chapterQuotaService(domain), domainService(domain), SPOOL];
+  }
+
+  async listChapters({ seriesUrl, language, signal }: ListRequest): Promise<Listing> {
+    const id = idIn(seriesUrl, SERIES_PATH, 'series, such as https://mangadex.org/title/<id>');
+    const call = { domain: domainOf(seriesUrl), signal };
+    const manga = await this.mangadex.manga(call, id);
+    const feed = await this.mangadex.feed(call, id, language);
+
+    const now = this.clock.now();
+    const { protocol, host } = new URL(seriesUrl);
+    const chapters = feed.map((entry) => toListedChapter(entry, `${protocol}//${host.replace(/^www\./, '')}`, now));
+    const cover = manga.relationships.find(({ type }) => type === 'cover_art')?.attributes?.fileName;
+    const coverUrl = cover ? this.mangadex.coverUrl(id, cover) : null;
+    return {
+      details: { ...toDetails(manga, language), status: statusOf(manga, chapters, now), coverUrl },
+      chapters,
+      titlesAreNames: true,
+      numbersRestart: manga.attributes.chapterNumbersResetOnNewVolume,
+    };
+  }
+
+  async fetch(request: ChapterRequest): Promise<LocalArchive> {
+    const domain = domainOf(request.seriesUrl);
+    let [server, askedAtMs] = [this.imageServer(request), this.clock.elapsedMs()];
+    const { hash, data: fileNames } = (await server).chapter;
+
+    const requestFor = async (index: number): Promise<ImageRequest> => {
+      if (this.clock.elapsedMs() - askedAtMs > IMAGE_SERVER_LIFE_MS) {
+        [server, askedAtMs] = [this.imageServer(request), this.clock.elapsedMs()];
+      }
+      // The base is opaque and may have a path, so it is joined as text.
+      const url = new URL(`${(await server).baseUrl}/data/${hash}/${fileNames[index]}`);
+      return { service: domainService(domain), url, reach: this.trusts(url) ? 'trusted' : 'public' };
+    };
+    return this.downloader.download({
+      pageCount: fileNames.length,
+      signal: request.signal,
+      requestFor,
+      onPageEnded: (outcome) => this.mangadex.report(domain, outcome),
+    });
+  }
+
+  async countPages(request: ChapterRequest): Promise<number> {
+    return (await this.imageServer(request)).chapter.data.length;
+  }
+
+  private async imageServer({ seriesUrl, chapterUrl, signal }: ChapterRequest): Promise<ImageServer> {
+    const domain = domainOf(seriesUrl);
+    const server = await this.mangadex.imageServer({ domain, signal }, idIn(chapterUrl, CHAPTER_PATH, 'chapter'));
+    if (server.chapter.data.length === 0) throw badReply(domainService(domain), 'it has no pages for the chapter.');
+    return server;
+  }
+}
+
+function idIn(url: string, path: RegExp, what: string): string {
+  const id = path.exec(new URL(url).pathname)?.[1];
+  if (!id) throw new FinalError(`${url} is not the address of a MangaDex ${what}.`);
+  return id.toLowerCase();
+}

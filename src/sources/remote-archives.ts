@@ -1,0 +1,60 @@
+import { rm } from 'node:fs/promises';
+import { Injectable } from '@nestjs/common';
+import { saveStream } from '../common/files/files.js';
+import { readZip } from '../common/files/zip.js';
+import { HttpClient } from '../common/http/http-client.js';
+import { type Service, ServiceError } from '../common/service-error.js';
+import { CHAPTER_BYTES, PAGE_BYTES, TooLargeError } from '../common/size-limits.js';
+import { codeOf, messageOf } from '../common/text/text.js';
+import { Settings } from '../config/settings.js';
+import type { PageWriter } from './page-writer.js';
+import { type LocalArchive, type RemoteArchive, UnusableArchiveError } from './source.js';
+import { Spool } from './spool.js';
+
+export const ZIP_STORE: Service = { key: 'zip-store', name: "the scraper's ZIP store" };
+
+const NOT_A_PAGE = /\.(?:xml|json|txt)$/i;
+
+/** Brings a ZIP that the scraper made into the spool, and checks its pages. */
+@Injectable()
+export class RemoteArchives {
+  constructor(
+    private readonly http: HttpClient,
+    private readonly spool: Spool,
+    private readonly settings: Settings,
+  ) {}
+
+  /** @throws UnusableArchiveError if the ZIP has gone, or is not the whole chapter. */
+  unpack({ url, pageCount }: RemoteArchive, signal: AbortSignal): Promise<LocalArchive> {
+    return this.spool.collect(pageCount, async (pages) => {
+      const zipPath = pages.scratchPath;
+      const limits = { limit: CHAPTER_BYTES, timeoutMs: this.settings.uploadTimeoutMs, signal };
+      try {
+        const request = { service: ZIP_STORE, url: new URL(url), ...limits };
+        await this.http.send(request, ({ body }) => saveStream(body, zipPath));
+        await extract(zipPath, pageCount, pages, signal);
+      } catch (cause) {
+        if (signal.aborted || !isFaultOfTheZip(cause)) throw cause;
+        throw new UnusableArchiveError(`The scraper's ZIP is unusable. ${messageOf(cause)}`, { cause });
+      }
+      await rm(zipPath);
+    });
+  }
+}
+
+function extract(zipPath: string, pageCount: number, pages: PageWriter, signal: AbortSignal): Promise<void> {
+  return readZip(zipPath, async (entries) => {
+    const images = entries.filter(({ name }) => !NOT_A_PAGE.test(name));
+    if (images.length !== pageCount) throw new Error(`It has ${images.length} pages, and the chapter ${pageCount}.`);
+    for (const [index, entry] of images.entries()) {
+      signal.throwIfAborted();
+      await pages.add(index, entry.read(PAGE_BYTES, `Page ${index + 1}`));
+    }
+  });
+}
+
+function isFaultOfTheZip(error: unknown): boolean {
+  if (error instanceof ServiceError) return error.failure.fault === 'failed';
+  const isSystemError = /^E[A-Z]+$/.test(codeOf(error) ?? '');
+  return !isSystemError && !(error instanceof TooLargeError);
+}

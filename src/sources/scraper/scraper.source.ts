@@ -1,0 +1,108 @@
+import { Injectable } from '@nestjs/common';
+import { badReply, domainService, type Service, ServiceError } from '../../common/service-error.js';
+import { assertWithin, CHAPTER_PAGES, SERIES_CHAPTERS } from '../../common/size-limits.js';
+import { backoffMs } from '../../common/time/backoff.js';
+import { Clock, MINUTE_MS, SECOND_MS, sleep } from '../../common/time/clock.js';
+import { readDate } from '../dates/read-date.js';
+import { readPublicationStatus } from '../publication-status.js';
+import {
+  type ChapterRequest,
+  type FetchRequest,
+  type ListedChapter,
+  type Listing,
+  type ListRequest,
+  type RemoteArchive,
+  type SeriesDetails,
+  Source,
+} from '../source.js';
+import { Sources } from '../sources.js';
+import { SCRAPER, type ScraperCall, ScraperClient, type ScraperListPage } from './scraper.client.js';
+
+const MAX_LOADING_MS = 2 * MINUTE_MS;
+
+/** The site's own scraper service, which reads any domain and keeps the ZIPs that it makes. */
+@Injectable()
+export class ScraperSource extends Source {
+  readonly name = 'scraper';
+  override readonly precedence = 1;
+
+  constructor(
+    private readonly scraper: ScraperClient,
+    private readonly clock: Clock,
+    sources: Sources,
+  ) {
+    super();
+    if (scraper.isConfigured) sources.add(this);
+  }
+
+  recognises(): boolean {
+    return true;
+  }
+
+  servicesFor(domain: string): Service[] {
+    return [SCRAPER, domainService(domain)];
+  }
+
+  listChapters({ seriesUrl, signal, needsDetails }: ListRequest): Promise<Listing> {
+    // Each host has its own cache, so one list's pages all come from one host.
+    return this.scraper.hosts.use(async (host) => {
+      const call = { host, seriesUrl, signal };
+      const chapters = await this.readList(call);
+      return { chapters, details: await this.readDetails(call, needsDetails) };
+    });
+  }
+
+  fetch({ seriesUrl, signal, ...chapter }: FetchRequest): Promise<RemoteArchive> {
+    return this.scraper.hosts.use(async (host) => {
+      const call = { host, seriesUrl, signal };
+      const images = await this.scraper.images(call, chapter.chapterUrl);
+      if (images.length === 0) throw badReply(SCRAPER, 'it found no images in the chapter.');
+      assertWithin(CHAPTER_PAGES, images.length, 'The chapter');
+      const { publicUrl, totalImages = images.length } = await this.scraper.makeZip(call, { ...chapter, images });
+      if (totalImages !== images.length) throw badReply(SCRAPER, `its ZIP has ${totalImages} of ${images.length} pages.`);
+      return { url: publicUrl, pageCount: images.length };
+    });
+  }
+
+  async countPages({ seriesUrl, chapterUrl, signal }: ChapterRequest): Promise<number> {
+    return (await this.scraper.hosts.use((host) => this.scraper.images({ host, seriesUrl, signal }, chapterUrl))).length;
+  }
+
+  private async readList(call: ScraperCall): Promise<ListedChapter[]> {
+    const giveUpAtMs = this.clock.elapsedMs() + MAX_LOADING_MS;
+    const newestFirst: ListedChapter[] = [];
+    for (let page = 1; ; page++) {
+      const { data, hasMore, total = 0 } = await this.readyPage(call, page, giveUpAtMs);
+      assertWithin(SERIES_CHAPTERS, Math.max(total, newestFirst.length + data.length), 'The chapter list');
+      for (const { url, title = null, date, weight } of data) {
+        newestFirst.push({ url, title, weight, releasedAt: readDate(date ?? '', this.clock.now()) });
+      }
+      if (!hasMore) return newestFirst.reverse();
+      if (data.length === 0) throw badReply(SCRAPER, `page ${page} of the list is empty, yet says that more follow.`);
+    }
+  }
+
+  private async readyPage(call: ScraperCall, page: number, giveUpAtMs: number): Promise<ReadyPage> {
+    for (let asked = 1; ; asked++) {
+      const reply = await this.scraper.listPage(call, page, page === 1 && asked === 1);
+      if (reply.status === 'ready') return reply;
+      if (this.clock.elapsedMs() > giveUpAtMs) {
+        throw new ServiceError({ service: SCRAPER, fault: 'failed', summary: 'was still loading the list after two minutes' });
+      }
+      await sleep(backoffMs(250, asked, 5 * SECOND_MS), call.signal);
+    }
+  }
+
+  private async readDetails(call: ScraperCall, needed: boolean): Promise<SeriesDetails | null> {
+    try {
+      const { title = null, description = null, cover = null, status, ...people } = await this.scraper.metadata(call);
+      return { ...people, title, otherTitles: [], description, coverUrl: cover, status: readPublicationStatus(status) };
+    } catch (error) {
+      // The list is what matters, and this call answers 404 whenever the page cannot be scraped just now.
+      if (!needed && error instanceof ServiceError && error.failure.fault !== 'throttled') return null;
+      throw error;
+    }
+  }
+}
+
+type ReadyPage = Extract<ScraperListPage, { status: 'ready' }>;

@@ -1,0 +1,123 @@
+import type { Service } from '../common/service-error.js';
+import type { PublicationStatus } from './publication-status.js';
+
+export interface SeriesDetails {
+  title: string | null;
+  /** Other names, by which an existing folder may be called. */
+  otherTitles: string[];
+  description: string | null;
+  authors: string[];
+  artists: string[];
+  genres: string[];
+  status: PublicationStatus;
+  coverUrl: string | null;
+  year?: number | null;
+  readsRightToLeft?: boolean;
+}
+
+/** Why a listed chapter cannot be had. */
+export interface Obstacle {
+  kind: 'external' | 'locked' | 'unreleased';
+  /** Completes a sentence about the chapter: "is for paying readers only". */
+  reason: string;
+}
+
+export interface ListedChapter {
+  /** Identifies the entry, and is what `fetch` is given. */
+  url: string;
+  title: string | null;
+  /** The source's own number field, if it has one. Numbers are read by the scan, not by sources. */
+  numberField?: string | null;
+  volume?: string | null;
+  groups?: string[];
+  language?: string | null;
+  /** ISO 8601 in UTC. A date with no time is given as noon, so that no time zone moves the day. */
+  releasedAt: string | null;
+  weight?: number | null;
+  obstacle?: Obstacle;
+}
+
+export interface Listing {
+  /** Null if they could not be had this time. */
+  details: SeriesDetails | null;
+  /** Every page of the list, oldest first. */
+  chapters: ListedChapter[];
+  /** Titles are only names ("100 Nights"), so a bare number in one is not the chapter's. */
+  titlesAreNames?: boolean;
+  /** Numbers start again with each volume. */
+  numbersRestart?: boolean;
+}
+
+export interface SourceRequest {
+  seriesUrl: string;
+  /** The domain's `source` setting: `auto`, or a name that this source answers to. */
+  choice: string;
+  signal: AbortSignal;
+}
+
+export interface ListRequest extends SourceRequest {
+  language: string;
+  /** The series has no title yet, so a listing without details is of no use. */
+  needsDetails: boolean;
+}
+
+export interface ChapterRequest extends SourceRequest {
+  chapterUrl: string;
+}
+
+export interface FetchRequest extends ChapterRequest {
+  mangaId: string;
+  seriesTitle: string;
+  chapterNumber: number;
+}
+
+/** Checked pages in this process's spool. */
+export interface LocalArchive {
+  token: string;
+  pageCount: number;
+}
+
+/** A ZIP that another service holds. */
+export interface RemoteArchive {
+  url: string;
+  pageCount: number;
+}
+
+export type Archive = LocalArchive | RemoteArchive;
+
+/** The archive has gone or is damaged, so the next attempt needs a new one. */
+export class UnusableArchiveError extends Error {}
+
+/**
+ * Where chapters come from. An adapter signs up with `Sources.add` in its constructor.
+ * Methods throw `ServiceError` for a service's failure, and `FinalError` when trying again cannot help.
+ */
+export abstract class Source {
+  abstract readonly name: string;
+  /** Among the sources that recognise a domain, the highest is chosen. */
+  readonly precedence: number = 0;
+
+  abstract recognises(domain: string): boolean;
+
+  /** The values of a domain's `source` setting that choose this source. */
+  choices(): string[] {
+    return [this.name];
+  }
+
+  /** What this kind of work passes through, in order. A hold on any of them makes it wait. */
+  abstract servicesFor(domain: string, work: 'scan' | 'chapter'): Service[];
+
+  /** Never a partial list, and never an empty one in place of a failure. */
+  abstract listChapters(request: ListRequest): Promise<Listing>;
+
+  /** All of a chapter's pages, or an error and nothing left behind. */
+  abstract fetch(request: FetchRequest): Promise<Archive>;
+
+  /** How many pages `fetch` would get, without downloading them. */
+  abstract countPages(request: ChapterRequest): Promise<number>;
+
+  /** True for an origin that the operator configured, which may therefore be a private address. */
+  trusts(_url: URL): boolean {
+    return false;
+  }
+}
