@@ -5,7 +5,7 @@ import { readZip } from '../common/files/zip.js';
 import { HttpClient } from '../common/http/http-client.js';
 import { type Service, ServiceError } from '../common/service-error.js';
 import { CHAPTER_BYTES, PAGE_BYTES, TooLargeError } from '../common/size-limits.js';
-import { codeOf, messageOf } from '../common/text/text.js';
+import { isSystemError, messageOf } from '../common/text/text.js';
 import { Settings } from '../config/settings.js';
 import type { PageWriter } from './page-writer.js';
 import { type LocalArchive, type RemoteArchive, UnusableArchiveError } from './source.js';
@@ -55,6 +55,5 @@ function extract(zipPath: string, pageCount: number, pages: PageWriter, signal: 
 
 function isFaultOfTheZip(error: unknown): boolean {
   if (error instanceof ServiceError) return error.failure.fault === 'failed';
-  const isSystemError = /^E[A-Z]+$/.test(codeOf(error) ?? '');
-  return !isSystemError && !(error instanceof TooLargeError);
+  return !isSystemError(error) && !(error instanceof TooLargeError);
 }

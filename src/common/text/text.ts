@@ -23,6 +23,11 @@ export function codeOf(error: unknown): string | undefined {
   return hasProperty(error, 'code') ? String(error.code) : undefined;
 }
 
+/** True for a failure of the disk or the system, as opposed to one of a file's contents. */
+export function isSystemError(error: unknown): boolean {
+  return hasProperty(error, 'syscall');
+}
+
 function hasProperty<Name extends string>(value: unknown, name: Name): value is Record<Name, unknown> {
   return typeof value === 'object' && value !== null && name in value;
 }

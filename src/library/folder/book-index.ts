@@ -1,0 +1,97 @@
+import type { Dirent } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { posix } from 'node:path';
+import { Injectable } from '@nestjs/common';
+import { entriesOf, unlessAbsent } from '../../common/files/files.js';
+import { groupBy, lowest } from '../../common/lists.js';
+import { Database } from '../../database/database.js';
+import { sql } from '../../database/sql.js';
+import { isImageFolder, subfolders } from './folder-walk.js';
+import { Book, type SeriesFolder } from './folder.entities.js';
+import { identifyBook } from './identify-book.js';
+import { LibraryRoot } from './library-root.js';
+import { isArchiveName } from './names.js';
+
+/** Knows which chapter each file of a series' folder is. The folder is the truth; the rows only save opening it. */
+@Injectable()
+export class BookIndex {
+  constructor(
+    private readonly database: Database,
+    private readonly root: LibraryRoot,
+  ) {}
+
+  /** Every book in the folder. Only those that are new or changed are opened. */
+  async list(folder: SeriesFolder, seriesNames: string[]): Promise<Book[]> {
+    const stored = await this.database.read.find(Book, sql`manga_id = ${folder.mangaId}`);
+    const known = new Map(stored.map((book) => [book.name, book]));
+    const books = await this.read(folder, await this.namesIn(folder), seriesNames, known);
+    const names = new Set(books.map(({ name }) => name));
+    const changed = books.filter((book) => known.get(book.name) !== book);
+    await this.store(changed, stored.filter(({ name }) => !names.has(name)));
+    return books;
+  }
+
+  /** Opens every book, and stores nothing. */
+  async readAfresh(folder: SeriesFolder, seriesNames: string[]): Promise<Book[]> {
+    return this.read(folder, await this.namesIn(folder), seriesNames);
+  }
+
+  /** The books that hold one chapter. Cheaper than `list`, as it looks only at those and at names that are new. */
+  async holding(folder: SeriesFolder, number: number, seriesNames: string[]): Promise<Book[]> {
+    const rows = await this.database.read.rows<{ name: string; chapter_number: number | null }>(
+      sql`SELECT name, chapter_number FROM library_files WHERE manga_id = ${folder.mangaId}`,
+    );
+    const others = new Set(rows.filter((row) => row.chapter_number !== number).map(({ name }) => name));
+    const names = await this.namesIn(folder, ({ name }) => !others.has(name));
+    const books = await this.read(folder, names, seriesNames);
+    await this.store(books, []);
+    return books.filter(({ chapterNumber }) => chapterNumber === number);
+  }
+
+  /** For a file that was just written here, whose contents are known. */
+  async add(folder: SeriesFolder, name: string, chapterNumber: number): Promise<void> {
+    const { mangaId, seriesName } = folder;
+    const fingerprint = (await this.fingerprintOf(folder, name)) ?? '';
+    await this.store([{ mangaId, name, fingerprint, kind: 'chapter', chapterNumber, seriesName, isImageFolder: false }], []);
+  }
+
+  private async namesIn({ path }: SeriesFolder, isWanted: (entry: Dirent) => boolean = () => true): Promise<string[]> {
+    const entries = (await entriesOf(this.root.resolve(path))).filter(isWanted);
+    const names = entries.filter((entry) => isArchiveName(entry.name) && !entry.isDirectory()).map(({ name }) => name);
+    for (const name of await subfolders(this.root.resolve(path), entries)) {
+      if (await isImageFolder(this.root.resolve(path, name))) names.push(name);
+    }
+    return names;
+  }
+
+  private async read(folder: SeriesFolder, names: string[], seriesNames: string[], known?: Map<string, Book>): Promise<Book[]> {
+    const allNames = [...seriesNames, folder.seriesName, posix.basename(folder.path)];
+    const books: Book[] = [];
+    for (const name of names) {
+      const [fingerprint, before] = [await this.fingerprintOf(folder, name), known?.get(name)];
+      if (fingerprint === null) continue;
+      if (before?.fingerprint === fingerprint) books.push(before);
+      else books.push({ mangaId: folder.mangaId, name, fingerprint, ...(await identifyBook(this.root.resolve(folder.path, name), allNames)) });
+    }
+    return books;
+  }
+
+  private async fingerprintOf({ path }: SeriesFolder, name: string): Promise<string | null> {
+    const stats = await unlessAbsent(stat(this.root.resolve(path, name)), null);
+    return stats && `${stats.size} ${stats.mtimeMs}`;
+  }
+
+  private async store(changed: Book[], gone: Book[]): Promise<void> {
+    if (changed.length + gone.length === 0) return;
+    await this.database.write(async (tx) => {
+      for (const book of changed) await tx.upsert(Book, book);
+      for (const book of gone) await tx.remove(Book, book);
+    });
+  }
+}
+
+/** The `Series` value that most of the books have. */
+export function commonSeriesName(books: readonly Book[]): string | undefined {
+  const names = groupBy(books.flatMap(({ seriesName }) => seriesName ?? []), (name) => name);
+  return lowest(names.values(), (same) => [-same.length])?.[0];
+}

@@ -1,0 +1,66 @@
+import { Parser } from 'htmlparser2';
+import type { LibrarySeries, NewChapter } from '../library.js';
+
+export const COMIC_INFO = 'ComicInfo.xml';
+
+const NOT_IN_XML = /[^\t\n\r\u0020-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
+const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
+/** MangaDex's codes that are not BCP 47, or mean something else there. */
+const LANGUAGE_TAGS: Record<string, string> = { 'es-la': 'es-419', 'ja-ro': 'ja-Latn', 'ko-ro': 'ko-Latn', 'zh-ro': 'zh-Latn' };
+
+/**
+ * Version 2.0 of the schema, in the order that it fixes. `Volume` is left out because Komga would add it to the
+ * series' title, and `Count` because Kavita would take the series for ended.
+ */
+export function writeComicInfo(seriesName: string, { details }: LibrarySeries, chapter: NewChapter, pageCount: number): string {
+  const released = chapter.releasedAt === null ? undefined : new Date(chapter.releasedAt);
+  const fields = {
+    Title: chapter.title,
+    Series: seriesName,
+    Number: chapter.number,
+    Summary: details?.description,
+    Year: released?.getUTCFullYear(),
+    Month: released && released.getUTCMonth() + 1,
+    Day: released?.getUTCDate(),
+    Writer: details?.authors.join(', '),
+    Penciller: details?.artists.join(', '),
+    Genre: details?.genres.join(', '),
+    // Komga splits this at spaces, and Kavita at commas.
+    Web: chapter.url.replace(/[ ,]/g, encodeURIComponent),
+    PageCount: pageCount,
+    LanguageISO: chapter.language && (LANGUAGE_TAGS[chapter.language] ?? chapter.language),
+    Manga: details?.readsRightToLeft ? 'YesAndRightToLeft' : undefined,
+    ScanInformation: chapter.groups.join(', '),
+  };
+  const elements = Object.entries(fields)
+    .map(([name, value]) => [name, escapeXml(String(value ?? ''))])
+    .filter(([, text]) => text !== '')
+    .map(([name, text]) => `  <${name}>${text}</${name}>\n`);
+  return `<?xml version="1.0" encoding="utf-8"?>\n<ComicInfo>\n${elements.join('')}</ComicInfo>\n`;
+}
+
+function escapeXml(text: string): string {
+  return text.replace(NOT_IN_XML, '').replace(/[&<>]/g, (character) => ESCAPES[character] ?? '');
+}
+
+/** The text of each top-level element, by its name in lower case. Forgiving, as other tools' files need. */
+export function readComicInfo(xml: string): Map<string, string> {
+  const fields = new Map<string, string>();
+  let [depth, text] = [0, ''];
+  const parser = new Parser(
+    {
+      onopentag() {
+        text = '';
+        // The parser's work for each tag grows with the depth, and no real file is deep.
+        if (++depth > 20) parser.pause();
+      },
+      ontext: (part) => (text += part),
+      onclosetag(name) {
+        if (depth-- === 2) fields.set(name.toLowerCase(), text.trim());
+      },
+    },
+    { xmlMode: true },
+  );
+  parser.end(xml);
+  return fields;
+}

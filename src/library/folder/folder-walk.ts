@@ -1,0 +1,72 @@
+import type { Dirent } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import { Injectable } from '@nestjs/common';
+import { entriesOf } from '../../common/files/files.js';
+import { codeOf } from '../../common/text/text.js';
+import { LibraryRoot } from './library-root.js';
+import { isArchiveName, isClutterFolder, isPageName } from './names.js';
+
+const MAX_DEPTH = 4;
+
+/** Finds the folders that hold a series, however other tools nested them. */
+@Injectable()
+export class FolderWalk {
+  /** Folders seen to hold only chapters. Nothing can be nested in them, so they are not read again. */
+  private readonly leaves = new Set<string>();
+
+  constructor(private readonly root: LibraryRoot) {}
+
+  /** Paths from the library's root. Those in `skipped` are neither entered nor given. */
+  async seriesFolders(skipped: ReadonlySet<string>): Promise<string[]> {
+    const found: string[] = [];
+    const visit = async (path: string, depth: number): Promise<void> => {
+      if (skipped.has(path)) return;
+      if (this.leaves.has(path)) return void found.push(path);
+      const { isSeries, nested } = await this.look(path);
+      if (isSeries) found.push(path);
+      for (const name of depth < MAX_DEPTH ? nested : []) await visit(posix.join(path, name), depth + 1);
+    };
+    for (const name of await subfolders(this.root.path, await entriesOf(this.root.path))) await visit(name, 1);
+    return found.sort();
+  }
+
+  private async look(path: string): Promise<{ isSeries: boolean; nested: string[] }> {
+    const folder = this.root.resolve(path);
+    const entries = await readableEntries(folder);
+    const nested: string[] = [];
+    let hasChapters = entries.some(({ name }) => isArchiveName(name));
+    for (const name of await subfolders(folder, entries)) {
+      if (await isImageFolder(join(folder, name))) hasChapters = true;
+      else nested.push(name);
+    }
+    if (hasChapters && nested.length === 0) this.leaves.add(path);
+    return { isSeries: hasChapters || nested.length === 0, nested };
+  }
+}
+
+export async function subfolders(parent: string, entries: Dirent[]): Promise<string[]> {
+  const names: string[] = [];
+  for (const entry of entries.filter(({ name }) => !isClutterFolder(name))) {
+    const target = entry.isSymbolicLink() ? await stat(join(parent, entry.name)).catch(() => null) : entry;
+    if (target?.isDirectory()) names.push(entry.name);
+  }
+  return names;
+}
+
+/** A chapter kept as loose images. Artwork that lies beside archives or subfolders does not make one. */
+export async function isImageFolder(folder: string): Promise<boolean> {
+  const entries = await readableEntries(folder);
+  const holdsChapters = (entry: Dirent): boolean => isArchiveName(entry.name) || (entry.isDirectory() && !isClutterFolder(entry.name));
+  return entries.some(({ name }) => isPageName(name)) && !entries.some(holdsChapters);
+}
+
+/** Someone else's private folder in the library is no outage. */
+async function readableEntries(folder: string): Promise<Dirent[]> {
+  try {
+    return await entriesOf(folder);
+  } catch (error) {
+    if (codeOf(error) === 'EACCES') return [];
+    throw error;
+  }
+}

@@ -1,0 +1,32 @@
+import { Entity, Index } from 'typeorm';
+import { BooleanColumn, NumberColumn, TextColumn } from '../../database/columns.js';
+
+/** Which folder is a series'. It is chosen once, so a new title moves nothing. */
+@Entity('library_folders')
+@Index('ix_library_folders_path_key', ['pathKey'], { unique: true })
+export class SeriesFolder {
+  @TextColumn({ primary: true }) mangaId!: string;
+  /** From the library's root, with `/` between its parts. */
+  @TextColumn() path!: string;
+  /** What Windows, macOS and Kavita would take for the same name is the same key. */
+  @TextColumn() pathKey!: string;
+  /** ComicInfo's `Series`, by which readers group the files. */
+  @TextColumn() seriesName!: string;
+  /** Another tool made the folder, so its cover and series.json are not ours to change. */
+  @BooleanColumn() isAdopted!: boolean;
+}
+
+export type BookKind = 'chapter' | 'volume' | 'unknown';
+
+/** What was learnt from a file or image folder, so that it is opened again only when it has changed. */
+@Entity('library_files')
+export class Book {
+  @TextColumn({ primary: true }) mangaId!: string;
+  @TextColumn({ primary: true }) name!: string;
+  /** Size and time of change. */
+  @TextColumn() fingerprint!: string;
+  @TextColumn() kind!: BookKind;
+  @NumberColumn({ nullable: true }) chapterNumber!: number | null;
+  @TextColumn({ nullable: true }) seriesName!: string | null;
+  @BooleanColumn() isImageFolder!: boolean;
+}

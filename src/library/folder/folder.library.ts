@@ -1,0 +1,142 @@
+import { mkdir, rm } from 'node:fs/promises';
+import { Injectable, Logger } from '@nestjs/common';
+import { finishPart, writePart } from '../../common/files/files.js';
+import { streamZip } from '../../common/files/zip.js';
+import type { Notice } from '../../common/notice.js';
+import { FinalError } from '../../common/service-error.js';
+import { messageOf } from '../../common/text/text.js';
+import { slugOf } from '../../common/urls.js';
+import { RemoteArchives, ZIP_STORE } from '../../sources/remote-archives.js';
+import type { Archive, LocalArchive } from '../../sources/source.js';
+import { SPOOL, Spool } from '../../sources/spool.js';
+import {
+  Library,
+  type LibraryChapter,
+  type LibraryContents,
+  type LibrarySeries,
+  type NewChapter,
+  type StagedChapter,
+} from '../library.js';
+import { BookIndex } from './book-index.js';
+import { COMIC_INFO, writeComicInfo } from './comic-info.js';
+import type { Book, SeriesFolder } from './folder.entities.js';
+import { LIBRARY_DISK, LIBRARY_FOLDER, LibraryRoot } from './library-root.js';
+import { chapterFileName, isZipName } from './names.js';
+import { SeriesFiles } from './series-files.js';
+import { SeriesFolders } from './series-folders.js';
+
+/** A folder of CBZ files, laid out for Komga and Kavita. */
+@Injectable()
+export class FolderLibrary extends Library {
+  readonly kind = 'folder';
+  readonly services = { read: [LIBRARY_FOLDER], stage: [ZIP_STORE, SPOOL, LIBRARY_DISK], commit: [LIBRARY_DISK] };
+  private readonly logger = new Logger(FolderLibrary.name);
+
+  constructor(
+    private readonly root: LibraryRoot,
+    private readonly folders: SeriesFolders,
+    private readonly index: BookIndex,
+    private readonly seriesFiles: SeriesFiles,
+    private readonly spool: Spool,
+    private readonly remoteArchives: RemoteArchives,
+  ) {
+    super();
+  }
+
+  listChapters(series: LibrarySeries, _signal: AbortSignal, tentative = false): Promise<LibraryContents> {
+    return this.root.read(async () => {
+      const books = tentative
+        ? await this.index.readAfresh(await this.folders.choose(series), namesOf(series))
+        : await this.index.list(await this.folders.settle(series), namesOf(series));
+      return { chapters: books.flatMap(toChapter), notices: noticesAbout(books) };
+    });
+  }
+
+  find(series: LibrarySeries, number: number): Promise<LibraryChapter | null> {
+    return this.root.read(async () => {
+      const books = await this.index.holding(await this.folders.of(series), number, namesOf(series));
+      return books.flatMap(toChapter)[0] ?? null;
+    });
+  }
+
+  async stage(series: LibrarySeries, chapter: NewChapter, archive: Archive, signal: AbortSignal): Promise<StagedChapter> {
+    if ('token' in archive) return this.root.write(() => this.stageLocal(series, chapter, archive, signal));
+    const unpacked = await this.remoteArchives.unpack(archive, signal);
+    try {
+      return await this.stage(series, chapter, unpacked, signal);
+    } finally {
+      await this.spool.remove(unpacked.token);
+    }
+  }
+
+  override async describe(series: LibrarySeries, signal: AbortSignal): Promise<void> {
+    try {
+      const folder = await this.folders.claimOf(series.mangaId);
+      // A folder appears with its first chapter, so that readers show no empty series.
+      if (!folder || !(await this.root.has(folder.path))) return;
+      await this.seriesFiles.writeDescription(folder, series);
+      await this.seriesFiles.writeCover(folder, series, signal);
+      await this.seriesFiles.removeParts(folder);
+    } catch (error) {
+      this.logger.warn(`The cover or series.json of ${series.title} could not be written. ${messageOf(error)}`);
+    }
+  }
+
+  private async stageLocal(series: LibrarySeries, chapter: NewChapter, archive: LocalArchive, signal: AbortSignal): Promise<StagedChapter> {
+    const folder = await this.folders.of(series);
+    const path = this.root.resolve(folder.path);
+    const label = `chapter_${chapter.number}`;
+    await mkdir(path, { recursive: true });
+    await this.seriesFiles.removeParts(folder, label);
+    await this.describe(series, signal);
+
+    const pages = await this.spool.pagesOf(archive.token);
+    if (pages.length !== archive.pageCount) throw new Error('Pages have gone from the data folder.');
+    const info = { name: COMIC_INFO, text: writeComicInfo(folder.seriesName, series, chapter, pages.length) };
+    const part = await writePart(path, label, streamZip([info, ...pages]), signal);
+    return {
+      commit: () => this.root.write(() => this.commit(series, folder, chapter.number, part)),
+      discard: () => rm(part, { force: true }).catch(() => undefined),
+    };
+  }
+
+  /** A book that holds this chapter already is being replaced, and goes only once the new file is in place. */
+  private async commit(series: LibrarySeries, folder: SeriesFolder, number: number, part: string): Promise<string> {
+    const replaced = await this.index.holding(folder, number, namesOf(series));
+    // The old name keeps the reader's place in the book.
+    const old = replaced.find((book) => isZipName(book.name) && !book.isImageFolder);
+    const name = old?.name ?? chapterFileName(folder.seriesName, number);
+    if (!old && (await this.root.has(`${folder.path}/${name}`))) {
+      throw new FinalError(`"${name}" exists, but its ComicInfo.xml names another chapter. Rename that file.`);
+    }
+    await finishPart(part, this.root.resolve(folder.path, name));
+    await this.index.add(folder, name, number);
+    const [onlyCopy] = replaced.length === 1 && !old ? replaced : [];
+    if (onlyCopy) await rm(this.root.resolve(folder.path, onlyCopy.name), { recursive: true, force: true });
+    await this.seriesFiles.writeDescription(folder, series).catch(() => undefined);
+    return name;
+  }
+}
+
+export function namesOf({ title, url, details }: LibrarySeries): string[] {
+  return [title, details?.title ?? title, slugOf(url)];
+}
+
+function toChapter({ chapterNumber, name }: Book): LibraryChapter[] {
+  return chapterNumber === null ? [] : [{ number: chapterNumber, id: name }];
+}
+
+function noticesAbout(books: readonly Book[]): Notice[] {
+  const notices = books.flatMap(({ kind, name }): Notice[] => {
+    if (kind === 'chapter') return [];
+    if (kind === 'unknown') return [{ kind: 'unnumbered_file', message: `"${name}" has no chapter number that can be read.` }];
+    const remedy = 'Add them to ignored_chapters, or they are fetched again.';
+    return [{ kind: 'volume_file', message: `"${name}" holds several chapters. ${remedy}` }];
+  });
+  const imageFolders = books.filter(({ isImageFolder }) => isImageFolder);
+  if (imageFolders[0]) {
+    const which = `${imageFolders.length} chapter(s), such as "${imageFolders[0].name}"`;
+    notices.push({ kind: 'image_folder', message: `${which}, are folders of images, which Komga cannot show.` });
+  }
+  return notices;
+}

@@ -1,0 +1,59 @@
+import { foldCase } from '../../common/text/text.js';
+
+const MAX_FOLDER_BYTES = 120;
+const MAX_SERIES_BYTES_IN_FILE = 80;
+const FORBIDDEN = /[<>:"/\\|?*\p{Cc}\p{Cs}\p{Bidi_Control}]/gu;
+const RESERVED_ON_WINDOWS = /^(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³]) *(?:\.|$)/i;
+/** Kavita would read these in a file name as a volume, a chapter or a special. */
+const CONFUSES_KAVITA = /(?:s|sp|v|vol|volume|c|ch|chapter|t|tome|ep|episode)[. ]{0,2}\d|\d ?[巻卷话話화권]/i;
+const ARCHIVE = /\.(?:cb[zr7t]|zip|rar|7z|pdf|epub)$/i;
+const IMAGE = /\.(?:jpe?g|png|webp|gif|avif|jxl|bmp)$/i;
+const COVER = /^(?:cover|default|folder|poster|series)\.\w+$/i;
+const CLUTTER = /^[.@#]|^(?:__MACOSX|lost\+found|\$RECYCLE\.BIN|System Volume Information)$|_tmp$/;
+
+/** A name that Linux, macOS and Windows all take, and that Komga and Kavita do not pass over. */
+export function portableName(title: string, maxBytes = MAX_FOLDER_BYTES): string {
+  const plain = title.normalize('NFC').replace(FORBIDDEN, ' ').replace(/\s+/g, ' ').replace(/\.{2,}/g, '.');
+  const visible = plain.replace(/^[.@# ]+/, '');
+  const name = cutToBytes(visible, maxBytes).replace(/[. ]+$/, '') || 'Untitled';
+  return RESERVED_ON_WINDOWS.test(name) ? `_${name}` : name;
+}
+
+function cutToBytes(text: string, maxBytes: number): string {
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(maxBytes));
+  return text.slice(0, read);
+}
+
+/** Names that differ only in case, spacing or punctuation share a key. */
+export function nameKey(name: string): string {
+  const folded = foldCase(name);
+  return folded.replace(/[^\p{L}\p{M}\p{N}]/gu, '') || folded;
+}
+
+export function pathKey(path: string): string {
+  return path.split('/').map(nameKey).join('/');
+}
+
+/** Whether a `folder` option names a visible place inside the library. */
+export function isFolderOption(path: string): boolean {
+  const isSound = (part: string): boolean => /^[^.\\\p{Cc}][^\\\p{Cc}]*$/u.test(part) && Buffer.byteLength(part) <= 255;
+  return path.length <= 1000 && !/^[a-z]:/i.test(path) && path.split('/').every(isSound);
+}
+
+/** `Salt and Crow Ch. 0012.5.cbz` */
+export function chapterFileName(seriesName: string, number: number): string {
+  const [whole = '', fraction] = String(number).split('.');
+  // After "Ch.", Kavita keeps only one decimal digit.
+  const word = fraction && fraction.length > 1 ? 'Chapter' : 'Ch.';
+  const chapter = `${word} ${whole.padStart(4, '0')}${fraction ? `.${fraction}` : ''}.cbz`;
+  const series = portableName(seriesName, MAX_SERIES_BYTES_IN_FILE);
+  return CONFUSES_KAVITA.test(series) ? chapter : `${series} ${chapter}`;
+}
+
+export const isArchiveName = (name: string): boolean => ARCHIVE.test(name) && !name.startsWith('.');
+export const isZipName = (name: string): boolean => /\.(?:cbz|zip)$/i.test(name);
+export const isImageName = (name: string): boolean => IMAGE.test(name) && !name.startsWith('.');
+export const isCoverName = (name: string): boolean => COVER.test(name) && IMAGE.test(name);
+export const isPageName = (name: string): boolean => isImageName(name) && !isCoverName(name);
+/** Hidden and system folders, and another tool's unfinished work. */
+export const isClutterFolder = (name: string): boolean => CLUTTER.test(name);

@@ -1,0 +1,53 @@
+import { createReadStream } from 'node:fs';
+import { readFile, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Injectable } from '@nestjs/common';
+import { entriesOf, isPartFile, unlessAbsent, writeWhole } from '../../common/files/files.js';
+import { Clock, HOUR_MS } from '../../common/time/clock.js';
+import { Database } from '../../database/database.js';
+import { sql } from '../../database/sql.js';
+import { Covers } from '../../sources/covers.js';
+import type { LibrarySeries } from '../library.js';
+import { Book, type SeriesFolder } from './folder.entities.js';
+import { LibraryRoot } from './library-root.js';
+import { isCoverName } from './names.js';
+import { SERIES_JSON, writeSeriesJson } from './series-json.js';
+
+/** The files of a series' folder that are not chapters: series.json, the cover, and what a crash left. */
+@Injectable()
+export class SeriesFiles {
+  constructor(
+    private readonly database: Database,
+    private readonly root: LibraryRoot,
+    private readonly covers: Covers,
+    private readonly clock: Clock,
+  ) {}
+
+  async writeDescription(folder: SeriesFolder, series: LibrarySeries): Promise<void> {
+    if (folder.isAdopted) return;
+    const chapters = await this.database.read.count(Book, sql`manga_id = ${folder.mangaId} AND kind = 'chapter'`);
+    const text = writeSeriesJson(folder.seriesName, series, chapters);
+    const path = this.root.resolve(folder.path, SERIES_JSON);
+    // An unchanged file is left alone, so that readers have nothing to scan again.
+    if ((await unlessAbsent(readFile(path, 'utf8'), '')) !== text) await writeWhole(path, [Buffer.from(text)]);
+  }
+
+  /** A cover that is there stays, since it may be the owner's own choice. */
+  async writeCover(folder: SeriesFolder, { url, details }: LibrarySeries, signal: AbortSignal): Promise<void> {
+    const path = this.root.resolve(folder.path);
+    if (folder.isAdopted || !details?.coverUrl) return;
+    if ((await entriesOf(path)).some(({ name }) => isCoverName(name))) return;
+    const cover = await this.covers.get(url, details.coverUrl, signal);
+    if (cover) await writeWhole(join(path, `cover.${cover.extension}`), createReadStream(cover.path));
+  }
+
+  /** Those with `label` are known to be dead. Any other may be in use, until it has lain untouched for an hour. */
+  async removeParts(folder: SeriesFolder, label?: string): Promise<void> {
+    const names = (await entriesOf(this.root.resolve(folder.path))).map(({ name }) => name);
+    for (const name of names.filter(isPartFile)) {
+      const path = this.root.resolve(folder.path, name);
+      const writtenMs = (await unlessAbsent(stat(path), null))?.mtimeMs ?? Infinity;
+      if (name.startsWith(`.${label}-`) || this.clock.now() - writtenMs > HOUR_MS) await rm(path, { force: true });
+    }
+  }
+}

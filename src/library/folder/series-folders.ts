@@ -1,0 +1,128 @@
+import { posix } from 'node:path';
+import { Injectable } from '@nestjs/common';
+import { entriesOf } from '../../common/files/files.js';
+import { lowest } from '../../common/lists.js';
+import { FinalError } from '../../common/service-error.js';
+import { Database } from '../../database/database.js';
+import type { Reader } from '../../database/reader.js';
+import { sql } from '../../database/sql.js';
+import type { Transaction } from '../../database/transaction.js';
+import { Events } from '../../events/events.js';
+import type { LibrarySeries } from '../library.js';
+import { BookIndex, commonSeriesName } from './book-index.js';
+import { FolderWalk } from './folder-walk.js';
+import { Book, SeriesFolder } from './folder.entities.js';
+import { LibraryRoot } from './library-root.js';
+import { nameKey, pathKey, portableName } from './names.js';
+import { comicIdOf, readOwnComicId } from './series-json.js';
+
+/** Gives each series one folder of its own: the one that it has, else one that it can adopt, else a new one. */
+@Injectable()
+export class SeriesFolders {
+  constructor(
+    private readonly database: Database,
+    private readonly root: LibraryRoot,
+    private readonly walk: FolderWalk,
+    private readonly index: BookIndex,
+    events: Events,
+  ) {
+    events.observe('series.removed', (tx, { manga_id }) => this.release(tx, manga_id));
+  }
+
+  claimOf(mangaId: string): Promise<SeriesFolder | null> {
+    return this.database.read.findOne(SeriesFolder, sql`manga_id = ${mangaId}`);
+  }
+
+  /** The id of the series that has this folder. */
+  async ownerOf(reader: Reader, path: string): Promise<string | null> {
+    return reader.value<string>(sql`SELECT manga_id FROM library_folders WHERE path_key = ${pathKey(path)}`);
+  }
+
+  async unclaimed(): Promise<string[]> {
+    const claims = await this.database.read.rows<{ path: string }>(sql`SELECT path FROM library_folders`);
+    return this.walk.seriesFolders(new Set(claims.map(({ path }) => path)));
+  }
+
+  /** The folder that the series has, or gets now. */
+  async of(series: LibrarySeries): Promise<SeriesFolder> {
+    return (await this.claimOf(series.mangaId)) ?? this.settle(series);
+  }
+
+  /** Like `of`, but heeds a new `folder` option, and looks again for a folder to adopt if its own is not there. */
+  async settle(series: LibrarySeries): Promise<SeriesFolder> {
+    for (;;) {
+      const [claim, chosen] = [await this.claimOf(series.mangaId), await this.choose(series)];
+      if (claim?.path === chosen.path) return claim;
+      // Another series may have taken it since it was chosen.
+      if (await this.database.write((tx) => this.take(tx, chosen))) return chosen;
+    }
+  }
+
+  /** What `settle` would give. Stores nothing. */
+  async choose(series: LibrarySeries): Promise<SeriesFolder> {
+    const claim = await this.claimOf(series.mangaId);
+    if (series.folder) return claim?.path === series.folder ? claim : this.named(series, series.folder);
+    if (claim && (await this.root.has(claim.path))) return claim;
+    const adoptable = await this.adoptable(series);
+    return adoptable === undefined ? (claim ?? this.fresh(series)) : this.at(series, adoptable);
+  }
+
+  private async named(series: LibrarySeries, path: string): Promise<SeriesFolder> {
+    if (await this.isFreeFor(this.database.read, series.mangaId, path)) return this.at(series, path);
+    throw new FinalError(`The folder "${path}" belongs to another series. Set another folder.`);
+  }
+
+  private async adoptable(series: LibrarySeries): Promise<string | undefined> {
+    const titles = [series.title, series.details?.title ?? series.title, ...(series.details?.otherTitles ?? [])];
+    const keys = titles.map((title) => nameKey(portableName(title)));
+    const matches: { path: string; score: number[] }[] = [];
+    for (const path of await this.unclaimed()) {
+      const name = posix.basename(path);
+      const keyOf = (text: string): number => keys.indexOf(nameKey(portableName(text)));
+      const [titleRank, numberedRank] = [keyOf(name), keyOf(name.replace(/ \(\d+\)$/, ''))];
+      if (Math.max(titleRank, numberedRank) < 0) continue;
+      const isOwn = (await readOwnComicId(this.root.resolve(path))) === comicIdOf(series);
+      if ((!isOwn && titleRank < 0) || !(await this.isFreeFor(this.database.read, series.mangaId, path))) continue;
+      const size = (await entriesOf(this.root.resolve(path))).length;
+      matches.push({ path, score: [isOwn ? 0 : 1, titleRank, -size] });
+    }
+    return lowest(matches, ({ score }) => score)?.path;
+  }
+
+  private async at({ mangaId, title }: LibrarySeries, path: string): Promise<SeriesFolder> {
+    const folder = { mangaId, path, pathKey: pathKey(path), seriesName: title, isAdopted: false };
+    const entries = await entriesOf(this.root.resolve(path));
+    const isAdopted = entries.length > 0 && (await readOwnComicId(this.root.resolve(path))) === null;
+    const books = await this.index.readAfresh(folder, [title]);
+    // Without ComicInfo.xml, readers have been calling the series by its folder.
+    const usualName = books.length > 0 && isAdopted ? posix.basename(path).replaceAll('_', ' ') : title;
+    return { ...folder, isAdopted, seriesName: commonSeriesName(books) ?? usualName };
+  }
+
+  private async fresh({ mangaId, title }: LibrarySeries): Promise<SeriesFolder> {
+    const onDisk = new Set((await entriesOf(this.root.path)).map(({ name }) => nameKey(name)));
+    for (let copy = 1; ; copy++) {
+      // Kavita groups by `Series`, so that has to differ too.
+      const suffix = copy === 1 ? '' : ` (${copy})`;
+      const path = portableName(title) + suffix;
+      if (onDisk.has(nameKey(path)) || !(await this.isFreeFor(this.database.read, mangaId, path))) continue;
+      return { mangaId, path, pathKey: pathKey(path), seriesName: title + suffix, isAdopted: false };
+    }
+  }
+
+  private async isFreeFor(reader: Reader, mangaId: string, path: string): Promise<boolean> {
+    return [null, mangaId].includes(await this.ownerOf(reader, path));
+  }
+
+  private async take(tx: Transaction, folder: SeriesFolder): Promise<boolean> {
+    if (!(await this.isFreeFor(tx, folder.mangaId, folder.path))) return false;
+    await this.release(tx, folder.mangaId);
+    await tx.insert(SeriesFolder, folder);
+    return true;
+  }
+
+  private async release(tx: Transaction, mangaId: string): Promise<void> {
+    await tx.removeWhere(SeriesFolder, sql`manga_id = ${mangaId}`);
+    await tx.removeWhere(Book, sql`manga_id = ${mangaId}`);
+  }
+}

@@ -1,0 +1,48 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { PRODUCT_NAME } from '../../common/product.js';
+import type { LibrarySeries } from '../library.js';
+
+export const SERIES_JSON = 'series.json';
+
+const OWN_PREFIX = `${PRODUCT_NAME}:`;
+const ownFile = z.object({ metadata: z.object({ comicid: z.string().startsWith(OWN_PREFIX) }) });
+
+/** Lets a series find its folder again after it was removed and registered anew, or the database was lost. */
+export function comicIdOf({ language, url }: LibrarySeries): string {
+  return `${OWN_PREFIX}${language}:${url}`;
+}
+
+/** Null unless the folder has a series.json that this product wrote. */
+export async function readOwnComicId(folder: string): Promise<string | null> {
+  try {
+    return ownFile.parse(JSON.parse(await readFile(join(folder, SERIES_JSON), 'utf8'))).metadata.comicid;
+  } catch {
+    return null;
+  }
+}
+
+/** Mylar's format. Komga drops the file if a required key is missing or null, so unknown values are empty instead. */
+export function writeSeriesJson(seriesName: string, series: LibrarySeries, chapterCount: number): string {
+  const { details } = series;
+  const hasEnded = details?.status === 'completed' || details?.status === 'cancelled';
+  const metadata = {
+    type: 'comicSeries',
+    publisher: '',
+    imprint: null,
+    name: seriesName,
+    comicid: comicIdOf(series),
+    year: details?.year ?? 0,
+    description_text: details?.description ?? null,
+    description_formatted: null,
+    volume: null,
+    booktype: 'Print',
+    age_rating: null,
+    comic_image: details?.coverUrl ?? '',
+    total_issues: chapterCount,
+    publication_run: '',
+    status: hasEnded ? 'Ended' : 'Continuing',
+  };
+  return `${JSON.stringify({ version: '1.0.2', metadata }, null, 2)}\n`;
+}

@@ -1,0 +1,33 @@
+import { Module } from '@nestjs/common';
+import { Settings } from '../config/settings.js';
+import { SourcesModule } from '../sources/sources.module.js';
+import { BookIndex } from './folder/book-index.js';
+import { FolderWalk } from './folder/folder-walk.js';
+import { FolderLibrary } from './folder/folder.library.js';
+import { LibraryRoot } from './folder/library-root.js';
+import { ReadersClient } from './folder/readers.client.js';
+import { SeriesFiles } from './folder/series-files.js';
+import { SeriesFolders } from './folder/series-folders.js';
+import { Verifier } from './folder/verifier.js';
+import { Library } from './library.js';
+import { Refreshes } from './refreshes.js';
+import { BackendClient } from './site/backend.client.js';
+import { CachePurgeClient } from './site/cache-purge.client.js';
+import { SiteLibrary } from './site/site.library.js';
+import { UploaderClient } from './site/uploader.client.js';
+
+const site = [SiteLibrary, BackendClient, UploaderClient, CachePurgeClient];
+const folder = [FolderLibrary, BookIndex, FolderWalk, LibraryRoot, ReadersClient, SeriesFiles, SeriesFolders, Verifier];
+
+const chosenLibrary = {
+  provide: Library,
+  inject: [Settings, SiteLibrary, FolderLibrary],
+  useFactory: (settings: Settings, onSite: Library, inFolder: Library) => (settings.backendUrl ? onSite : inFolder),
+};
+
+@Module({
+  imports: [SourcesModule],
+  providers: [...site, ...folder, chosenLibrary, Refreshes],
+  exports: [Library, LibraryRoot, SeriesFolders, UploaderClient, Verifier],
+})
+export class LibraryModule {}

@@ -1,0 +1,81 @@
+import type { Notice } from '../common/notice.js';
+import type { Service } from '../common/service-error.js';
+import type { Archive, SeriesDetails } from '../sources/source.js';
+
+/** What a library is told about a series. */
+export interface LibrarySeries {
+  mangaId: string;
+  url: string;
+  title: string;
+  language: string;
+  /** The operator's `folder` option. */
+  folder: string | null;
+  details: SeriesDetails | null;
+}
+
+export interface NewChapter {
+  number: number;
+  title: string | null;
+  url: string;
+  groups: string[];
+  language: string | null;
+  releasedAt: string | null;
+}
+
+export interface LibraryChapter {
+  number: number;
+  /** The library's own name for it: an id, or a file name. */
+  id: string;
+}
+
+export interface LibraryContents {
+  /** A number that the library holds twice is here twice. */
+  chapters: LibraryChapter[];
+  notices: Notice[];
+}
+
+/** A chapter that is ready to appear, and that readers cannot see yet. */
+export interface StagedChapter {
+  /**
+   * Makes it appear, and gives its id. It takes no signal, since its outcome must be learnt.
+   * Not safe to repeat: unless the error says `hadNoEffect`, look with `find` first.
+   */
+  commit(): Promise<string>;
+  /** Clears away what `stage` left, whether or not it was committed. Never fails. */
+  discard(): Promise<void>;
+}
+
+/** Where chapters go. Methods throw `ServiceError` for a service's failure. */
+export abstract class Library {
+  /** Stored with the database, so that a start with another kind can be refused. */
+  abstract readonly kind: string;
+  /** What each step passes through. A hold on any of them makes that step wait. */
+  abstract readonly services: Record<'read' | 'stage' | 'commit', Service[]>;
+  /** True if the library knows a series by an id that the operator must give. */
+  readonly needsMangaId: boolean = false;
+
+  /** The number under which a chapter is kept here. */
+  storedNumber(number: number): number {
+    return number;
+  }
+
+  /**
+   * Never a partial list, because whatever is left out would be published again.
+   * With `tentative`, nothing is stored about the series.
+   */
+  abstract listChapters(series: LibrarySeries, signal: AbortSignal, tentative?: boolean): Promise<LibraryContents>;
+
+  /** Looks afresh, not in a cache. */
+  abstract find(series: LibrarySeries, number: number, signal: AbortSignal): Promise<LibraryChapter | null>;
+
+  /**
+   * Does all that is safe to repeat.
+   * @throws UnusableArchiveError if the next attempt needs a new archive.
+   */
+  abstract stage(series: LibrarySeries, chapter: NewChapter, archive: Archive, signal: AbortSignal): Promise<StagedChapter>;
+
+  /** Brings what the library shows about the series itself up to date. Never fails. */
+  describe(_series: LibrarySeries, _signal: AbortSignal): Promise<void> {
+    return Promise.resolve();
+  }
+}

@@ -1,0 +1,99 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { HttpClient } from '../../common/http/http-client.js';
+import { quote } from '../../common/http/http-errors.js';
+import { badReply, type Service, ServiceError } from '../../common/service-error.js';
+import { assertWithin, SERIES_CHAPTERS } from '../../common/size-limits.js';
+import { joinUrl } from '../../common/urls.js';
+import { Settings } from '../../config/settings.js';
+import type { Rotation } from '../../limits/rotation.js';
+import { Rotations, withApiKey } from '../../limits/rotations.js';
+import type { LibraryChapter } from '../library.js';
+
+export const BACKEND: Service = { key: 'backend', name: 'the backend' };
+/** Kept apart, since a backend that lists but cannot create would otherwise never count as down. */
+export const BACKEND_CREATE: Service = { key: 'backend:create', name: "the backend's admin API" };
+
+const PAGE_SIZE = 200;
+const LIST_TRIES = 3;
+
+const chapterNumber = z.union([z.number(), z.string().regex(/^\d+(\.\d+)?$/).transform(Number)]);
+const listPage = z.object({
+  data: z.array(z.object({ chapter_id: z.union([z.string(), z.number()]), chapter_number: chapterNumber })).nullable(),
+  meta: z.object({ total_page: z.number(), total_record: z.number() }),
+});
+const createReply = z.object({ retcode: z.number(), message: z.string().nullish() });
+
+export interface BackendChapter {
+  chapter_id: string;
+  chapter_number: number;
+  chapter_title: string;
+  chapter_images: string[];
+  path: string;
+  release_date: string;
+  thumbnail_image_url?: string;
+}
+
+@Injectable()
+export class BackendClient {
+  private readonly keys: Rotation;
+
+  constructor(
+    private readonly http: HttpClient,
+    private readonly settings: Settings,
+    rotations: Rotations,
+  ) {
+    this.keys = rotations.add(BACKEND, 'keys', settings.backendKeys);
+  }
+
+  /** Every page of the list. `search` takes a whole chapter number only. */
+  async listChapters(mangaId: string, signal: AbortSignal, search?: number): Promise<LibraryChapter[]> {
+    for (let tries = 0; tries < LIST_TRIES; tries++) {
+      const chapters = await this.readPages(mangaId, signal, search);
+      if (chapters) return chapters;
+    }
+    throw badReply(BACKEND, 'its list has fewer chapters than it counts.');
+  }
+
+  async createChapter(mangaId: string, chapter: BackendChapter): Promise<void> {
+    const { retcode, message } = await this.keys.use((key) => {
+      const request = { service: BACKEND_CREATE, method: 'POST', json: { chapters: [chapter] } } as const;
+      return this.http.json({ ...request, ...this.to(`/admin/chapter/create/${mangaId}`), ...withApiKey(key) }, createReply);
+    });
+    if (isSuccess(retcode)) return;
+    const detail = quote({ secrets: this.keys.values }, message ?? '');
+    throw new ServiceError({ service: BACKEND_CREATE, fault: 'failed', summary: `answered with retcode ${retcode}`, detail });
+  }
+
+  /** Null if a chapter may have slipped between two pages. Additions only repeat entries, but a removal hides one. */
+  private async readPages(mangaId: string, signal: AbortSignal, search?: number): Promise<LibraryChapter[] | null> {
+    const chapters = new Map<string, LibraryChapter>();
+    let [entries, counted] = [0, 0];
+    for (let page = 1; ; page++) {
+      const query = { page: `${page}`, page_size: `${PAGE_SIZE}`, sort_order: 'asc', ...(search && { search: `${search}` }) };
+      const request = { service: BACKEND, ...this.to(`/chapter/${mangaId}/list`, query), signal };
+      const { data, meta } = await this.keys.use((key) => this.http.json({ ...request, ...withApiKey(key) }, listPage));
+      if (meta.total_record < counted) return null;
+      const known = chapters.size;
+      for (const { chapter_id: id, chapter_number: number } of data ?? []) {
+        chapters.set(`${id} ${number}`, { id: String(id), number });
+      }
+      [entries, counted] = [entries + (data?.length ?? 0), meta.total_record];
+      assertWithin(SERIES_CHAPTERS, Math.max(counted, chapters.size), "The backend's list");
+      if (chapters.size === known && counted > 0) return null;
+      if (page < meta.total_page) continue;
+      // Within one page, a repeat is no effect of paging: the backend does hold the chapter twice.
+      if (page === 1 && entries >= counted) return (data ?? []).map((one) => ({ id: String(one.chapter_id), number: one.chapter_number }));
+      return entries >= counted ? [...chapters.values()] : null;
+    }
+  }
+
+  private to(path: string, query?: Record<string, string>): { url: URL; timeoutMs: number } {
+    return { url: joinUrl(this.settings.backendUrl ?? '', path, query), timeoutMs: this.settings.fetchTimeoutMs };
+  }
+}
+
+/** The backend documents no codes, so 0 and those that mirror an HTTP success both count. */
+function isSuccess(retcode: number): boolean {
+  return retcode === 0 || (retcode >= 200 && retcode < 300);
+}

@@ -1,0 +1,80 @@
+import { Injectable } from '@nestjs/common';
+import { PublicAddress } from '../../common/api/public-address.js';
+import { badReply, ServiceError } from '../../common/service-error.js';
+import { Clock } from '../../common/time/clock.js';
+import { Settings } from '../../config/settings.js';
+import { type Archive, UnusableArchiveError } from '../../sources/source.js';
+import {
+  Library,
+  type LibraryChapter,
+  type LibraryContents,
+  type LibrarySeries,
+  type NewChapter,
+  type StagedChapter,
+} from '../library.js';
+import { BACKEND, BACKEND_CREATE, BackendClient } from './backend.client.js';
+import { type Upload, UPLOADER, UploaderClient } from './uploader.client.js';
+
+/** A reading site: the uploader stores a chapter's images, and the backend then shows it to readers. */
+@Injectable()
+export class SiteLibrary extends Library {
+  readonly kind = 'site';
+  readonly services = { read: [BACKEND], stage: [UPLOADER], commit: [BACKEND_CREATE] };
+  override readonly needsMangaId = true;
+
+  constructor(
+    private readonly uploader: UploaderClient,
+    private readonly backend: BackendClient,
+    private readonly address: PublicAddress,
+    private readonly clock: Clock,
+    private readonly settings: Settings,
+  ) {
+    super();
+  }
+
+  override storedNumber(number: number): number {
+    return number === 0 ? (this.settings.chapterZeroAs ?? 0) : number;
+  }
+
+  async listChapters({ mangaId }: LibrarySeries, signal: AbortSignal): Promise<LibraryContents> {
+    return { chapters: await this.backend.listChapters(mangaId, signal), notices: [] };
+  }
+
+  async find({ mangaId }: LibrarySeries, number: number, signal: AbortSignal): Promise<LibraryChapter | null> {
+    const chapters = await this.backend.listChapters(mangaId, signal, Number.isInteger(number) ? number : undefined);
+    return chapters.find((chapter) => chapter.number === number) ?? null;
+  }
+
+  async stage({ mangaId }: LibrarySeries, chapter: NewChapter, archive: Archive, signal: AbortSignal): Promise<StagedChapter> {
+    const { chapter_id, data, path } = await this.upload(mangaId, chapter.number, archive, signal);
+    if (data.length !== archive.pageCount) {
+      const hint = 'It drops what is not JPEG, PNG, WebP or GIF.';
+      throw badReply(UPLOADER, `it stored ${data.length} of ${archive.pageCount} pages. ${hint}`);
+    }
+    const commit = async (): Promise<string> => {
+      await this.backend.createChapter(mangaId, {
+        chapter_id,
+        chapter_number: chapter.number,
+        chapter_title: chapter.title ?? '',
+        chapter_images: data,
+        path,
+        release_date: chapter.releasedAt ?? this.clock.nowIso(),
+        thumbnail_image_url: this.settings.defaultThumbnailUrl,
+      });
+      return chapter_id;
+    };
+    return { commit, discard: () => Promise.resolve() };
+  }
+
+  private async upload(mangaId: string, number: number, archive: Archive, signal: AbortSignal): Promise<Upload> {
+    const zipUrl = 'url' in archive ? archive.url : this.address.urlOf(`/archives/${archive.token}`);
+    try {
+      return await this.uploader.upload({ zip_url: zipUrl, manga_id: mangaId, chapter_number: number }, signal);
+    } catch (cause) {
+      if (!(cause instanceof ServiceError) || !cause.failure.detail?.startsWith('Failed to download ZIP')) throw cause;
+      if ('url' in archive) throw new UnusableArchiveError(cause.message, { cause });
+      // Our own archive is still here, so fetching it again would only trouble the source.
+      throw cause.with({ detail: `${cause.failure.detail}. Check that the uploader can reach API_URL.` });
+    }
+  }
+}
