@@ -1,0 +1,57 @@
+import { UnreadableCellError } from './errors.js';
+import { parseJson, readList, splitChapters, splitNames, splitUrls, writeList } from './list-cells.js';
+import { looksLikeUrl } from './looks-like-url.js';
+import { readNumber, readWholeNumber, writeNumber } from './number-cells.js';
+
+/** How one kind of value is kept in a cell. */
+export interface CellFormat {
+  /**
+   * Takes a cell that is not blank. One that it makes nothing of stays text, for validation to refuse.
+   * @throws UnreadableCellError if it can say better what is wrong.
+   */
+  read(cell: string): unknown;
+  write(value: unknown): string;
+}
+
+// Spreadsheets save TRUE and FALSE in their user's language.
+const YES = new Set('true t yes y 1 1.0 on x ✓ ✔ wahr ja vrai oui verdadero verdadeiro vero waar sí si sim'.split(' '));
+const NO = new Set('false f no n 0 0.0 off falsch nein faux non falso onwaar nee não'.split(' '));
+/** These come along unseen when text is copied from a web page. */
+const INVISIBLE = /[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g;
+
+export const freeText: CellFormat = { read: (cell) => cell, write: String };
+export const code: CellFormat = { read: readCode, write: String };
+export const url: CellFormat = { read: readUrl, write: String };
+export const yesOrNo: CellFormat = { read: readYesOrNo, write: String };
+export const wholeNumber: CellFormat = { read: readWholeNumber, write: writeNumber };
+export const decimalNumber: CellFormat = { read: readNumber, write: writeNumber };
+export const nameList = listFormat(splitNames);
+export const urlList = listFormat(splitUrls);
+export const chapterList = listFormat(splitChapters);
+export const overrides: CellFormat = { read: readOverrides, write: (value) => JSON.stringify(value) };
+
+function listFormat(split: (text: string) => unknown[]): CellFormat {
+  return { read: (cell) => readList(cell, split), write: (items) => writeList(items, split) };
+}
+
+function readCode(cell: string): string {
+  return cell.replace(INVISIBLE, '').trim();
+}
+
+function readUrl(cell: string): string {
+  const text = readCode(cell);
+  if (!looksLikeUrl(text)) throw new UnreadableCellError('is not a URL.');
+  return text;
+}
+
+function readYesOrNo(cell: string): boolean | string {
+  const word = readCode(cell).toLowerCase();
+  if (YES.has(word)) return true;
+  return NO.has(word) ? false : cell;
+}
+
+function readOverrides(cell: string): unknown {
+  const json = parseJson(cell.trim());
+  if (typeof json === 'object' && json !== null && !Array.isArray(json)) return json;
+  throw new UnreadableCellError('is no JSON object. Write {"https://comics.example/extra": 10.5}.');
+}

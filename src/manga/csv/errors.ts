@@ -1,0 +1,12 @@
+/** Nothing of the file can be imported. */
+export class UnreadableFileError extends Error {
+  constructor(
+    readonly line: number,
+    reason: string,
+  ) {
+    super(`Line ${line}: ${reason}`);
+  }
+}
+
+/** Spoils one row only. The message completes "<column> "<cell>"". */
+export class UnreadableCellError extends Error {}

@@ -1,0 +1,44 @@
+import { distinct, lowest } from '../../common/lists.js';
+import { URL_COLUMN } from './columns.js';
+import { UnreadableFileError } from './errors.js';
+import { meaningOf } from './headings.js';
+import { looksLikeUrl } from './looks-like-url.js';
+import { type CsvRecord, isBlank, readRecords } from './records.js';
+
+export interface Table {
+  delimiter: string;
+  header: CsvRecord;
+}
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const DECLARED_DELIMITER = /^"?sep=([^"\r\n])/i;
+const SEARCHED_CHARACTERS = 64 * 1024;
+
+/** The header is the row above the data that names the most columns, under whichever delimiter that takes. */
+export function findTable(text: string): Table | undefined {
+  const start = text.slice(0, SEARCHED_CHARACTERS);
+  const declared = DECLARED_DELIMITER.exec(start)?.slice(1) ?? [];
+  const tables = distinct([...declared, ...DELIMITERS]).flatMap((delimiter) => possibleTables(start, delimiter));
+  return lowest(tables, ({ header }) => [-header.cells.filter(meaningOf).length, -header.cells.length]);
+}
+
+function possibleTables(text: string, delimiter: string): Table[] {
+  const tables: Table[] = [];
+  try {
+    for (const record of readRecords(text, delimiter)) {
+      const firstCell = record.cells.find((cell) => !isBlank(cell));
+      if (firstCell === undefined) continue;
+      if (looksLikeUrl(firstCell) && firstCell.includes('/')) break;
+      if (isHeader(record)) tables.push({ delimiter, header: record });
+    }
+  } catch (error) {
+    // Quotes make no sense under the wrong delimiter. Under the right one, reading the rows reports them.
+    if (!(error instanceof UnreadableFileError)) throw error;
+  }
+  return tables;
+}
+
+function isHeader({ cells }: CsvRecord): boolean {
+  const namesUrlColumn = cells.some((cell) => meaningOf(cell)?.column === URL_COLUMN);
+  return namesUrlColumn && !cells.some((cell) => cell.includes('://'));
+}

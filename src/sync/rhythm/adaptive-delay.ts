@@ -1,0 +1,51 @@
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../common/time/clock.js';
+import { learnGaps } from './gaps.js';
+import { learnHabits } from './habits.js';
+import { toReleases } from './releases.js';
+
+export interface SeriesHistory {
+  /** When the latest chapters came out, in any order. */
+  releaseTimes: readonly number[];
+  now: number;
+  /** The series' fixed interval, which sets how many scans it is worth. */
+  intervalMs: number;
+}
+
+const MIN_RELEASES = 5;
+const LONGEST_DELAY_MS = 7 * DAY_MS;
+/** The pace of scans, as a share of the fixed interval's, when a release is as likely as on average. */
+const AVERAGE_PACE = 0.45;
+/** Below 1, so that unlikely times keep some scans. A square root would give the least mean delay. */
+const FOCUS = 0.5;
+const FASTEST_PACE = 4;
+/** Only a fixed interval that is shorter still makes scans come closer than this. */
+const POLITE_DELAY_MS = 30 * MINUTE_MS;
+
+/** How long to wait until the next scan: briefly while a chapter is due, long otherwise, never over a week. */
+export function adaptiveDelayMs({ releaseTimes, now, intervalMs }: SeriesHistory): number {
+  const releases = toReleases(releaseTimes, now);
+  if (releases.length < MIN_RELEASES) return intervalMs;
+
+  const byGap = learnGaps(releases);
+  const byHabit = learnHabits(releases);
+  const scansPerMs = (time: number): number => {
+    const pace = AVERAGE_PACE * (byGap(time) * byHabit(time)) ** FOCUS;
+    return Math.min(pace, FASTEST_PACE) / intervalMs;
+  };
+  const delayMs = Math.max(timeToEarnScan(now, scansPerMs), Math.min(intervalMs, POLITE_DELAY_MS));
+  return Math.round(delayMs);
+}
+
+/** Adds up the pace hour by hour, so that a long wait ends when the next likely time begins. */
+function timeToEarnScan(now: number, scansPerMs: (time: number) => number): number {
+  let missingShare = 1;
+  let time = now;
+  while (time < now + LONGEST_DELAY_MS) {
+    const restOfHourMs = HOUR_MS - (time % HOUR_MS);
+    const rate = scansPerMs(time);
+    if (rate * restOfHourMs >= missingShare) return Math.min(time + missingShare / rate - now, LONGEST_DELAY_MS);
+    missingShare -= rate * restOfHourMs;
+    time += restOfHourMs;
+  }
+  return LONGEST_DELAY_MS;
+}
