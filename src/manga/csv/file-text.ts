@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { decodeText } from '../../common/text/decode-text.js';
 import { UnreadableFileError } from './errors.js';
 import { countLineEnds } from './records.js';
@@ -8,6 +9,7 @@ const SIGNATURES = [
   { hex: '25504446', kind: 'a PDF' },
   { hex: '1f8b', kind: 'a gzip archive' },
 ];
+const UTF8_MARK_HEX = 'efbbbf';
 const REMEDY = 'Save it as CSV (UTF-8).';
 /** Some Windows tools end a file with it. */
 const END_OF_FILE_MARK = '\x1a';
@@ -19,10 +21,17 @@ export function textOfFile(bytes: Buffer): string {
   if (signature) throw new UnreadableFileError(1, `the file is ${signature.kind}, not text. ${REMEDY}`);
 
   const text = decodeText(bytes);
-  const zeroByte = text.indexOf('\0');
-  if (zeroByte !== -1) {
-    const line = countLineEnds(text.slice(0, zeroByte)) + 1;
-    throw new UnreadableFileError(line, `the file holds binary data, not text. ${REMEDY}`);
+  if (text.includes('\0')) {
+    throw new UnreadableFileError(lineOf('\0', text), `the file holds binary data, not text. ${REMEDY}`);
+  }
+  // Read as Windows-1252, every accent on the other lines would come out garbled.
+  if (start.startsWith(UTF8_MARK_HEX) && !isUtf8(bytes)) {
+    const line = lineOf('\ufffd', bytes.toString());
+    throw new UnreadableFileError(line, `the file begins as UTF-8, but this line is in another encoding. ${REMEDY}`);
   }
   return text.endsWith(END_OF_FILE_MARK) ? text.slice(0, -1) : text;
+}
+
+function lineOf(character: string, text: string): number {
+  return countLineEnds(text.slice(0, text.indexOf(character))) + 1;
 }

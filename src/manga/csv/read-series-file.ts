@@ -3,7 +3,7 @@ import { UnreadableFileError } from './errors.js';
 import { textOfFile } from './file-text.js';
 import { findTable } from './find-table.js';
 import type { ImportRow } from './import-row.js';
-import { isBlank, readRecords } from './records.js';
+import { type CsvRecord, isBlank, readRecords } from './records.js';
 import type { RowReader } from './row-reader.js';
 import { TableReader } from './table-reader.js';
 import { UrlListReader } from './url-list-reader.js';
@@ -29,7 +29,7 @@ export async function readSeriesFile(bytes: Buffer): Promise<ImportRow[]> {
       await setImmediate();
       turnEnd = record.end + CHARACTERS_PER_TURN;
     }
-    const row = record.cells.every(isBlank) ? undefined : reader.read(record);
+    const row = holdsNothing(record) ? undefined : reader.read(record);
     if (!row) continue;
     if (rows.length === MAX_ROWS) {
       throw new UnreadableFileError(row.line, 'the file has more than 100,000 rows. Import it in parts.');
@@ -38,6 +38,11 @@ export async function readSeriesFile(bytes: Buffer): Promise<ImportRow[]> {
   }
   reader.finish?.();
   return rows;
+}
+
+/** An empty row, or the fence around a table copied from Markdown. */
+function holdsNothing({ cells }: CsvRecord): boolean {
+  return cells.every(isBlank) || (cells.length === 1 && /^```\w*$/.test(cells.join('')));
 }
 
 function chooseReader(text: string): RowReader {
