@@ -1,5 +1,6 @@
 import { Logger, type OnApplicationShutdown } from '@nestjs/common';
 import type { DataSource, EntityMetadata } from 'typeorm';
+import { codeOf } from '../common/text/text.js';
 import { Reader } from './reader.js';
 import { Transaction } from './transaction.js';
 
@@ -26,8 +27,13 @@ export class Database implements OnApplicationShutdown {
     return this.connections.writer.entityMetadatas;
   }
 
+  /** True for an error that says nothing about the work that met it. */
+  static isOutage(error: unknown): boolean {
+    return /^SQLITE_(FULL|IOERR|BUSY)/.test(codeOf(error) ?? '');
+  }
+
   /** Runs `work` as one transaction. It must not await another `write`, which would wait for itself. */
-  write<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  write<Result>(work: (tx: Transaction) => Promise<Result>, _scope?: string): Promise<Result> {
     const result = this.queue.then(() => this.transact(work));
     this.queue = result.catch(() => undefined);
     return result;

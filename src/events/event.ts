@@ -36,6 +36,7 @@ export interface EventData {
   'round.ended': { manga_id: string; outcome: 'completed' | 'failed' | 'cancelled' };
   'series.removed': { manga_id: string };
   'domain.moved': { from: string; to: string };
+  'stage.ended': { stage: 'scan' | 'fetch' | 'publish'; duration_ms: number };
   'chapter.ended': { manga_id: string; outcome: 'completed' | 'skipped' | 'failed'; waited_ms: number };
 }
 

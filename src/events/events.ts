@@ -51,6 +51,11 @@ export class Events {
     await tx.removeWhere(ListenerState, sql`listener_id = ${listenerId}`);
   }
 
+  /** For measurements, which only this process's live listeners get. Nothing is stored. */
+  tell<Type extends EventType>(type: Type, data: EventData[Type]): void {
+    this.live.emit('event', { id: '', type, timestamp: this.clock.nowIso(), data } as ProductEvent);
+  }
+
   /** The event is stored with the change that it tells of, so that a crash keeps both or neither. */
   async emit<Type extends EventType>(tx: Transaction, type: Type, data: EventData[Type]): Promise<void> {
     const now = this.clock.now();

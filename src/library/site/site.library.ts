@@ -49,7 +49,9 @@ export class SiteLibrary extends Library {
     const { chapter_id, data, path } = await this.upload(mangaId, chapter.number, archive, signal);
     if (data.length !== archive.pageCount) {
       const hint = 'It drops what is not JPEG, PNG, WebP or GIF.';
-      throw badReply(UPLOADER, `it stored ${data.length} of ${archive.pageCount} pages. ${hint}`);
+      const cause = badReply(UPLOADER, `it stored ${data.length} of ${archive.pageCount} pages. ${hint}`);
+      // Nobody has checked the pages of a remote ZIP, so a new one may be whole.
+      throw 'url' in archive ? new UnusableArchiveError(cause.message, { cause }) : cause;
     }
     const commit = async (): Promise<string> => {
       await this.backend.createChapter(mangaId, {

@@ -1,0 +1,65 @@
+import { Injectable } from '@nestjs/common';
+import { Clock } from '../../common/time/clock.js';
+import { RunningWork } from '../../common/work/running-work.js';
+import { WorkLoop } from '../../common/work/work-loop.js';
+import { WorkSignals } from '../../common/work/work-signals.js';
+import { Settings } from '../../config/settings.js';
+import { ScanWork } from '../scans/scan-work.js';
+import { ChapterWork } from '../tasks/chapter-work.js';
+import { Dispatcher } from './dispatcher.js';
+import type { Work } from './work.js';
+
+const HOLDER = 'embedded';
+
+interface Line {
+  work: Work;
+  loop: WorkLoop;
+  running: RunningWork;
+}
+
+/** The dispatcher of a single process. No other can hold a claim, so it takes them all back when it starts. */
+@Injectable()
+export class EmbeddedDispatcher extends Dispatcher {
+  private readonly lines: Line[];
+
+  constructor(
+    scans: ScanWork,
+    chapters: ChapterWork,
+    private readonly clock: Clock,
+    private readonly settings: Settings,
+    private readonly signals: WorkSignals,
+  ) {
+    super();
+    this.lines = [scans, chapters].map((work) => {
+      const loop = new WorkLoop(work.kind, () => this.fill(line));
+      const line: Line = { work, loop, running: new RunningWork(() => loop.wake()) };
+      return line;
+    });
+  }
+
+  async start(): Promise<void> {
+    for (const { work } of this.lines) await work.takeBack();
+    for (const { work, loop, running } of this.lines) {
+      this.signals.on(work.kind, () => loop.wake());
+      this.signals.on('revoked', (id) => running.abort(id));
+      loop.start();
+    }
+  }
+
+  wake(kind: Work['kind']): void {
+    this.lines.find(({ work }) => work.kind === kind)?.loop.wake();
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.lines.map(({ loop }) => loop.stop()));
+    await Promise.all(this.lines.map(({ running }) => running.drain(this.settings.shutdownTimeoutMs)));
+  }
+
+  private async fill({ work, running }: Line): Promise<number | null> {
+    const free = work.slots - running.count;
+    if (free <= 0) return null;
+    const { claims, nextAt } = await work.claim(free, HOLDER);
+    for (const claim of claims) running.start(claim.id, (signal) => claim.run(signal));
+    return nextAt === null ? null : nextAt - this.clock.now();
+  }
+}

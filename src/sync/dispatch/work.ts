@@ -1,0 +1,26 @@
+/** A scan or a chapter that has been claimed, and must now be run. */
+export interface Claim {
+  id: string;
+  /** Never fails: whatever happens is stored as the work's outcome. */
+  run(signal: AbortSignal): Promise<void>;
+}
+
+export interface Outlook {
+  /** How many could start now. */
+  startable: number;
+  /** When something that cannot start now may; null if only a wake can change that. */
+  nextAt: number | null;
+}
+
+/** One kind of work, as a dispatcher sees it. Priorities, retries and limits all lie behind this. */
+export interface Work {
+  readonly kind: 'scans' | 'chapters';
+  /** How many one process runs at once. */
+  readonly slots: number;
+  /** Says what the schedule offers, and changes nothing. */
+  look(): Promise<Outlook>;
+  /** Takes up to `limit` of what may start now, each with its domain's slot. */
+  claim(limit: number, holder: string): Promise<{ claims: Claim[]; nextAt: number | null }>;
+  /** Takes back what `holder` was running; every claim, if none is named. */
+  takeBack(holder?: string): Promise<void>;
+}

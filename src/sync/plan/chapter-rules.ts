@@ -1,0 +1,26 @@
+import { isInRanges, parseRange, type Range } from '../../common/ranges.js';
+import type { Series } from '../series/series.entity.js';
+
+/** The options that decide which of a source's chapters are taken, and under which numbers. */
+export type ChapterRules = Pick<
+  Series,
+  'preferredGroups' | 'excludedGroups' | 'startChapter' | 'ignoredChapters' | 'chapterOverrides'
+>;
+
+export const NO_RULES: ChapterRules = {
+  preferredGroups: [],
+  excludedGroups: [],
+  startChapter: null,
+  ignoredChapters: [],
+  chapterOverrides: {},
+};
+
+export function ignoredRanges({ ignoredChapters }: Pick<ChapterRules, 'ignoredChapters'>): Range[] {
+  return ignoredChapters.map(parseRange).filter((range) => range !== null);
+}
+
+/** A test for the numbers that are not wanted: those ignored, and those before the start. */
+export function leftOutBy(rules: ChapterRules): (number: number) => boolean {
+  const ranges = ignoredRanges(rules);
+  return (number) => number < (rules.startChapter ?? 0) || isInRanges(number, ranges);
+}

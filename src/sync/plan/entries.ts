@@ -1,0 +1,46 @@
+import { readChapterNumber } from '../../common/numbers/chapter-number.js';
+import { MAX_CHAPTER_NUMBER } from '../../common/ranges.js';
+import { foldCase } from '../../common/text/text.js';
+import { slugOf } from '../../common/urls.js';
+import type { ListedChapter, Listing } from '../../sources/source.js';
+import type { ChapterRules } from './chapter-rules.js';
+
+/** One line of one source's list, with the number that was read for it. */
+export interface Entry extends ListedChapter {
+  seriesUrl: string;
+  number: number | null;
+  /** The number as the source wrote it, which tells 3.10 from 3.1. */
+  written: string | null;
+  isOverridden: boolean;
+  numbersRestart: boolean;
+  weight: number;
+}
+
+/** Oldest first, without the entries that the rules rule out. */
+export function readEntries(seriesUrl: string, listing: Listing, title: string, rules: ChapterRules): Entry[] {
+  const seriesNames = [title, listing.details?.title ?? title, slugOf(seriesUrl)];
+  const overrides = new Map(Object.entries(rules.chapterOverrides).map(([url, number]) => [sameUrlKey(url), number]));
+  const excluded = new Set(rules.excludedGroups.map(foldCase));
+  const { titlesAreNames: titleIsName, numbersRestart = false } = listing;
+
+  return listing.chapters.flatMap((chapter, index): Entry[] => {
+    const override = overrides.get(sameUrlKey(chapter.url));
+    if (override === null || chapter.groups?.some((group) => excluded.has(foldCase(group)))) return [];
+    const entry = { ...chapter, seriesUrl, numbersRestart, weight: chapter.weight ?? index + 1 };
+    if (override !== undefined) return [{ ...entry, number: override, written: `${override}`, isOverridden: true }];
+
+    const { numberField: field, title, url } = chapter;
+    const read = readChapterNumber({ field, title, url, seriesNames, titleIsName });
+    const number = read && read.value <= MAX_CHAPTER_NUMBER ? read.value : null;
+    return [{ ...entry, number, written: read?.written ?? null, isOverridden: false }];
+  });
+}
+
+/** People copy a URL with or without its last slash and its `www.`, and browsers encode what the page did not. */
+function sameUrlKey(url: string): string {
+  return (URL.parse(url)?.href ?? url).replace(/^https?:\/\/(www\.)?/, '').replace(/\/$/, '');
+}
+
+export function describeEntry({ title, numberField, url }: ListedChapter): string {
+  return `"${title ?? numberField ?? url}"`;
+}

@@ -1,0 +1,28 @@
+import type { SeriesDetails } from '../../sources/source.js';
+import type { ChapterRecord } from '../chapters/chapter-record.entity.js';
+import type { ChapterRules } from '../plan/chapter-rules.js';
+import type { ChapterPlan } from '../plan/plan.js';
+
+/** What a scan is to look at. */
+export interface ScanSubject {
+  mangaId: string;
+  /** The first source, then the fallbacks. */
+  urls: [string, ...string[]];
+  title: string;
+  /** The title only stands in until a source gives one. */
+  needsTitle: boolean;
+  language: string;
+  folder: string | null;
+  rules: ChapterRules;
+  /** Chapters have been seen there, so an empty list is a fault and not news. */
+  expectsAtSource: boolean;
+  expectsInLibrary: boolean;
+}
+
+export interface ScanOutcome {
+  plan: ChapterPlan;
+  /** As they were before the scan. */
+  records: ChapterRecord[];
+  title: string;
+  details: SeriesDetails | null;
+}

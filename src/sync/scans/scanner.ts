@@ -1,0 +1,97 @@
+import { Injectable, Logger } from '@nestjs/common';
+import { messageOf } from '../../common/text/text.js';
+import { Clock } from '../../common/time/clock.js';
+import { persistently } from '../../common/work/persistently.js';
+import { WorkSignals } from '../../common/work/work-signals.js';
+import { Database } from '../../database/database.js';
+import { sql } from '../../database/sql.js';
+import type { Transaction } from '../../database/transaction.js';
+import { Events } from '../../events/events.js';
+import { Library } from '../../library/library.js';
+import { Pause } from '../../limits/pause.js';
+import { PostponedError } from '../../limits/service-watch.js';
+import { type Asker, Askers } from '../askers.js';
+import { recordsOf } from '../chapters/chapter-records.js';
+import { planChapters } from '../plan/plan.js';
+import { LibraryViews } from '../series/library-views.js';
+import type { ScanSubject } from './scan-subject.js';
+import { ScanVisits } from './scan-visits.js';
+import { Scan } from './scan.entity.js';
+import { Scans } from './scans.js';
+import { type Survey, Surveyor } from './surveyor.js';
+
+/** Runs a claimed scan, and hands its outcome to whoever asked for it. */
+@Injectable()
+export class Scanner {
+  private readonly logger = new Logger(Scanner.name);
+
+  constructor(
+    private readonly database: Database,
+    private readonly surveyor: Surveyor,
+    private readonly visits: ScanVisits,
+    private readonly scans: Scans,
+    private readonly askers: Askers,
+    private readonly library: Library,
+    private readonly views: LibraryViews,
+    private readonly pause: Pause,
+    private readonly events: Events,
+    private readonly clock: Clock,
+    private readonly signals: WorkSignals,
+  ) {}
+
+  async run(scan: Scan, probing: readonly string[], signal: AbortSignal): Promise<void> {
+    try {
+      const subject = await this.askers.of(scan)?.subjectOf(this.database.read, scan);
+      if (subject) await this.scan(scan, subject, probing, signal);
+      else await this.end(scan);
+    } catch (error) {
+      const isPostponed = signal.aborted || error instanceof PostponedError || Database.isOutage(error);
+      if (!isPostponed) this.logger.warn(`The scan of ${scan.mangaId} failed. ${messageOf(error)}`);
+      const fail = (tx: Transaction, asker: Asker): Promise<void> => asker.scanFailed(tx, scan, messageOf(error));
+      await persistently("A scan's outcome", signal, () => (isPostponed ? this.postpone(scan) : this.end(scan, fail)));
+    }
+  }
+
+  private async scan(scan: Scan, subject: ScanSubject, probing: readonly string[], signal: AbortSignal): Promise<void> {
+    const startedMs = this.clock.elapsedMs();
+    const admit = (domain: string): Promise<string[]> => this.visits.admit(scan, domain, probing, signal);
+    const survey = await this.surveyor.survey(subject, { signal, probing, admit });
+    await this.end(scan, (tx, asker) => this.report(tx, asker, scan, subject, survey));
+    this.events.tell('stage.ended', { stage: 'scan', duration_ms: this.clock.elapsedMs() - startedMs });
+
+    if (await this.pause.isPaused()) return;
+    const { mangaId, url: mangaUrl, title: seriesTitle } = survey.series;
+    await this.library.describe(await this.views.of({ mangaId, mangaUrl, seriesTitle }), signal);
+  }
+
+  /** Planned inside the transaction, so that a chapter that has just been published is not taken for missing. */
+  private async report(tx: Transaction, asker: Asker, scan: Scan, { rules }: ScanSubject, survey: Survey): Promise<void> {
+    const records = await recordsOf(tx, scan.mangaId);
+    const plan = planChapters(survey, { rules, records, storedNumber: (number) => this.library.storedNumber(number) });
+    await asker.scanSucceeded(tx, scan, { plan, records, title: survey.series.title, details: survey.series.details });
+  }
+
+  private end(held: Scan, tell?: (tx: Transaction, asker: Asker) => Promise<void>): Promise<void> {
+    return this.underClaim(held, async (tx, scan) => {
+      const isForced = scan.isForced && !held.isForced;
+      if (scan.runsAgain) await this.scans.release(tx, scan, { isForced });
+      else await tx.remove(Scan, scan);
+      const asker = this.askers.of(scan);
+      if (asker) await tell?.(tx, asker);
+    });
+  }
+
+  private postpone(held: Scan): Promise<void> {
+    return this.underClaim(held, (tx, scan) => this.scans.release(tx, scan));
+  }
+
+  private underClaim(held: Scan, step: (tx: Transaction, scan: Scan) => Promise<void>): Promise<void> {
+    return this.database.write(async (tx) => {
+      const scan = await tx.findOne(Scan, sql`id = ${held.id} AND claim = ${held.claim}`);
+      if (!scan) return;
+      await step(tx, scan);
+      await this.askers.reconcile(tx, scan.mangaId);
+      tx.afterCommit(() => this.signals.emit('scans'));
+    }, held.mangaId);
+  }
+}

@@ -1,0 +1,79 @@
+import { Injectable } from '@nestjs/common';
+import { Clock } from '../../common/time/clock.js';
+import { domainOf } from '../../common/urls.js';
+import { WorkSignals } from '../../common/work/work-signals.js';
+import type { Reader } from '../../database/reader.js';
+import { sql } from '../../database/sql.js';
+import type { Transaction } from '../../database/transaction.js';
+import { DomainLimits } from '../../limits/domain-limits.js';
+import { Scan, scanIdOf, URGENCIES, type Urgency } from './scan.entity.js';
+
+/** Wider than any priority, so that urgency counts first. */
+const URGENCY_STEP = 10_000_000;
+
+export interface ScanRequest {
+  askerKind: string;
+  askerId: string;
+  mangaId: string;
+  urls: [string, ...string[]];
+  priority: number;
+  urgency: Urgency;
+  isForced?: boolean;
+}
+
+/** How askers ask for a scan, and call it off. */
+@Injectable()
+export class Scans {
+  constructor(
+    private readonly limits: DomainLimits,
+    private readonly clock: Clock,
+    private readonly signals: WorkSignals,
+  ) {}
+
+  find(reader: Reader, askerKind: string, askerId: string): Promise<Scan | null> {
+    return reader.findOne(Scan, sql`id = ${scanIdOf(askerKind, askerId)}`);
+  }
+
+  /** Asking twice makes one scan. One that is asked for singly while it runs is run once more. */
+  async request(tx: Transaction, { askerKind, askerId, mangaId, urls, priority, urgency, isForced = false }: ScanRequest): Promise<void> {
+    const rank = URGENCIES.indexOf(urgency) * URGENCY_STEP - priority;
+    const known = await this.find(tx, askerKind, askerId);
+    tx.afterCommit(() => this.signals.emit('scans'));
+    if (known) {
+      const runsAgain = known.runsAgain || (known.isRunning && urgency === 'single');
+      return tx.update(Scan, known, { rank: Math.min(rank, known.rank), isForced: isForced || known.isForced, runsAgain });
+    }
+    const domain = domainOf(urls[0]);
+    await this.limits.ensureGate(tx, domain);
+    await tx.insert(Scan, {
+      id: scanIdOf(askerKind, askerId),
+      askerKind,
+      askerId,
+      mangaId,
+      domains: urls.map(domainOf),
+      domain,
+      rank,
+      isForced,
+      ...NOT_RUNNING,
+      runsAgain: false,
+      triedAt: this.clock.now(),
+      requestedAt: this.clock.nowIso(),
+    });
+  }
+
+  /** Gives the scan, if there was one. */
+  async cancel(tx: Transaction, askerKind: string, askerId: string): Promise<Scan | null> {
+    const scan = await this.find(tx, askerKind, askerId);
+    if (scan) await tx.remove(Scan, scan);
+    if (scan?.isRunning) tx.afterCommit(() => this.signals.emit('revoked', scan.id));
+    return scan;
+  }
+
+  /** Puts a scan that was running back in line. */
+  async release(tx: Transaction, scan: Scan, changes: Partial<Scan> = {}): Promise<void> {
+    await tx.update(Scan, scan, { ...NOT_RUNNING, runsAgain: false, triedAt: this.clock.now(), ...changes });
+    tx.afterCommit(() => this.signals.emit('scans'));
+  }
+}
+
+const NOT_RUNNING = { isRunning: false, visiting: null, claim: null, claimedBy: null };

@@ -1,0 +1,106 @@
+import { Injectable } from '@nestjs/common';
+import type { Notice } from '../../common/notice.js';
+import { messageOf } from '../../common/text/text.js';
+import { Clock } from '../../common/time/clock.js';
+import { domainOf } from '../../common/urls.js';
+import { Database } from '../../database/database.js';
+import { Library, type LibrarySeries } from '../../library/library.js';
+import { DomainLimits } from '../../limits/domain-limits.js';
+import { PostponedError, ServiceWatch } from '../../limits/service-watch.js';
+import type { Listing } from '../../sources/source.js';
+import { Sources } from '../../sources/sources.js';
+import { tidyListing } from '../../sources/tidy-listing.js';
+import { readEntries } from '../plan/entries.js';
+import type { Findings } from '../plan/plan.js';
+import type { ScanSubject } from './scan-subject.js';
+
+export interface SurveyOptions {
+  signal: AbortSignal;
+  /** Store nothing in the library. */
+  tentative?: boolean;
+  /** The keys of the outages that the survey probes from its start. */
+  probing: readonly string[];
+  /** Waits until the domain may be read, and gives the keys of the outages that this probes. Throws if it may not be. */
+  admit(domain: string): Promise<readonly string[]>;
+}
+
+export interface Survey extends Findings {
+  series: LibrarySeries;
+  /** The sources that answered, in order. */
+  answers: Answer[];
+}
+
+interface Answer {
+  url: string;
+  sourceName: string;
+  listing: Listing;
+}
+
+/** Lists a series at its sources and in the library. */
+@Injectable()
+export class Surveyor {
+  constructor(
+    private readonly database: Database,
+    private readonly sources: Sources,
+    private readonly library: Library,
+    private readonly limits: DomainLimits,
+    private readonly watch: ServiceWatch,
+    private readonly clock: Clock,
+  ) {}
+
+  /** @throws PostponedError if it has to wait for a hold; any other error if it failed. */
+  async survey(subject: ScanSubject, options: SurveyOptions): Promise<Survey> {
+    const { answers, sourceFailures } = await this.askSources(subject, options);
+    const details = answers.find(({ listing }) => listing.details)?.listing.details ?? null;
+    const title = (subject.needsTitle ? details?.title : null) ?? subject.title;
+    const { mangaId, language, folder, rules, urls } = subject;
+    const series = { mangaId, url: urls[0], title, language, folder, details };
+
+    const listedAt = this.clock.nowIso();
+    const library = await this.watch.call(this.library.services.read, { subject: mangaId, probing: options.probing }, () =>
+      this.library.listChapters(series, options.signal, options.tentative),
+    );
+    if (library.chapters.length === 0 && subject.expectsInLibrary) {
+      throw new Error('The library lists no chapters, though it had some. If that is right, force a scan to fetch them again.');
+    }
+    const entries = answers.flatMap(({ url, listing }) => readEntries(url, listing, title, rules));
+    return { series, answers, entries, sourceFailures, library, listedAt };
+  }
+
+  private async askSources(subject: ScanSubject, options: SurveyOptions): Promise<Pick<Survey, 'answers' | 'sourceFailures'>> {
+    const answers: Answer[] = [];
+    const errors = new Map<string, unknown>();
+    for (const url of subject.urls) {
+      try {
+        answers.push(await this.askSource(url, subject, options));
+      } catch (error) {
+        options.signal.throwIfAborted();
+        // A short wait is better than taking every chapter from a fallback.
+        const isThrottled = error instanceof PostponedError && error.cause.failure.fault === 'throttled';
+        if (isThrottled && answers.length + errors.size === 0) throw error;
+        errors.set(url, error);
+      }
+    }
+    const sourceFailures = [...errors].map(([url, error]): Notice => {
+      return { kind: 'source_failed', message: `${url} did not answer. ${messageOf(error)}` };
+    });
+    if (answers.length > 0) return { answers, sourceFailures };
+
+    const postponed = [...errors.values()].find((error) => error instanceof PostponedError);
+    if (postponed) throw postponed;
+    throw errors.size === 1 ? errors.get(subject.urls[0]) : new Error(sourceFailures.map(({ message }) => message).join(' '));
+  }
+
+  private async askSource(url: string, subject: ScanSubject, options: SurveyOptions): Promise<Answer> {
+    const domain = domainOf(url);
+    const probing = [...options.probing, ...(await options.admit(domain))];
+    const limits = await this.limits.of(this.database.read, domain);
+    const source = this.sources.for(limits);
+    const { language, needsTitle: needsDetails } = subject;
+    const request = { seriesUrl: url, choice: limits.source, language, needsDetails, signal: options.signal };
+    const caller = { subject: subject.mangaId, probing };
+    const listing = await this.watch.call(source.servicesFor(domain, 'scan'), caller, () => source.listChapters(request));
+    if (listing.chapters.length === 0 && subject.expectsAtSource) throw new Error(`${domain} lists no chapters, though it had some.`);
+    return { url, sourceName: source.name, listing: tidyListing(listing) };
+  }
+}

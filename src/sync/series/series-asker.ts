@@ -1,0 +1,144 @@
+import { Injectable } from '@nestjs/common';
+import { foldCase } from '../../common/text/text.js';
+import { Clock } from '../../common/time/clock.js';
+import { Settings } from '../../config/settings.js';
+import type { Reader } from '../../database/reader.js';
+import { sql } from '../../database/sql.js';
+import type { Transaction } from '../../database/transaction.js';
+import { Events } from '../../events/events.js';
+import { type Asker, Askers } from '../askers.js';
+import { recordScan } from '../chapters/chapter-records.js';
+import type { ChapterPlan } from '../plan/plan.js';
+import type { ScanOutcome, ScanSubject } from '../scans/scan-subject.js';
+import type { Scan } from '../scans/scan.entity.js';
+import { rankOf, type Task } from '../tasks/task.entity.js';
+import { Tasks } from '../tasks/tasks.js';
+import { Transitions } from '../tasks/transitions.js';
+import { Rounds } from './rounds.js';
+import { SERIES_ASKER } from './series-scans.js';
+import { SeriesTasks } from './series-tasks.js';
+import { ScanReport, Series } from './series.entity.js';
+
+/** A registered series wants every chapter that its scans find missing. */
+@Injectable()
+export class SeriesAsker implements Asker {
+  readonly kind = SERIES_ASKER;
+
+  constructor(
+    private readonly tasks: Tasks,
+    private readonly seriesTasks: SeriesTasks,
+    private readonly transitions: Transitions,
+    private readonly rounds: Rounds,
+    private readonly events: Events,
+    private readonly clock: Clock,
+    private readonly settings: Settings,
+    askers: Askers,
+  ) {
+    askers.add(this);
+  }
+
+  async subjectOf(reader: Reader, scan: Scan): Promise<ScanSubject | null> {
+    const series = await findSeries(reader, scan.mangaId);
+    return (
+      series && {
+        mangaId: series.mangaId,
+        urls: [series.mangaUrl, ...series.fallbackUrls],
+        title: series.seriesTitle,
+        needsTitle: series.needsTitle,
+        language: series.language ?? this.settings.defaultLanguage,
+        folder: series.folder,
+        rules: series,
+        expectsAtSource: series.sourceChapterCount > 0,
+        expectsInLibrary: series.backendChapterCount > 0 && !scan.isForced,
+      }
+    );
+  }
+
+  async scanStarted(tx: Transaction, { mangaId }: Scan): Promise<void> {
+    await tx.run(sql`UPDATE manga_registry SET last_scan_attempt_at = ${this.clock.nowIso()} WHERE manga_id = ${mangaId}`);
+    await this.events.emit(tx, 'scan.started', { manga_id: mangaId });
+  }
+
+  async scanSucceeded(tx: Transaction, scan: Scan, outcome: ScanOutcome): Promise<void> {
+    const series = await findSeries(tx, scan.mangaId);
+    if (!series) return;
+    const { plan, records, title, details } = outcome;
+    await this.endUnwanted(tx, series, plan);
+    const releases = await recordScan(tx, series.mangaId, plan, records);
+    const report = await tx.findOne(ScanReport, sql`manga_id = ${series.mangaId}`);
+    await tx.upsert(ScanReport, { mangaId: series.mangaId, details: details ?? report?.details ?? null, notices: plan.notices });
+
+    const missing = plan.chapters.filter(({ state }) => state === 'missing');
+    const chapters = missing.map((chapter) => ({ ...chapter, rank: rankOf(series.priority, releases.has(chapter.number)) }));
+    const named = series.needsTitle && details?.title ? { seriesTitle: title, titleKey: foldCase(title), needsTitle: false } : {};
+    await tx.update(Series, series, {
+      ...named,
+      ...countsOf(plan, series),
+      publicationStatus: details?.status,
+      round: series.round === 'failed' ? 'failed' : 'clean',
+      scanError: null,
+      lastScannedAt: this.clock.nowIso(),
+      nextScanAt: null,
+    });
+    await this.seriesTasks.want(tx, series, chapters, { insist: scan.isForced });
+  }
+
+  async scanFailed(tx: Transaction, scan: Scan, error: string): Promise<void> {
+    const series = await findSeries(tx, scan.mangaId);
+    if (!series) return;
+    await tx.update(Series, series, { scanError: error, nextScanAt: null });
+    await this.rounds.countFailure(tx, series, 'scan_failed', error);
+  }
+
+  wanted(_tx: Transaction, tasks: readonly Task[]): Promise<string[]> {
+    return Promise.resolve(tasks.filter(({ mangaRegistryId }) => mangaRegistryId !== null).map(({ id }) => id));
+  }
+
+  async taskEnded(tx: Transaction, task: Task, isNewInLibrary: boolean): Promise<void> {
+    const { mangaId, mangaRegistryId, chapterNumber } = task;
+    if (task.status === 'failed') {
+      await tx.run(sql`UPDATE manga_registry SET round = 'failed' WHERE id = ${mangaRegistryId} AND round = 'clean'`);
+      return;
+    }
+    await tx.run(sql`
+      UPDATE manga_registry SET
+        sync_progress_completed = sync_progress_completed + ${mangaRegistryId === null ? 0 : 1},
+        backend_chapter_count = backend_chapter_count + ${isNewInLibrary ? 1 : 0},
+        backend_last_chapter = CASE WHEN backend_last_chapter > ${chapterNumber} THEN backend_last_chapter ELSE ${chapterNumber} END
+      WHERE manga_id = ${mangaId}`);
+  }
+
+  async reconcile(tx: Transaction, mangaId: string): Promise<void> {
+    const series = await findSeries(tx, mangaId);
+    if (series) await this.rounds.reconcile(tx, series);
+  }
+
+  /** Lets go of the tasks whose chapters have turned up in the library, or are ignored, or have gone from the source. */
+  private async endUnwanted(tx: Transaction, series: Series, plan: ChapterPlan): Promise<void> {
+    const states = new Map(plan.chapters.map(({ number, state }) => [number, state]));
+    const unwanted: Task[] = [];
+    for (const task of await this.seriesTasks.unfinished(tx, series)) {
+      const [state, libraryId] = [states.get(task.chapterNumber), plan.inLibrary.get(task.chapterNumber)];
+      if (task.replaces || task.claimedBy !== null) continue;
+      if (libraryId !== undefined) {
+        await this.transitions.finish(tx, task, task.commitState === 'none' ? 'skipped' : 'completed', libraryId);
+        await this.tasks.refresh(tx, [task]);
+      } else if (state === 'ignored' || (state !== 'missing' && plan.isComplete)) {
+        unwanted.push(task);
+      }
+    }
+    await this.seriesTasks.drop(tx, unwanted);
+  }
+}
+
+export function findSeries(reader: Reader, mangaId: string): Promise<Series | null> {
+  return reader.findOne(Series, sql`manga_id = ${mangaId}`);
+}
+
+function countsOf({ chapters, inLibrary, isComplete }: ChapterPlan, series: Series): Partial<Series> {
+  const last = [...inLibrary.keys()].reduce((highest, number) => Math.max(highest, number), -1);
+  const library = { backendChapterCount: inLibrary.size, backendLastChapter: last < 0 ? null : last };
+  // With a source missing, a lower count says nothing about the series.
+  if (!isComplete && chapters.length < series.sourceChapterCount) return library;
+  return { ...library, sourceChapterCount: chapters.length, sourceLastChapter: chapters.at(-1)?.number ?? null };
+}

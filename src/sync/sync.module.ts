@@ -1,0 +1,39 @@
+import { Module } from '@nestjs/common';
+import { LibraryModule } from '../library/library.module.js';
+import { SourcesModule } from '../sources/sources.module.js';
+import { ArchivesController } from './archives.controller.js';
+import { Askers } from './askers.js';
+import { Dispatcher } from './dispatch/dispatcher.js';
+import { EmbeddedDispatcher } from './dispatch/embedded.dispatcher.js';
+import { LibraryKind } from './library-kind.js';
+import { Rerouter } from './rerouter.js';
+import { ScanSchedule } from './scans/scan-schedule.js';
+import { ScanVisits } from './scans/scan-visits.js';
+import { ScanWork } from './scans/scan-work.js';
+import { Scanner } from './scans/scanner.js';
+import { Scans } from './scans/scans.js';
+import { Surveyor } from './scans/surveyor.js';
+import { LibraryViews } from './series/library-views.js';
+import { Rounds } from './series/rounds.js';
+import { SeriesAsker } from './series/series-asker.js';
+import { SeriesScans } from './series/series-scans.js';
+import { SeriesTasks } from './series/series-tasks.js';
+import { WaitingReasons } from './series/waiting-reasons.js';
+import { SyncTicks } from './sync-timers.js';
+import { ChapterSchedule } from './tasks/chapter-schedule.js';
+import { ChapterWork } from './tasks/chapter-work.js';
+import { Pipeline } from './tasks/pipeline.js';
+import { Tasks } from './tasks/tasks.js';
+import { Transitions } from './tasks/transitions.js';
+
+const shared = [Askers, ChapterSchedule, LibraryViews, Scans, SeriesScans, SeriesTasks, Surveyor, SyncTicks, Tasks, WaitingReasons];
+const scanning = [ScanSchedule, ScanVisits, ScanWork, Scanner];
+const chapters = [ChapterWork, Pipeline, Rerouter, Transitions];
+
+@Module({
+  imports: [SourcesModule, LibraryModule],
+  controllers: [ArchivesController],
+  providers: [...shared, ...scanning, ...chapters, LibraryKind, Rounds, SeriesAsker, { provide: Dispatcher, useClass: EmbeddedDispatcher }],
+  exports: [...shared, SourcesModule, LibraryModule],
+})
+export class SyncModule {}

@@ -1,0 +1,193 @@
+import { Injectable } from '@nestjs/common';
+import { FinalError, type Service, ServiceError } from '../../common/service-error.js';
+import { messageOf } from '../../common/text/text.js';
+import { Clock, MINUTE_MS } from '../../common/time/clock.js';
+import { persistently } from '../../common/work/persistently.js';
+import { Database } from '../../database/database.js';
+import { Events } from '../../events/events.js';
+import { Library, type LibraryChapter, type LibrarySeries, type StagedChapter } from '../../library/library.js';
+import { DomainLimits } from '../../limits/domain-limits.js';
+import { Holds } from '../../limits/holds.js';
+import { PostponedError, ServiceWatch } from '../../limits/service-watch.js';
+import { type Archive, UnusableArchiveError } from '../../sources/source.js';
+import { Sources } from '../../sources/sources.js';
+import { Spool } from '../../sources/spool.js';
+import { LibraryViews } from '../series/library-views.js';
+import { candidateOf } from './candidates.js';
+import { ChapterSchedule } from './chapter-schedule.js';
+import { archiveOf, type Task } from './task.entity.js';
+import { LostClaimError, type Setback, Transitions } from './transitions.js';
+
+/** How long a look in the library is believed. */
+const LOOK_LIFE_MS = MINUTE_MS;
+
+/** One run of a claimed task. */
+interface Attempt {
+  task: Task;
+  series: LibrarySeries;
+  /** The keys of the outages that it probes. */
+  probing: readonly string[];
+  signal: AbortSignal;
+  lookedAtMs: number;
+}
+
+/** Carries a setback that a step has already understood. */
+class SetbackError extends Error {
+  constructor(readonly setback: Setback) {
+    super(setback.error ?? 'Postponed.');
+  }
+}
+
+/** A chapter's way from source to library: look, fetch, stage, commit. */
+@Injectable()
+export class Pipeline {
+  
+
+  constructor(
+    private readonly database: Database,
+    private readonly transitions: Transitions,
+    private readonly schedule: ChapterSchedule,
+    private readonly sources: Sources,
+    private readonly library: Library,
+    private readonly views: LibraryViews,
+    private readonly spool: Spool,
+    private readonly limits: DomainLimits,
+    private readonly holds: Holds,
+    private readonly watch: ServiceWatch,
+    private readonly events: Events,
+    private readonly clock: Clock,
+  ) {}
+
+  async run(task: Task, probing: readonly string[], signal: AbortSignal): Promise<void> {
+    try {
+      const series = await this.views.forTask(task);
+      await this.advance({ task, series, probing, signal, lookedAtMs: 0 });
+    } catch (error) {
+      if (error instanceof LostClaimError) return;
+      const setback = setbackFrom(error, signal);
+      await persistently("A chapter's outcome", signal, () => this.transitions.setBack(task, setback).catch(unlessLost));
+    }
+  }
+
+  private async advance(attempt: Attempt): Promise<void> {
+    const { task } = attempt;
+    if (!(await this.isStillNeeded(attempt))) return;
+    if (task.status === 'scraping') {
+      await this.keep(attempt, await this.fetch(attempt));
+      if (task.claimedBy === null) return;
+    }
+    if (this.clock.elapsedMs() - attempt.lookedAtMs > LOOK_LIFE_MS && !(await this.isStillNeeded(attempt))) return;
+
+    const startedMs = this.clock.elapsedMs();
+    const staged = await this.stage(attempt);
+    try {
+      await this.commit(attempt, staged);
+      this.events.tell('stage.ended', { stage: 'publish', duration_ms: this.clock.elapsedMs() - startedMs });
+    } finally {
+      await staged.discard();
+    }
+  }
+
+  /** Looks in the library, and ends the task if its chapter is there. */
+  private async isStillNeeded(attempt: Attempt): Promise<boolean> {
+    const { task } = attempt;
+    attempt.lookedAtMs = this.clock.elapsedMs();
+    if (task.replaces) return true;
+    const found = await this.find(attempt);
+    if (found) {
+      await this.transitions.arrived(task, task.commitState === 'none' ? 'skipped' : 'completed', found.id);
+      return false;
+    }
+    if (task.commitState === 'sent') throw new SetbackError({ error: null, commitState: 'unseen' });
+    return task.commitState === 'none' || this.transitions.commitLapsed(task);
+  }
+
+  private async fetch(attempt: Attempt): Promise<Archive> {
+    const { task, series, signal } = attempt;
+    const { url: chapterUrl, seriesUrl } = candidateOf(task);
+    const chapter = { chapterUrl, mangaId: task.mangaId, seriesTitle: series.title, chapterNumber: task.chapterNumber };
+    const limits = await this.limits.of(this.database.read, task.domain);
+    await this.limits.awaitTurn(limits, signal);
+    const startedMs = this.clock.elapsedMs();
+    try {
+      const source = this.sources.for(limits);
+      const request = { ...chapter, seriesUrl, choice: limits.source, signal };
+      const archive = await this.call(attempt, source.servicesFor(task.domain, 'chapter'), () => source.fetch(request));
+      this.events.tell('stage.ended', { stage: 'fetch', duration_ms: this.clock.elapsedMs() - startedMs });
+      return archive;
+    } catch (error) {
+      throw new SetbackError({ ...setbackFrom(error, signal), blamesSource: true });
+    }
+  }
+
+  /** Stores the archive with the task, which goes straight on unless the library has been put on hold meanwhile. */
+  private async keep({ task, probing }: Attempt, archive: Archive): Promise<void> {
+    try {
+      const holds = (await this.holds.snapshot(this.database.read)).on(this.schedule.libraryServices);
+      await this.transitions.fetched(task, archive, holds.every(({ key }) => probing.includes(key)));
+    } catch (error) {
+      if ('token' in archive) await this.spool.remove(archive.token);
+      throw error;
+    }
+  }
+
+  private async stage(attempt: Attempt): Promise<StagedChapter> {
+    const { task, series, signal } = attempt;
+    const archive = archiveOf(task);
+    // A crash has cut the archive, or it lies with another worker.
+    if (!archive || ('token' in archive && !(await this.spool.isWhole(archive)))) {
+      throw new SetbackError({ error: null, dropsArchive: true });
+    }
+    // An upload deletes the images of any earlier one, so it must not come from a holder that was replaced.
+    await this.transitions.confirm(task);
+    const chapter = { ...candidateOf(task), number: task.chapterNumber };
+    return this.call(attempt, this.library.services.stage, () => this.library.stage(series, chapter, archive, signal));
+  }
+
+  private async commit(attempt: Attempt, staged: StagedChapter): Promise<void> {
+    attempt.signal.throwIfAborted();
+    await this.transitions.committing(attempt.task);
+    let libraryId: string;
+    try {
+      libraryId = await this.call(attempt, this.library.services.commit, () => staged.commit());
+    } catch (error) {
+      libraryId = await this.learnOutcome(attempt, error);
+    }
+    await this.transitions.arrived(attempt.task, 'completed', libraryId);
+  }
+
+  /** A commit that failed may have taken effect all the same. Gives the chapter's id if it has. */
+  private async learnOutcome(attempt: Attempt, error: unknown): Promise<string> {
+    const setback = setbackFrom(error, attempt.signal);
+    const cause = error instanceof PostponedError ? error.cause : error;
+    const hadNoEffect = cause instanceof FinalError || (cause instanceof ServiceError && cause.failure.hadNoEffect);
+    if (hadNoEffect || attempt.task.replaces) throw new SetbackError({ ...setback, commitState: 'none' });
+
+    const found = await this.find(attempt).catch(() => undefined);
+    if (found === undefined) throw new SetbackError(setback);
+    if (found === null) throw new SetbackError({ ...setback, commitState: 'unseen' });
+    await this.watch.reached(this.library.services.commit);
+    return found.id;
+  }
+
+  private find(attempt: Attempt): Promise<LibraryChapter | null> {
+    const { task, series, signal } = attempt;
+    return this.call(attempt, this.library.services.read, () => this.library.find(series, task.chapterNumber, signal));
+  }
+
+  private call<Result>({ task, probing }: Attempt, services: Service[], call: () => Promise<Result>): Promise<Result> {
+    return this.watch.call(services, { subject: task.id, probing }, call);
+  }
+
+  }
+
+function unlessLost(error: unknown): void {
+  if (!(error instanceof LostClaimError)) throw error;
+}
+
+function setbackFrom(error: unknown, signal: AbortSignal): Setback {
+  if (error instanceof SetbackError) return error.setback;
+  if (signal.aborted || error instanceof PostponedError || Database.isOutage(error)) return { error: null };
+  const isUnusable = error instanceof UnusableArchiveError;
+  return { error: messageOf(error), isFinal: error instanceof FinalError, dropsArchive: isUnusable, blamesSource: isUnusable };
+}

@@ -1,0 +1,181 @@
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import { Injectable } from '@nestjs/common';
+import { groupBy } from '../../common/lists.js';
+import { Clock } from '../../common/time/clock.js';
+import { WorkSignals } from '../../common/work/work-signals.js';
+import type { Reader } from '../../database/reader.js';
+import { type Sql, sql } from '../../database/sql.js';
+import type { Transaction } from '../../database/transaction.js';
+import { DomainLimits } from '../../limits/domain-limits.js';
+import { Spool } from '../../sources/spool.js';
+import { Askers } from '../askers.js';
+import { hasNewUrl, routeTo } from './candidates.js';
+import { refreshLane } from './lanes.js';
+import { type Candidate, IS_UNFINISHED, Task } from './task.entity.js';
+
+/** Rounds in which a failed chapter gets fresh attempts unasked. */
+export const HEALING_ROUNDS = 3;
+
+export interface WantedChapter {
+  number: number;
+  weight: number;
+  candidates: Candidate[];
+  rank: number;
+}
+
+export interface Want {
+  mangaId: string;
+  seriesTitle: string;
+  /** Set if it is the registered series that asks. */
+  seriesId?: string;
+  /** New tasks wait until the asker opens them. */
+  reserve?: boolean;
+  /** A person asked, so a failed chapter gets fresh attempts however many rounds it has had. */
+  insist?: boolean;
+  replace?: boolean;
+}
+
+/** How askers make, revive and give up tasks. The caller reconciles the askers once it has done. */
+@Injectable()
+export class Tasks {
+  constructor(
+    private readonly askers: Askers,
+    private readonly limits: DomainLimits,
+    private readonly spool: Spool,
+    private readonly clock: Clock,
+    private readonly signals: WorkSignals,
+  ) {}
+
+  unfinished(reader: Reader, mangaId: string, where: Sql = sql`TRUE`): Promise<Task[]> {
+    return reader.find(Task, sql`manga_id = ${mangaId} AND ${IS_UNFINISHED} AND ${where} ORDER BY chapter_number`);
+  }
+
+  /** Gives each chapter's task: the unfinished one that it has, or a new one. */
+  async want(tx: Transaction, want: Want, chapters: readonly WantedChapter[]): Promise<Task[]> {
+    if (chapters.length === 0) return [];
+    const existing = await this.unfinished(tx, want.mangaId);
+    const byNumber = new Map(existing.map((task) => [task.chapterNumber, task]));
+    const lanesBefore = existing.map(({ mangaId, domain }) => ({ mangaId, domain }));
+    const tasks: Task[] = [];
+    for (const chapter of chapters) {
+      const task = byNumber.get(chapter.number);
+      if (task) await this.change(tx, task, this.joining(task, want, chapter));
+      tasks.push(task ?? (await tx.insert(Task, this.newTask(want, chapter))));
+    }
+    await this.refresh(tx, [...lanesBefore, ...tasks]);
+    return tasks;
+  }
+
+  /** Gives failed tasks fresh attempts. A ZIP that exists is kept. */
+  async retry(tx: Transaction, tasks: readonly Task[], { reserve = false } = {}): Promise<void> {
+    for (const task of tasks) await this.change(tx, task, { ...revival(task, task.candidates, reserve), healingRounds: 0 });
+    await this.refresh(tx, tasks);
+  }
+
+  /** Lets reserved tasks start. */
+  async open(tx: Transaction, tasks: readonly Task[]): Promise<void> {
+    for (const task of tasks) await this.change(tx, task, { status: waitingStatus(task) });
+    await this.refresh(tx, tasks);
+  }
+
+  /** Call it once an asker no longer wants these. Those that nobody else wants are stopped and removed. */
+  async drop(tx: Transaction, tasks: readonly Task[]): Promise<void> {
+    if (tasks.length === 0) return;
+    const wanted = new Set<string>();
+    for (const asker of this.askers.all) {
+      for (const id of await asker.wanted(tx, tasks)) wanted.add(id);
+    }
+    for (const task of tasks.filter(({ id }) => !wanted.has(id))) {
+      const isFollowed = task.commitState !== 'none' && task.status !== 'failed';
+      if (isFollowed) await this.change(tx, task, { isAbandoned: true, ...(task.status === 'reserved' && { status: 'pending' }) });
+      else await this.remove(tx, task);
+    }
+    await this.refresh(tx, tasks);
+  }
+
+  async remove(tx: Transaction, task: Task): Promise<void> {
+    await tx.remove(Task, task);
+    this.discardArchive(tx, task.archiveToken);
+    if (task.claimedBy !== null) tx.afterCommit(() => this.signals.emit('revoked', task.id));
+  }
+
+  /** The one way in which a task's row changes. A local archive that it lets go of is removed. */
+  async change(tx: Transaction, task: Task, changes: Partial<Task>): Promise<void> {
+    const differing = Object.entries(changes).filter(([name, value]) => !isDeepStrictEqual(value, task[name as keyof Task]));
+    if (differing.length === 0) return;
+    if (changes.archiveToken === null) this.discardArchive(tx, task.archiveToken);
+    await tx.update(Task, task, { ...Object.fromEntries(differing), updatedAt: this.clock.nowIso() });
+  }
+
+  /** Lets the schedule see what changed in these lanes. */
+  async refresh(tx: Transaction, lanes: readonly Pick<Task, 'mangaId' | 'domain'>[]): Promise<void> {
+    for (const [lane] of groupBy(lanes, ({ mangaId, domain }) => `${mangaId} ${domain}`).values()) {
+      await this.limits.ensureGate(tx, lane.domain);
+      await refreshLane(tx, lane, this.clock.now());
+    }
+    if (lanes.length > 0) tx.afterCommit(() => this.signals.emit('chapters'));
+  }
+
+  private discardArchive(tx: Transaction, token: string | null): void {
+    if (token) tx.afterCommit(() => void this.spool.remove(token));
+  }
+
+  private joining(task: Task, want: Want, { candidates, rank }: WantedChapter): Partial<Task> {
+    const mangaRegistryId = want.seriesId ?? task.mangaRegistryId;
+    const joined = { mangaRegistryId, isAbandoned: false, rank: Math.min(rank, task.rank), replaces: task.replaces || Boolean(want.replace) };
+    const hasNewSource = hasNewUrl(task.candidates, candidates);
+    if (task.status === 'failed') {
+      const isFreshStart = Boolean(want.insist) || hasNewSource;
+      if (!isFreshStart && task.healingRounds >= HEALING_ROUNDS) return joined;
+      const healingRounds = isFreshStart ? 0 : task.healingRounds + 1;
+      return { ...joined, ...revival(task, candidates, Boolean(want.reserve)), healingRounds };
+    }
+    const status = task.status === 'reserved' && !want.reserve ? waitingStatus(task) : task.status;
+    const isUnfetched = (status === 'pending' || status === 'reserved') && task.zipUrl === null;
+    // Only the series' own scan knows all its sources, so a job's does not replace them.
+    const takesNewRoute = isUnfetched && want.seriesId !== undefined && !isDeepStrictEqual(task.candidates, candidates);
+    return { ...joined, status, ...(takesNewRoute && routeTo(candidates, 0)) };
+  }
+
+  private newTask(want: Want, { number, weight, candidates, rank }: WantedChapter): Task {
+    const now = this.clock.nowIso();
+    return {
+      id: randomUUID(),
+      mangaRegistryId: want.seriesId ?? null,
+      mangaId: want.mangaId,
+      seriesTitle: want.seriesTitle,
+      chapterNumber: number,
+      weight,
+      ...routeTo(candidates, 0),
+      status: want.reserve ? 'reserved' : 'pending',
+      rank,
+      readyAt: 0,
+      triedAt: 0,
+      claim: 0,
+      claimedBy: null,
+      zipUrl: null,
+      archiveToken: null,
+      pageCount: 0,
+      commitState: 'none',
+      replaces: want.replace ?? false,
+      isAbandoned: false,
+      error: null,
+      retryCount: 0,
+      healingRounds: 0,
+      createdAt: now,
+      updatedAt: now,
+    };
+  }
+}
+
+export function waitingStatus({ zipUrl, archiveToken }: Pick<Task, 'zipUrl' | 'archiveToken'>): 'pending' | 'scraped' {
+  return zipUrl === null && archiveToken === null ? 'pending' : 'scraped';
+}
+
+function revival(task: Task, candidates: Candidate[], reserve: boolean): Partial<Task> {
+  const zipIndex = task.zipUrl === null ? -1 : candidates.findIndex(({ url }) => url === task.chapterUrl);
+  const zipUrl = zipIndex < 0 ? null : task.zipUrl;
+  const status = reserve ? 'reserved' : waitingStatus({ zipUrl, archiveToken: null });
+  return { ...routeTo(candidates, Math.max(zipIndex, 0)), zipUrl, status, retryCount: 0, readyAt: 0, error: null };
+}
