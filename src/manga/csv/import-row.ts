@@ -7,15 +7,11 @@ import { type CsvRecord, isBlank } from './records.js';
 /** `input` is what a client would send to `POST /manga`, not yet validated. */
 export type ImportRow = { line: number; input: Record<string, unknown> } | { line: number; problem: string };
 
-/** No JSON client could send more, and reading it would hold up the server. */
-const MAX_CELL_LENGTH = 1024 * 1024;
-
 export function toImportRow({ line, cells }: CsvRecord, positions: ReadonlyMap<Column, number>): ImportRow {
   const input: Record<string, unknown> = {};
   for (const [{ field, format }, position] of positions) {
     const cell = cells[position] ?? '';
     if (isBlank(cell)) continue;
-    if (cell.length > MAX_CELL_LENGTH) return { line, problem: `${field} is over the limit of 1 MB for a cell.` };
     try {
       input[field] = format.read(unguardFormulas(cell));
     } catch (error) {

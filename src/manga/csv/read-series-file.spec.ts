@@ -133,6 +133,7 @@ describe('an unreadable file', () => {
     { name: 'swapped letters', file: 'url,titel', message: /looks like series_title/ },
     { name: 'another unit', file: 'url,Interval (hours)', message: /looks like check_interval_minutes/ },
     { name: 'too many cells', file: `url\n${','.repeat(20_000)}`, message: /^Line 2: .*16,384 cells/ },
+    { name: 'a huge cell', file: `url\n${'a'.repeat(2 ** 21)}`, message: /^Line 2: .*1 MB/ },
     { name: 'too many rows', file: `url\n${`${A}\n`.repeat(100_001)}`, message: /^Line 100002: .*100,000 rows/ },
   ])('with $name is refused with the line and cause', async ({ file, message }) => {
     const error = await read(file).catch((thrown: unknown) => thrown);

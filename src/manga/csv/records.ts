@@ -11,6 +11,8 @@ export interface CsvRecord {
 
 /** As wide as a spreadsheet gets. It bounds the work that one record takes. */
 const MAX_CELLS = 16_384;
+/** No JSON client could send more, and reading it would hold up the server. */
+const MAX_CELL_LENGTH = 1024 * 1024;
 const PADDING = /[^\S\r\n]/;
 
 /** Splits CSV text into records, the empty ones included. Rows may differ in length and in their line ends. */
@@ -65,7 +67,7 @@ class RecordCursor {
   private readPlainCell(): string {
     const start = this.offset;
     while (!this.endsCell(this.offset)) this.offset++;
-    return this.text.slice(start, this.offset).trim();
+    return this.withinLimit(this.text.slice(start, this.offset)).trim();
   }
 
   private readQuotedCell(): string {
@@ -73,9 +75,10 @@ class RecordCursor {
     const content = this.text.slice(this.offset + 1, closingQuote);
     const end = this.afterPadding(closingQuote + 1);
     if (this.endsCell(end)) {
+      const cell = this.withinLimit(content).replaceAll('""', '"');
       this.offset = end;
       this.line += countLineEnds(content);
-      return content.replaceAll('""', '"');
+      return cell;
     }
     // A typed cell such as `"Salt" and Crow` merely begins with a quote.
     const staysInOneCell = !content.includes(this.delimiter) && countLineEnds(content) === 0;
@@ -99,6 +102,11 @@ class RecordCursor {
   private endsCell(offset: number): boolean {
     const character = this.text[offset];
     return character === undefined || character === this.delimiter || character === '\n' || character === '\r';
+  }
+
+  private withinLimit(cell: string): string {
+    if (cell.length > MAX_CELL_LENGTH) throw new UnreadableFileError(this.line, 'a cell is over the limit of 1 MB.');
+    return cell;
   }
 
   private unclosedQuote(): UnreadableFileError {
