@@ -14,10 +14,8 @@ export interface SeriesHistory {
 const MIN_RELEASES = 5;
 const LONGEST_DELAY_MS = 7 * DAY_MS;
 /** The pace of scans, as a share of the fixed interval's, when a release is as likely as on average. */
-const AVERAGE_PACE = 0.45;
-/** Below 1, so that unlikely times keep some scans. A square root would give the least mean delay. */
-const FOCUS = 0.5;
-const FASTEST_PACE = 4;
+const AVERAGE_PACE = 0.55;
+const FASTEST_PACE = 3;
 /** Only a fixed interval that is shorter still makes scans come closer than this. */
 const POLITE_DELAY_MS = 30 * MINUTE_MS;
 
@@ -27,9 +25,10 @@ export function adaptiveDelayMs({ releaseTimes, now, intervalMs }: SeriesHistory
   if (releases.length < MIN_RELEASES) return intervalMs;
 
   const byGap = learnGaps(releases);
-  const byHabit = learnHabits(releases);
+  const { byDay, byHour } = learnHabits(releases);
   const scansPerMs = (time: number): number => {
-    const pace = AVERAGE_PACE * (byGap(time) * byHabit(time)) ** FOCUS;
+    // The square root keeps some scans on unlikely days. A missed hour comes round again within a day, so needs none.
+    const pace = AVERAGE_PACE * Math.sqrt(byGap(time) * byDay(time)) * byHour(time);
     return Math.min(pace, FASTEST_PACE) / intervalMs;
   };
   const delayMs = Math.max(timeToEarnScan(now, scansPerMs), Math.min(intervalMs, POLITE_DELAY_MS));

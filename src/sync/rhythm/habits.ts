@@ -34,11 +34,11 @@ const DAYS_OF_MONTH: Cycle = { slots: 31, slotOf: (time) => new Date(time).getUT
 const DOUBT = 1;
 
 /** Learns the hours, and the days of the week or month, on which a series tends to come out. */
-export function learnHabits(releases: readonly Release[]): Likelihood {
+export function learnHabits(releases: readonly Release[]): { byDay: Likelihood; byHour: Likelihood } {
   const keepsToMonth = regularity(releases, DAYS_OF_MONTH) > regularity(releases, DAYS_OF_WEEK);
   const byDay = learnHabit(releases, keepsToMonth ? DAYS_OF_MONTH : DAYS_OF_WEEK);
   const byHour = learnHabit(releases.filter(hasTimeOfDay), HOURS_OF_DAY);
-  return (time) => byDay(time) * byHour(time);
+  return { byDay, byHour };
 }
 
 function learnHabit(releases: readonly Release[], cycle: Cycle): Likelihood {
