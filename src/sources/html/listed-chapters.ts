@@ -1,0 +1,76 @@
+import { groupBy } from '../../common/lists.js';
+import { readChapterNumber } from '../../common/numbers/chapter-number.js';
+import { oneLine } from '../../common/text/text.js';
+import { inferDateOrder } from '../dates/numeric-date.js';
+import { readDate } from '../dates/read-date.js';
+import type { ListedChapter, Obstacle } from '../source.js';
+import type { Profile } from './profiles/profile.js';
+import { withoutQuery } from './queries.js';
+import type { ChapterRow } from './reading/list-page.js';
+
+const LOCKED: Obstacle = { kind: 'locked', reason: 'is locked behind a login or payment' };
+const LOCKED_FRAGMENT = '#locked-';
+/** Enough rows to see which way a list runs. */
+const ORDER_SAMPLE = 200;
+
+export interface ListContext {
+  profile: Profile;
+  seriesUrl: string;
+  seriesNames: string[];
+  now: number;
+}
+
+/** Turns rows, as the site orders them, into chapters: oldest first, each with a URL of its own. */
+export function toListedChapters(rows: readonly ChapterRow[], context: ListContext): ListedChapter[] {
+  const { chapters: rules, pages } = context.profile;
+  const dateOrder = rules.date_order ?? inferDateOrder(rows.flatMap(({ dates }) => dates));
+  const chapters = rows.map(({ url, title, number, dates, isLocked }): ListedChapter => {
+    const times = dates.map((date) => readDate(date, context.now, dateOrder));
+    return {
+      url: url ? withoutQuery(url, pages.query).href : context.seriesUrl,
+      title,
+      numberField: number,
+      releasedAt: times.find(Boolean) ?? null,
+      ...(isLocked && { obstacle: LOCKED }),
+    };
+  });
+  const isOldestFirst = rules.order ? rules.order === 'oldest_first' : runsForward(chapters, context.seriesNames);
+  return withOwnUrls(isOldestFirst ? chapters : chapters.reverse(), context.seriesUrl);
+}
+
+/** True for the URL given to a locked chapter that had no link. */
+export function isLockedStandIn(url: URL): boolean {
+  return url.hash.startsWith(LOCKED_FRAGMENT);
+}
+
+/** Goes by the numbers, else by the dates. Where neither tells, lists are newest first. */
+function runsForward(chapters: readonly ListedChapter[], seriesNames: string[]): boolean {
+  const sample = chapters.slice(0, ORDER_SAMPLE);
+  const numbers = sample.map(
+    ({ numberField, title, url }) => readChapterNumber({ field: numberField, title, url, seriesNames })?.value ?? NaN,
+  );
+  const times = sample.map(({ releasedAt }) => Date.parse(releasedAt ?? ''));
+  return (trendOf(numbers) || trendOf(times)) > 0;
+}
+
+/** The steps up, less the steps down. */
+function trendOf(values: readonly number[]): number {
+  const known = values.filter((value) => !Number.isNaN(value));
+  return known.reduce((trend, value, index) => trend + Math.sign(value - (known[index - 1] ?? value)), 0);
+}
+
+/** Locked rows may have no link, or all lead to one shop page. Their titles tell them apart from scan to scan. */
+function withOwnUrls(chapters: readonly ListedChapter[], seriesUrl: string): ListedChapter[] {
+  const sharers = groupBy(chapters, ({ url }) => url);
+  const timesUsed = new Map<string, number>();
+  const named = chapters.map((chapter) => {
+    const isShared =
+      chapter.url === seriesUrl || sharers.get(chapter.url)?.some(({ title }) => title !== chapter.title);
+    if (!chapter.obstacle || !isShared) return chapter;
+    const label = encodeURIComponent(oneLine(chapter.title ?? '', 100));
+    const count = (timesUsed.get(label) ?? 0) + 1;
+    timesUsed.set(label, count);
+    return { ...chapter, url: new URL(`${LOCKED_FRAGMENT}${label}${count > 1 ? `/${count}` : ''}`, seriesUrl).href };
+  });
+  return [...groupBy(named, ({ url }) => url).values()].map(([first]) => first);
+}

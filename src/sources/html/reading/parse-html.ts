@@ -1,0 +1,52 @@
+import { setImmediate } from 'node:timers/promises';
+import { type CheerioAPI, load } from 'cheerio/slim';
+import { DomHandler, Parser } from 'htmlparser2';
+import { assertWithin, type SizeLimit } from '../../../common/size-limits.js';
+import { messageOf } from '../../../common/text/text.js';
+
+/** Browsers stop nesting at about this depth too. Beyond it, parsing turns quadratic and walks overflow the stack. */
+const DEPTH: SizeLimit = { max: 512, description: 'the limit of 512 levels of nested elements' };
+/** Enough for the longest chapter list, at 30 to a row. 20 MB of bare tags would take gigabytes. */
+const NODES: SizeLimit = { max: 600_000, description: 'the limit of 600,000 elements and texts' };
+const CHUNK_LENGTH = 64 * 1024;
+
+type Markup = Parameters<typeof load>[0];
+
+class BoundedDomHandler extends DomHandler {
+  private nodeCount = 0;
+
+  protected override addNode(node: Parameters<DomHandler['addNode']>[0]): void {
+    assertWithin(DEPTH, this.tagStack.length, 'The page');
+    assertWithin(NODES, ++this.nodeCount, 'The page');
+    super.addNode(node);
+  }
+}
+
+/** Parses in pieces, so that a large page does not hold up the process. Elements inside `noscript` are seen. */
+export async function parseHtml(html: string, signal: AbortSignal): Promise<CheerioAPI> {
+  const handler = new BoundedDomHandler();
+  const parser = new Parser(handler);
+  for (let start = 0; start < html.length; start += CHUNK_LENGTH) {
+    if (start > 0) await setImmediate();
+    signal.throwIfAborted();
+    parser.write(html.slice(start, start + CHUNK_LENGTH));
+  }
+  parser.end();
+  // Cheerio declares the same tree through its own copy of the package.
+  return load(handler.root as unknown as Markup);
+}
+
+/** Completes a sentence about the selector, or is null if it is sound. */
+export function selectorProblem(selector: string): string | null {
+  if (/[“”‘’]/.test(selector.replace(/"[^"]*"|'[^']*'/g, ''))) return 'has curly quotes; use straight ones';
+  if (/[>+~]$|^</.test(selector)) return 'is not a valid selector';
+  try {
+    // What follows a position such as :first is checked only once something matches, so positions are also left out.
+    const withoutPositions = selector.replace(/:(?:first|last|even|odd|(?:eq|nth|lt|gt)\(-?\d+\))(?![\w-])/g, ':empty');
+    const page = load('<p></p>').root();
+    for (const form of [selector, withoutPositions]) page.find(form);
+    return null;
+  } catch (error) {
+    return `is not a valid selector (${messageOf(error).trim()})`;
+  }
+}
