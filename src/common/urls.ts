@@ -40,6 +40,22 @@ export function slugOf(url: string): string {
   return segments.findLast(Boolean) ?? '';
 }
 
+/** Stands in for a series' title until its source gives one. */
+export function titleFromUrl(url: string): string {
+  return slugOf(url).slice(0, 200) || domainOf(url);
+}
+
+/** People copy a URL with or without its last slash and its `www.`, and browsers encode what a page did not. */
+export function sameUrlKey(url: string): string {
+  return (URL.parse(url)?.href ?? url).replace(/^https?:\/\/(www\.)?/, '').replace(/\/$/, '');
+}
+
+/** Every URL that has the same `sameUrlKey`. */
+export function spellingsOf(url: string): string[] {
+  const key = sameUrlKey(url);
+  return ['https://', 'https://www.', 'http://', 'http://www.'].flatMap((start) => [start + key, `${start}${key}/`]);
+}
+
 /** Joins so that a trailing slash or a path prefix in the base works. */
 export function joinUrl(base: string, path: string, query?: URLSearchParams | Record<string, string>): URL {
   const url = new URL(base);

@@ -1,5 +1,6 @@
 import { ConsoleLogger, type LogLevel } from '@nestjs/common';
 import { PRODUCT_NAME } from '../common/product.js';
+import { StartupError } from '../common/startup-error.js';
 import { LOG_LEVELS, type Settings } from './settings.js';
 
 /** Nest's names for `LOG_LEVELS`, in the same order. */
@@ -11,6 +12,12 @@ export class ProductLogger extends ConsoleLogger {
   constructor({ logLevel }: Pick<Settings, 'logLevel'>) {
     const logLevels = NEST_LEVELS.slice(LOG_LEVELS.indexOf(logLevel));
     super({ json: !process.stdout.isTTY, prefix: PRODUCT_NAME, logLevels });
+  }
+
+  /** Nest would log a reason not to start with its stack, before the caller can print it plainly. */
+  override error(message: unknown, ...rest: unknown[]): void {
+    const isOfStart = message instanceof StartupError || rest.at(-1) === 'NestApplication';
+    if (!isOfStart) super.error(message instanceof Error ? (message.stack ?? message.message) : message, ...rest);
   }
 
   override log(message: unknown, ...rest: unknown[]): void {

@@ -2,6 +2,7 @@ import { Logger, type OnApplicationShutdown } from '@nestjs/common';
 import type { DataSource, EntityMetadata } from 'typeorm';
 import { codeOf } from '../common/text/text.js';
 import { Reader } from './reader.js';
+import { sql } from './sql.js';
 import { Transaction } from './transaction.js';
 
 export interface Connections {
@@ -37,6 +38,10 @@ export class Database implements OnApplicationShutdown {
     const result = this.queue.then(() => this.transact(work));
     this.queue = result.catch(() => undefined);
     return result;
+  }
+
+  async ping(): Promise<void> {
+    await this.read.value(sql`SELECT 1 FROM stored_values LIMIT 1`);
   }
 
   async onApplicationShutdown(): Promise<void> {

@@ -34,6 +34,7 @@ export interface EventData {
   'scan.started': { manga_id: string };
   /** A series' scan and the chapters that it found have all ended, or were called off. */
   'round.ended': { manga_id: string; outcome: 'completed' | 'failed' | 'cancelled' };
+  'series.blocked': { manga_id: string };
   'series.removed': { manga_id: string };
   'domain.moved': { from: string; to: string };
   'stage.ended': { stage: 'scan' | 'fetch' | 'publish'; duration_ms: number };

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { mkdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Injectable, Logger } from '@nestjs/common';
-import { entriesOf, writePart } from '../common/files/files.js';
+import { entriesOf, unlessAbsent, writePart } from '../common/files/files.js';
 import { HttpClient } from '../common/http/http-client.js';
 import { type ImageExtension, inspectImage } from '../common/images/inspect-image.js';
 import { domainService } from '../common/service-error.js';
@@ -19,6 +19,12 @@ import { Sources } from './sources.js';
 export interface Cover {
   path: string;
   extension: ImageExtension;
+}
+
+const MAX_DATA_URL_BYTES = 8 * 1024 * 1024;
+
+export function mediaTypeOf({ extension }: Cover): string {
+  return `image/${extension === 'jpg' ? 'jpeg' : extension}`;
 }
 
 /** Downloads a cover when it is first wanted, and keeps it in the data folder. A missing cover is never a failure. */
@@ -56,7 +62,17 @@ export class Covers {
     return cover;
   }
 
-  async forget(coverUrl: string): Promise<void> {
+  /** For a preview, which keeps nothing. */
+  async asDataUrl(seriesUrl: string, coverUrl: string, signal: AbortSignal): Promise<string | null> {
+    const wasKept = (await this.find(coverUrl)) !== null;
+    const cover = await this.get(seriesUrl, coverUrl, signal);
+    const size = cover && (await unlessAbsent(stat(cover.path), null))?.size;
+    const bytes = size && size <= MAX_DATA_URL_BYTES ? await unlessAbsent(readFile(cover.path), null) : null;
+    if (!wasKept) await this.forget(coverUrl);
+    return cover && bytes && `data:${mediaTypeOf(cover)};base64,${bytes.toString('base64')}`;
+  }
+
+  private async forget(coverUrl: string): Promise<void> {
     await rm(this.folderOf(coverUrl), { recursive: true, force: true }).catch(() => undefined);
   }
 
@@ -77,7 +93,7 @@ export class Covers {
     const request = {
       service: domainService(domain),
       url,
-      // MangaDex swaps an image for a placeholder when it looks hot-linked, and other hosts want their own site.
+      // Many image hosts serve only their own site.
       headers: { referer: `${new URL(seriesUrl).origin}/` },
       reach: isTrusted ? ('trusted' as const) : ('public' as const),
       limit: PAGE_BYTES,

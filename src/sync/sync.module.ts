@@ -16,6 +16,7 @@ import { Surveyor } from './scans/surveyor.js';
 import { LibraryViews } from './series/library-views.js';
 import { Rounds } from './series/rounds.js';
 import { SeriesAsker } from './series/series-asker.js';
+import { SeriesIdentity } from './series/series-identity.js';
 import { SeriesScans } from './series/series-scans.js';
 import { SeriesTasks } from './series/series-tasks.js';
 import { WaitingReasons } from './series/waiting-reasons.js';
@@ -26,7 +27,7 @@ import { Pipeline } from './tasks/pipeline.js';
 import { Tasks } from './tasks/tasks.js';
 import { Transitions } from './tasks/transitions.js';
 
-const shared = [Askers, ChapterSchedule, LibraryViews, Scans, SeriesScans, SeriesTasks, Surveyor, SyncTicks, Tasks, WaitingReasons];
+const shared = [Askers, ChapterSchedule, LibraryViews, Scans, SeriesIdentity, SeriesScans, SeriesTasks, Surveyor, SyncTicks, Tasks, WaitingReasons];
 const scanning = [ScanSchedule, ScanVisits, ScanWork, Scanner];
 const chapters = [ChapterWork, Pipeline, Rerouter, Transitions];
 

@@ -1,6 +1,7 @@
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException, Logger } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { messageOf } from '../text/text.js';
+import { takesFile } from './bodies.js';
 import { failure } from './envelope.js';
 
 /** Puts every error, Fastify's own included, into the failure envelope. */
@@ -10,9 +11,10 @@ export class ErrorFilter implements ExceptionFilter {
 
   catch(error: unknown, host: ArgumentsHost): void {
     const reply = host.switchToHttp().getResponse<FastifyReply>();
+    const request = host.switchToHttp().getRequest<FastifyRequest>();
     const status = statusOf(error);
     if (status === undefined) this.logger.error(error);
-    const text = status === undefined ? 'Something went wrong here. The log has the details.' : explain(error, status);
+    const text = status === undefined ? 'Something went wrong here. The log has the details.' : explain(error, status, request);
     void reply.status(status ?? 500).send(failure(text));
   }
 }
@@ -23,8 +25,9 @@ function statusOf(error: unknown): number | undefined {
   return status >= 400 && status < 500 ? status : undefined;
 }
 
-function explain(error: unknown, status: number): string {
-  if (status === 413) return 'The body is too large. The limit is 1 MB.';
-  if (status === 415) return 'The content type is not supported. Send JSON with Content-Type: application/json.';
+function explain(error: unknown, status: number, request: FastifyRequest): string {
+  const [limit, type] = takesFile(request) ? ['20 MB', 'text/csv'] : ['1 MB', 'application/json'];
+  if (status === 413) return `The body is too large. The limit is ${limit}.`;
+  if (status === 415) return `The content type is not supported. Send the body with Content-Type: ${type}.`;
   return messageOf(error);
 }

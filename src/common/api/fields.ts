@@ -2,6 +2,7 @@ import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
 import { Transform } from 'class-transformer';
 import { ValidateBy, ValidateIf } from 'class-validator';
+import { MAX_CHAPTER_NUMBER } from '../ranges.js';
 import { normaliseDomain, normaliseSeriesUrl } from '../urls.js';
 
 /** A kind of input value. One definition tidies it, checks it and documents it. */
@@ -87,6 +88,9 @@ export function listOf(item: FieldType, maxItems: number, minItems = 0): FieldTy
       Array.isArray(value) && value.length >= minItems && value.length <= maxItems && value.every((one) => item.accepts(one)),
   };
 }
+
+export const priority = integerFrom(-1_000_000, 1_000_000);
+export const chapterNumber = numberFrom(0, MAX_CHAPTER_NUMBER);
 
 export const trueOrFalse: FieldType = {
   expected: 'true or false',

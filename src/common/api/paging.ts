@@ -1,4 +1,5 @@
 import { ApiProperty } from '@nestjs/swagger';
+import { type Sql, sql } from '../../database/sql.js';
 import { Field, inQuery, integerFrom } from './fields.js';
 
 export class PageQuery {
@@ -8,8 +9,13 @@ export class PageQuery {
   @Field(inQuery(integerFrom(1, 100)), { default: 20 })
   page_size = 20;
 
-  get offset(): number {
-    return (this.page - 1) * this.page_size;
+  /** Ends a query. */
+  get limit(): Sql {
+    return sql`LIMIT ${this.page_size} OFFSET ${(this.page - 1) * this.page_size}`;
+  }
+
+  cut<Item>(items: readonly Item[]): Item[] {
+    return items.slice((this.page - 1) * this.page_size, this.page * this.page_size);
   }
 
   /** The fields that every list's reply has beside its items. */

@@ -1,12 +1,19 @@
-import { type ArgumentMetadata, BadRequestException, type PipeTransform, type Type } from '@nestjs/common';
+import { type ArgumentMetadata, BadRequestException, type PipeTransform, type Type, UseGuards } from '@nestjs/common';
 import { plainToInstance } from 'class-transformer';
 import { getMetadataStorage, validateSync } from 'class-validator';
 import { oneLine } from '../text/text.js';
 
 const MAX_DEPTH = 8;
 
-/** The body of an action that takes none. */
-export class NoBody {}
+/** Marks an action that takes no body. It accepts none or an empty one, and refuses a field by its name. */
+export const TakesNoBody = (): MethodDecorator =>
+  UseGuards({
+    canActivate(context) {
+      const { problem } = check(Object, context.switchToHttp().getRequest<{ body: unknown }>().body ?? {});
+      if (problem !== undefined) throw new BadRequestException(problem);
+      return true;
+    },
+  });
 
 export type Checked<Dto> = { value: Dto; problem?: undefined } | { value?: undefined; problem: string };
 
@@ -28,10 +35,10 @@ export function check<Dto extends object>(dto: Type<Dto>, input: unknown): Check
   return problems.length > 0 ? { problem: `${problems.join('; ')}.` } : { value };
 }
 
-/** Checks every body and query against the DTO class that its parameter is declared with. */
+/** Checks every body, query and path against the DTO class that its parameter is declared with. */
 export class InputPipe implements PipeTransform {
-  transform(input: unknown, { type, metatype }: ArgumentMetadata): unknown {
-    if ((type !== 'body' && type !== 'query') || !metatype) return input;
+  transform(input: unknown, { type, metatype, data: singleField }: ArgumentMetadata): unknown {
+    if (type === 'custom' || singleField !== undefined || !metatype) return input;
     const { value, problem } = check(metatype as Type<object>, input === undefined ? {} : input);
     if (problem !== undefined) throw new BadRequestException(problem);
     return value;

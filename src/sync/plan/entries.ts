@@ -1,7 +1,7 @@
 import { readChapterNumber } from '../../common/numbers/chapter-number.js';
 import { MAX_CHAPTER_NUMBER } from '../../common/ranges.js';
 import { foldCase } from '../../common/text/text.js';
-import { slugOf } from '../../common/urls.js';
+import { sameUrlKey, slugOf } from '../../common/urls.js';
 import type { ListedChapter, Listing } from '../../sources/source.js';
 import type { ChapterRules } from './chapter-rules.js';
 
@@ -36,10 +36,7 @@ export function readEntries(seriesUrl: string, listing: Listing, title: string, 
   });
 }
 
-/** People copy a URL with or without its last slash and its `www.`, and browsers encode what the page did not. */
-function sameUrlKey(url: string): string {
-  return (URL.parse(url)?.href ?? url).replace(/^https?:\/\/(www\.)?/, '').replace(/\/$/, '');
-}
+
 
 export function describeEntry({ title, numberField, url }: ListedChapter): string {
   return `"${title ?? numberField ?? url}"`;

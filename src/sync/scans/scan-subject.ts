@@ -2,6 +2,7 @@ import type { SeriesDetails } from '../../sources/source.js';
 import type { ChapterRecord } from '../chapters/chapter-record.entity.js';
 import type { ChapterRules } from '../plan/chapter-rules.js';
 import type { ChapterPlan } from '../plan/plan.js';
+import type { Series } from '../series/series.entity.js';
 
 /** What a scan is to look at. */
 export interface ScanSubject {
@@ -25,4 +26,18 @@ export interface ScanOutcome {
   records: ChapterRecord[];
   title: string;
   details: SeriesDetails | null;
+}
+
+export function subjectOf(series: Series, defaultLanguage: string): ScanSubject {
+  return {
+    mangaId: series.mangaId,
+    urls: [series.mangaUrl, ...series.fallbackUrls.filter((url) => url !== series.mangaUrl)],
+    title: series.seriesTitle,
+    needsTitle: series.needsTitle,
+    language: series.language ?? defaultLanguage,
+    folder: series.folder,
+    rules: series,
+    expectsAtSource: series.sourceChapterCount > 0,
+    expectsInLibrary: series.backendChapterCount > 0,
+  };
 }

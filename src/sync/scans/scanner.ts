@@ -55,7 +55,8 @@ export class Scanner {
   private async scan(scan: Scan, subject: ScanSubject, probing: readonly string[], signal: AbortSignal): Promise<void> {
     const startedMs = this.clock.elapsedMs();
     const admit = (domain: string): Promise<string[]> => this.visits.admit(scan, domain, probing, signal);
-    const survey = await this.surveyor.survey(subject, { signal, probing, admit });
+    const expectsInLibrary = subject.expectsInLibrary && !scan.isForced;
+    const survey = await this.surveyor.survey({ ...subject, expectsInLibrary }, { signal, probing, admit });
     await this.end(scan, (tx, asker) => this.report(tx, asker, scan, subject, survey));
     this.events.tell('stage.ended', { stage: 'scan', duration_ms: this.clock.elapsedMs() - startedMs });
 

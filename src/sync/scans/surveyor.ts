@@ -4,7 +4,7 @@ import { messageOf } from '../../common/text/text.js';
 import { Clock } from '../../common/time/clock.js';
 import { domainOf } from '../../common/urls.js';
 import { Database } from '../../database/database.js';
-import { Library, type LibrarySeries } from '../../library/library.js';
+import { Library, type LibraryContents, type LibrarySeries } from '../../library/library.js';
 import { DomainLimits } from '../../limits/domain-limits.js';
 import { PostponedError, ServiceWatch } from '../../limits/service-watch.js';
 import type { Listing } from '../../sources/source.js';
@@ -16,8 +16,8 @@ import type { ScanSubject } from './scan-subject.js';
 
 export interface SurveyOptions {
   signal: AbortSignal;
-  /** Store nothing in the library. */
-  tentative?: boolean;
+  /** For a preview: `peek` stores nothing about the series, and `skip` takes the library for empty. */
+  library?: 'peek' | 'skip';
   /** The keys of the outages that the survey probes from its start. */
   probing: readonly string[];
   /** Waits until the domain may be read, and gives the keys of the outages that this probes. Throws if it may not be. */
@@ -57,14 +57,18 @@ export class Surveyor {
     const series = { mangaId, url: urls[0], title, language, folder, details };
 
     const listedAt = this.clock.nowIso();
-    const library = await this.watch.call(this.library.services.read, { subject: mangaId, probing: options.probing }, () =>
-      this.library.listChapters(series, options.signal, options.tentative),
-    );
+    const library = await this.askLibrary(series, options);
     if (library.chapters.length === 0 && subject.expectsInLibrary) {
       throw new Error('The library lists no chapters, though it had some. If that is right, force a scan to fetch them again.');
     }
     const entries = answers.flatMap(({ url, listing }) => readEntries(url, listing, title, rules));
     return { series, answers, entries, sourceFailures, library, listedAt };
+  }
+
+  private async askLibrary(series: LibrarySeries, { library, probing, signal }: SurveyOptions): Promise<LibraryContents> {
+    if (library === 'skip') return { chapters: [], notices: [] };
+    const list = (): Promise<LibraryContents> => this.library.listChapters(series, signal, library === 'peek');
+    return this.watch.call(this.library.services.read, { subject: series.mangaId, probing }, list);
   }
 
   private async askSources(subject: ScanSubject, options: SurveyOptions): Promise<Pick<Survey, 'answers' | 'sourceFailures'>> {

@@ -9,11 +9,12 @@ import { Events } from '../../events/events.js';
 import { type Asker, Askers } from '../askers.js';
 import { recordScan } from '../chapters/chapter-records.js';
 import type { ChapterPlan } from '../plan/plan.js';
-import type { ScanOutcome, ScanSubject } from '../scans/scan-subject.js';
+import { type ScanOutcome, type ScanSubject, subjectOf } from '../scans/scan-subject.js';
 import type { Scan } from '../scans/scan.entity.js';
 import { rankOf, type Task } from '../tasks/task.entity.js';
 import { Tasks } from '../tasks/tasks.js';
 import { Transitions } from '../tasks/transitions.js';
+import { findSeries } from './find-series.js';
 import { Rounds } from './rounds.js';
 import { SERIES_ASKER } from './series-scans.js';
 import { SeriesTasks } from './series-tasks.js';
@@ -39,19 +40,7 @@ export class SeriesAsker implements Asker {
 
   async subjectOf(reader: Reader, scan: Scan): Promise<ScanSubject | null> {
     const series = await findSeries(reader, scan.mangaId);
-    return (
-      series && {
-        mangaId: series.mangaId,
-        urls: [series.mangaUrl, ...series.fallbackUrls],
-        title: series.seriesTitle,
-        needsTitle: series.needsTitle,
-        language: series.language ?? this.settings.defaultLanguage,
-        folder: series.folder,
-        rules: series,
-        expectsAtSource: series.sourceChapterCount > 0,
-        expectsInLibrary: series.backendChapterCount > 0 && !scan.isForced,
-      }
-    );
+    return series && subjectOf(series, this.settings.defaultLanguage);
   }
 
   async scanStarted(tx: Transaction, { mangaId }: Scan): Promise<void> {
@@ -131,9 +120,7 @@ export class SeriesAsker implements Asker {
   }
 }
 
-export function findSeries(reader: Reader, mangaId: string): Promise<Series | null> {
-  return reader.findOne(Series, sql`manga_id = ${mangaId}`);
-}
+
 
 function countsOf({ chapters, inLibrary, isComplete }: ChapterPlan, series: Series): Partial<Series> {
   const last = [...inLibrary.keys()].reduce((highest, number) => Math.max(highest, number), -1);

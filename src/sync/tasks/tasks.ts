@@ -86,7 +86,12 @@ export class Tasks {
     for (const asker of this.askers.all) {
       for (const id of await asker.wanted(tx, tasks)) wanted.add(id);
     }
-    for (const task of tasks.filter(({ id }) => !wanted.has(id))) {
+    await this.cancel(tx, tasks.filter(({ id }) => !wanted.has(id)));
+  }
+
+  /** Stops and removes these, whoever wants them. A commit that has been sent is still followed to its outcome. */
+  async cancel(tx: Transaction, tasks: readonly Task[]): Promise<void> {
+    for (const task of tasks) {
       const isFollowed = task.commitState !== 'none' && task.status !== 'failed';
       if (isFollowed) await this.change(tx, task, { isAbandoned: true, ...(task.status === 'reserved' && { status: 'pending' }) });
       else await this.remove(tx, task);

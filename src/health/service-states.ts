@@ -1,0 +1,65 @@
+import { Injectable } from '@nestjs/common';
+import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { isDomainKey, type Service } from '../common/service-error.js';
+import { Database } from '../database/database.js';
+import { Events } from '../events/events.js';
+import { ListenerState } from '../events/outbox.entities.js';
+import type { Hold } from '../limits/hold.entity.js';
+import { Holds } from '../limits/holds.js';
+import { Rotations } from '../limits/rotations.js';
+import { SCRAPER, ScraperClient } from '../sources/scraper/scraper.client.js';
+import { ChapterSchedule } from '../sync/tasks/chapter-schedule.js';
+
+const STATES = { pause: 'paused', throttle: 'throttled', outage: 'down', doubt: 'up' } as const;
+/** Listeners whose ids are not these belong to subscriptions, which are not for everyone to see. */
+const SHOWN_LISTENERS = ['cache-purge', 'komga', 'kavita', 'novu'];
+
+export class ServiceState {
+  @ApiProperty() key!: string;
+  @ApiProperty() name!: string;
+  @ApiProperty({ enum: ['up', 'down', 'throttled', 'paused'] }) state!: (typeof STATES)[keyof typeof STATES];
+  @ApiPropertyOptional() reason?: string;
+  @ApiPropertyOptional({ description: "The service's own words, or a remedy." }) detail?: string;
+  @ApiPropertyOptional({ format: 'date-time' }) since?: string;
+  @ApiPropertyOptional({ type: [String], description: 'The state of each key, by position.' }) keys?: string[];
+  @ApiPropertyOptional({ type: [String], description: 'The state of each host, by position.' }) hosts?: string[];
+}
+
+/** How everything that the work depends on is doing. */
+@Injectable()
+export class ServiceStates {
+  constructor(
+    private readonly database: Database,
+    private readonly holds: Holds,
+    private readonly rotations: Rotations,
+    private readonly scraper: ScraperClient,
+    private readonly schedule: ChapterSchedule,
+    private readonly events: Events,
+  ) {}
+
+  /** Every configured service, and the domains that are on hold. */
+  async list(): Promise<{ services: ServiceState[]; domains: ServiceState[] }> {
+    const holds = await this.holds.snapshot(this.database.read);
+    const needed = [...(this.scraper.isConfigured ? [SCRAPER] : []), ...this.schedule.libraryServices];
+    const services = needed.map((service) => this.stateOf(service, holds.on([service])[0]));
+    const heldDomains = holds.all.filter((hold) => isDomainKey(hold.key) && holds.isInForce(hold));
+    return { services: [...services, ...(await this.listeners())], domains: heldDomains.map((hold) => this.stateOf(hold, hold)) };
+  }
+
+  private async listeners(): Promise<ServiceState[]> {
+    const states = await this.database.read.find(ListenerState);
+    const listeners = (await this.events.listeners(this.database.read)).filter(({ id }) => SHOWN_LISTENERS.includes(id));
+    return listeners.map(({ id }) => {
+      const error = states.find(({ listenerId }) => listenerId === id)?.lastError;
+      const trouble = error ? { state: 'down' as const, reason: 'The last call failed.', detail: error } : {};
+      return { ...this.stateOf({ key: id, name: id }), ...trouble };
+    });
+  }
+
+  private stateOf({ key, name }: Service, hold?: Hold): ServiceState {
+    const rotation = this.rotations.all.find(({ service, values }) => service.key === key && values.length > 1);
+    const members = rotation && { [rotation.kind]: rotation.states() };
+    if (!hold) return { key, name, state: 'up', ...members };
+    return { key, name, state: STATES[hold.kind], reason: hold.reason, detail: hold.detail ?? undefined, since: hold.since, ...members };
+  }
+}

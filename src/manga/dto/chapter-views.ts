@@ -1,0 +1,61 @@
+import { ApiProperty } from '@nestjs/swagger';
+import { Page } from '../../common/api/paging.js';
+import { ListOf, NumberOrNull, TextOrNull, TimeOrNull } from '../../common/api/properties.js';
+import { Notice } from '../../common/notice.js';
+import { PUBLICATION_STATUSES, type PublicationStatus } from '../../sources/publication-status.js';
+
+const CHAPTER_STATUSES = ['present', 'waiting', 'failed', 'missing', 'ignored', 'unavailable'] as const;
+const STATUS_HELP = '`missing` can be had and has no task. `unavailable` is locked, external or no longer listed.';
+
+export type ChapterStatus = (typeof CHAPTER_STATUSES)[number];
+
+export class ChapterMark {
+  @ApiProperty() chapter_number!: number;
+  @ApiProperty({ enum: CHAPTER_STATUSES, description: STATUS_HELP }) status!: ChapterStatus;
+}
+
+export class ChapterView extends ChapterMark {
+  @TextOrNull() title!: string | null;
+  @TextOrNull('Where it came from, or else where it is listed.') chapter_url!: string | null;
+  @TimeOrNull("The source's date.") released_at!: string | null;
+  @TimeOrNull('Null unless this service published it.') published_at!: string | null;
+  @TextOrNull("The backend's chapter id, or the file's name.") library_id!: string | null;
+  @TextOrNull() error!: string | null;
+}
+
+export class ChapterPage extends Page {
+  @ListOf(ChapterView) chapters!: ChapterView[];
+}
+
+export class ChapterMap {
+  @ListOf(ChapterMark) chapters!: ChapterMark[];
+}
+
+export class PreviewChapter {
+  @NumberOrNull() chapter_number!: number | null;
+  @TextOrNull() title!: string | null;
+  @ApiProperty() chapter_url!: string;
+  @ListOf(String) groups!: string[];
+  @TimeOrNull() released_at!: string | null;
+}
+
+export class Preview {
+  @ApiProperty({ description: 'The source that answered.' }) source!: string;
+  @ApiProperty() manga_url!: string;
+  @ApiProperty() series_title!: string;
+  @TextOrNull() description!: string | null;
+  @TextOrNull() cover_url!: string | null;
+  @TextOrNull('The cover as a data: URL, if it could be had and is small enough.') cover!: string | null;
+  @ApiProperty({ enum: PUBLICATION_STATUSES }) publication_status!: PublicationStatus;
+  @ListOf(PreviewChapter, 'Every entry, oldest first.') chapters!: PreviewChapter[];
+  @ListOf(Notice) notices!: Notice[];
+  @NumberOrNull('Of one chapter, which shows that pages can be found.') page_count!: number | null;
+  @TextOrNull('Why there is no page count.') page_error!: string | null;
+  @ListOf(Number) in_library!: number[];
+  @ListOf(Number) would_fetch!: number[];
+  @TextOrNull("The registry's id, if the series is registered already.") registered_id!: string | null;
+}
+
+export class FolderPage extends Page {
+  @ListOf(String, 'Paths that the `folder` option takes.') folders!: string[];
+}

@@ -1,0 +1,130 @@
+import {
+  chapterNumber,
+  domainName,
+  Field,
+  type FieldType,
+  oneOf,
+  priority,
+  seriesUrl,
+  textUpTo,
+  trueOrFalse,
+  uuid,
+} from '../../common/api/fields.js';
+import { PageQuery } from '../../common/api/paging.js';
+import { CHECK_MODES, type CheckMode, SERIES_STATUSES, type SeriesStatus } from '../../sync/series/series.entity.js';
+import * as fields from './series-fields.js';
+
+export const MAX_BULK_ROWS = 1000;
+export const SORT_FIELDS = ['series_title', 'last_synced_at', 'priority', 'created_at'] as const;
+
+export class SeriesOptions {
+  @Field(textUpTo(500), { description: 'Taken from the source if absent.' })
+  series_title?: string;
+
+  @Field(fields.checkInterval, { description: '360 unless given.' })
+  check_interval_minutes?: number;
+
+  @Field(oneOf(CHECK_MODES), { description: '`adaptive` follows the rhythm of releases. `fixed` unless given.' })
+  check_mode?: CheckMode;
+
+  @Field(priority, { description: 'Higher goes first. 0 unless given.' })
+  priority?: number;
+
+  @Field(trueOrFalse, { description: 'True unless given.' })
+  auto_sync_enabled?: boolean;
+
+  @Field(trueOrFalse, { description: 'Cancels its work, and keeps every scan and job away from it.' })
+  blocked?: boolean;
+
+  @Field(fields.language, { nullable: true, description: 'For sources with several. Null follows DEFAULT_LANGUAGE.' })
+  language?: string | null;
+
+  @Field(fields.groupNames, { description: 'Translation groups, best first.' })
+  preferred_groups?: string[];
+
+  @Field(fields.groupNames)
+  excluded_groups?: string[];
+
+  @Field(chapterNumber, { nullable: true, description: 'Earlier chapters are left out.' })
+  start_chapter?: number | null;
+
+  @Field(fields.ignoredChapters, { example: [7, '10-12'], description: 'Left out by every source and job.' })
+  ignored_chapters?: (number | string)[];
+
+  @Field(fields.fallbackUrls, { description: 'The same series on other sites, for what the first one cannot deliver.' })
+  fallback_urls?: string[];
+
+  @Field(fields.folder, { nullable: true, description: 'The folder to use or adopt, in the folder library.' })
+  folder?: string | null;
+
+  @Field(fields.chapterOverrides, { description: 'Chapter URL to number, or to null to ignore it.' })
+  chapter_overrides?: Record<string, number | null>;
+}
+
+export class NewSeries extends SeriesOptions {
+  @Field(seriesUrl, { required: true })
+  manga_url!: string;
+
+  @Field(uuid, { description: "The backend's id. With the folder library it is made if absent." })
+  manga_id?: string;
+}
+
+export class SeriesChanges extends SeriesOptions {
+  @Field(seriesUrl, { description: 'A new one cancels waiting chapters, and scans again.' })
+  manga_url?: string;
+}
+
+// Rows are checked one by one, so that a bad one spoils no other.
+const bulkRows: FieldType = {
+  expected: `a list of 1 to ${MAX_BULK_ROWS} series`,
+  schema: { type: () => NewSeries, isArray: true, minItems: 1, maxItems: MAX_BULK_ROWS },
+  accepts: (value) => Array.isArray(value) && value.length >= 1 && value.length <= MAX_BULK_ROWS,
+};
+
+export class BulkSeries {
+  @Field(bulkRows, { required: true })
+  manga!: unknown[];
+}
+
+export class SeriesQuery extends PageQuery {
+  @Field(oneOf(SERIES_STATUSES))
+  status?: SeriesStatus;
+
+  @Field(domainName)
+  source_domain?: string;
+
+  @Field(textUpTo(500, 0), { description: 'A part of the title, in any letter case.' })
+  title?: string;
+
+  @Field(oneOf(SORT_FIELDS), { default: 'created_at' })
+  sort: (typeof SORT_FIELDS)[number] = 'created_at';
+
+  @Field(oneOf(['asc', 'desc']), { description: 'Titles rise and everything else falls, unless given.' })
+  order?: 'asc' | 'desc';
+}
+
+export class RetryAll {
+  @Field(domainName)
+  source_domain?: string;
+}
+
+export class DomainMove {
+  @Field(domainName, { required: true })
+  old_domain!: string;
+
+  @Field(domainName, { required: true })
+  new_domain!: string;
+
+  @Field(trueOrFalse, { description: 'Count the series, and change nothing.' })
+  dry_run?: boolean;
+}
+
+export class ImportQuery {
+  @Field(oneOf(['true', 'false']), { description: 'Say what would happen, and change nothing.' })
+  dry_run?: 'true' | 'false';
+}
+
+export class Verification {
+  @Field(trueOrFalse, { description: 'Fetch the damaged chapters again.' })
+  repair?: boolean;
+}

@@ -1,0 +1,103 @@
+import { ApiProperty } from '@nestjs/swagger';
+import { Page } from '../../common/api/paging.js';
+import { ListOf, NumberOrNull, TextOrNull, Time, TimeOrNull } from '../../common/api/properties.js';
+import { Notice } from '../../common/notice.js';
+import { PUBLICATION_STATUSES, type PublicationStatus } from '../../sources/publication-status.js';
+import { Progress, TaskView } from '../../sync/progress.dto.js';
+import { progressOf } from '../../sync/series/rounds.js';
+import { CHECK_MODES, type CheckMode, type Series, SERIES_STATUSES, type SeriesStatus } from '../../sync/series/series.entity.js';
+
+export class SeriesView {
+  @ApiProperty() id!: string;
+  @ApiProperty() manga_id!: string;
+  @ApiProperty() manga_url!: string;
+  @ApiProperty() source_domain!: string;
+  @ApiProperty() manga_slug!: string;
+  @ApiProperty() series_title!: string;
+
+  @ApiProperty() auto_sync_enabled!: boolean;
+  @ApiProperty() blocked!: boolean;
+  @ApiProperty() check_interval_minutes!: number;
+  @ApiProperty({ enum: CHECK_MODES }) check_mode!: CheckMode;
+  @ApiProperty() priority!: number;
+  @TextOrNull() language!: string | null;
+  @ListOf(String) preferred_groups!: string[];
+  @ListOf(String) excluded_groups!: string[];
+  @NumberOrNull() start_chapter!: number | null;
+  @ApiProperty({ type: 'array', items: { oneOf: [{ type: 'number' }, { type: 'string' }] } })
+  ignored_chapters!: (number | string)[];
+  @ListOf(String) fallback_urls!: string[];
+  @TextOrNull() folder!: string | null;
+  @ApiProperty({ type: 'object', additionalProperties: { type: 'number', nullable: true }, selfRequired: true })
+  chapter_overrides!: Record<string, number | null>;
+
+  @ApiProperty({ enum: SERIES_STATUSES }) status!: SeriesStatus;
+  @TextOrNull('The service or limit that holds its work up.') waiting_for!: string | null;
+  @ApiProperty({ description: 'Of the latest round that had work.' }) sync_progress!: Progress;
+  @ApiProperty({ enum: PUBLICATION_STATUSES }) publication_status!: PublicationStatus;
+  @ApiProperty() source_chapter_count!: number;
+  @NumberOrNull() source_last_chapter!: number | null;
+  @ApiProperty({ description: 'In the library, of either kind.' }) backend_chapter_count!: number;
+  @NumberOrNull() backend_last_chapter!: number | null;
+
+  @TimeOrNull() last_scanned_at!: string | null;
+  @TimeOrNull() last_synced_at!: string | null;
+  @TimeOrNull('Null while a scan is under way or in line, and with auto-sync off.') next_scan_at!: string | null;
+  @TextOrNull() last_error!: string | null;
+  @TimeOrNull() last_error_at!: string | null;
+  @ApiProperty() consecutive_failures!: number;
+  @Time() created_at!: string;
+  @Time() updated_at!: string;
+}
+
+export class SeriesDetail extends SeriesView {
+  @ListOf(TaskView) failed_tasks!: TaskView[];
+  @ListOf(Notice, 'From the latest scan.') notices!: Notice[];
+  @TextOrNull() description!: string | null;
+  @ListOf(String) authors!: string[];
+  @TextOrNull('Its folder, from the root of the folder library.') library_folder!: string | null;
+}
+
+export class SeriesPage extends Page {
+  @ListOf(SeriesView) manga!: SeriesView[];
+}
+
+export function toSeriesView(series: Series, waitingFor: string | null = null): SeriesView {
+  return {
+    id: series.id,
+    manga_id: series.mangaId,
+    manga_url: series.mangaUrl,
+    source_domain: series.sourceDomain,
+    manga_slug: series.mangaSlug,
+    series_title: series.seriesTitle,
+    auto_sync_enabled: series.autoSyncEnabled,
+    blocked: series.blocked,
+    check_interval_minutes: series.checkIntervalMinutes,
+    check_mode: series.checkMode,
+    priority: series.priority,
+    language: series.language,
+    preferred_groups: series.preferredGroups,
+    excluded_groups: series.excludedGroups,
+    start_chapter: series.startChapter,
+    ignored_chapters: series.ignoredChapters,
+    fallback_urls: series.fallbackUrls,
+    folder: series.folder,
+    chapter_overrides: series.chapterOverrides,
+    status: series.status,
+    waiting_for: waitingFor,
+    sync_progress: progressOf(series),
+    publication_status: series.publicationStatus,
+    source_chapter_count: series.sourceChapterCount,
+    source_last_chapter: series.sourceLastChapter,
+    backend_chapter_count: series.backendChapterCount,
+    backend_last_chapter: series.backendLastChapter,
+    last_scanned_at: series.lastScannedAt,
+    last_synced_at: series.lastSyncedAt,
+    next_scan_at: series.nextScanAt,
+    last_error: series.lastError,
+    last_error_at: series.lastErrorAt,
+    consecutive_failures: series.consecutiveFailures,
+    created_at: series.createdAt,
+    updated_at: series.updatedAt,
+  };
+}

@@ -1,0 +1,69 @@
+import { createReadStream } from 'node:fs';
+import { BadRequestException, Body, Controller, Get, Header, NotFoundException, Param, Post, Query, StreamableFile } from '@nestjs/common';
+import { ApiNotFoundResponse, ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
+import { Answers, Failure, ok, type Success } from '../common/api/envelope.js';
+import { PageQuery } from '../common/api/paging.js';
+import { TakesNoBody } from '../common/api/validation.js';
+import { Database } from '../database/database.js';
+import { Covers, mediaTypeOf } from '../sources/covers.js';
+import { getSeries } from '../sync/series/find-series.js';
+import { LibraryViews } from '../sync/series/library-views.js';
+import { FolderPage, Preview } from './dto/chapter-views.js';
+import { NewStatus, VerifyOutcome } from './dto/outcomes.js';
+import { NewSeries, Verification } from './dto/series-input.js';
+import { Previewer } from './previewer.js';
+import { Repairs } from './repairs.js';
+
+@ApiTags('Sources and library')
+@Controller()
+export class LibraryController {
+  constructor(
+    private readonly database: Database,
+    private readonly previewer: Previewer,
+    private readonly repairs: Repairs,
+    private readonly views: LibraryViews,
+    private readonly covers: Covers,
+  ) {}
+
+  @Post('sources/preview')
+  @Answers(200, Preview, 'Show what registering a series would do, and store nothing')
+  async preview(@Body() input: NewSeries): Promise<Success<Preview>> {
+    return ok(await this.previewer.preview(input));
+  }
+
+  @Get('library/unclaimed')
+  @Answers(200, FolderPage, 'List the folders that no series has')
+  async unclaimed(@Query() query: PageQuery): Promise<Success<FolderPage>> {
+    const folders = await this.repairs.unclaimedFolders();
+    return ok({ folders: query.cut(folders), ...query.describe(folders.length) });
+  }
+
+  @Post('manga/:id/verify')
+  @Answers(200, VerifyOutcome, "Read every page of a series' archives")
+  async verify(@Param('id') id: string, @Body() { repair = false }: Verification): Promise<Success<VerifyOutcome>> {
+    return ok(await this.repairs.verify(id, repair));
+  }
+
+  @Post('manga/:id/chapters/:number/refetch')
+  @TakesNoBody()
+  @Answers(202, NewStatus, 'Fetch one chapter again; the old file goes once the new one is whole')
+  async refetch(@Param('id') id: string, @Param('number') number: string): Promise<Success<NewStatus>> {
+    if (!/^\d{1,7}(\.\d+)?$/.test(number)) throw new BadRequestException('number must be a chapter number.');
+    await this.repairs.refetch(id, Number(number));
+    return ok({ status: 'syncing' });
+  }
+
+  @Get('manga/:id/cover')
+  @Header('cache-control', 'private, max-age=3600')
+  @ApiOperation({ summary: 'The cover that the latest scan found' })
+  @ApiProduces('image/*')
+  @ApiOkResponse({ description: 'A raster image.', schema: { type: 'string', format: 'binary' } })
+  @ApiNotFoundResponse({ description: 'It has none, or it cannot be had.', type: Failure })
+  async cover(@Param('id') id: string): Promise<StreamableFile> {
+    const series = await getSeries(this.database.read, id);
+    const { url, details } = await this.views.of(series);
+    const cover = details?.coverUrl && !series.blocked ? await this.covers.get(url, details.coverUrl) : null;
+    if (!cover) throw new NotFoundException('The series has no cover.');
+    return new StreamableFile(createReadStream(cover.path), { type: mediaTypeOf(cover) });
+  }
+}

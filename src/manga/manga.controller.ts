@@ -1,0 +1,106 @@
+import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Answers, ok, type Success } from '../common/api/envelope.js';
+import { PageQuery } from '../common/api/paging.js';
+import { Removed } from '../common/api/properties.js';
+import { TakesNoBody } from '../common/api/validation.js';
+import { DomainMover } from './domain-mover.js';
+import { ChapterMap, ChapterPage } from './dto/chapter-views.js';
+import { BulkOutcome, MovedCount, NewStatus, RetriedCounts, Retrying } from './dto/outcomes.js';
+import { BulkSeries, DomainMove, NewSeries, RetryAll, SeriesChanges, SeriesQuery } from './dto/series-input.js';
+import { SeriesDetail, SeriesPage, SeriesView, toSeriesView } from './dto/series-views.js';
+import { Registrar } from './registrar.js';
+import { SeriesActions } from './series-actions.js';
+import { SeriesEditor } from './series-editor.js';
+import { SeriesQueries } from './series-queries.js';
+
+@ApiTags('Series')
+@Controller('manga')
+export class MangaController {
+  constructor(
+    private readonly registrar: Registrar,
+    private readonly queries: SeriesQueries,
+    private readonly editor: SeriesEditor,
+    private readonly actions: SeriesActions,
+    private readonly mover: DomainMover,
+  ) {}
+
+  @Post()
+  @Answers(201, SeriesView, 'Register a series; it is scanned at once')
+  async register(@Body() input: NewSeries): Promise<Success<SeriesView>> {
+    return ok(toSeriesView(await this.registrar.register(input)));
+  }
+
+  @Post('bulk')
+  @Answers(201, BulkOutcome, 'Register many series; a known one is scanned again if it is stale')
+  async registerMany(@Body() { manga }: BulkSeries): Promise<Success<BulkOutcome>> {
+    return ok(await this.registrar.registerMany(manga.map((input) => ({ input }))));
+  }
+
+  @Get()
+  @Answers(200, SeriesPage, 'List series')
+  async list(@Query() query: SeriesQuery): Promise<Success<SeriesPage>> {
+    return ok(await this.queries.list(query));
+  }
+
+  @Post('retry-all')
+  @Answers(200, RetriedCounts, 'Retry every failed chapter and scan')
+  async retryAll(@Body() { source_domain }: RetryAll): Promise<Success<RetriedCounts>> {
+    return ok(await this.actions.retryAll(source_domain));
+  }
+
+  @Put('update-domain')
+  @Answers(200, MovedCount, 'Move every stored URL from one domain to another')
+  async moveDomain(@Body() move: DomainMove): Promise<Success<MovedCount>> {
+    return ok({ updated: await this.mover.move(move) });
+  }
+
+  @Get(':id')
+  @Answers(200, SeriesDetail, 'Show a series, by its id or manga_id')
+  async detail(@Param('id') id: string): Promise<Success<SeriesDetail>> {
+    return ok(await this.queries.detail(id));
+  }
+
+  @Put(':id')
+  @Answers(200, SeriesDetail, 'Change a series')
+  async update(@Param('id') id: string, @Body() changes: SeriesChanges): Promise<Success<SeriesDetail>> {
+    await this.editor.update(id, changes);
+    return ok(await this.queries.detail(id));
+  }
+
+  @Delete(':id')
+  @TakesNoBody()
+  @Answers(200, Removed, 'Remove a series and stop its work; the library is left alone')
+  async remove(@Param('id') id: string): Promise<Success<Removed>> {
+    return ok({ id: (await this.editor.remove(id)).id }, 'Manga removed');
+  }
+
+  @Post(':id/force-scan')
+  @TakesNoBody()
+  @Answers(202, NewStatus, 'Scan now, and give failed chapters fresh attempts')
+  async forceScan(@Param('id') id: string): Promise<Success<NewStatus>> {
+    await this.actions.forceScan(id);
+    return ok({ status: 'scanning' }, 'Force scan started');
+  }
+
+  @Post(':id/retry')
+  @TakesNoBody()
+  @Answers(200, Retrying, 'Retry the failed chapters')
+  async retry(@Param('id') id: string): Promise<Success<Retrying>> {
+    const outcome = await this.actions.retry(id);
+    return ok(outcome, `Retrying ${outcome.retrying.length} failed task(s)`);
+  }
+
+  @Get(':id/chapters')
+  @Answers(200, ChapterPage, 'List the chapters, at the source and in the library')
+  async chapters(@Param('id') id: string, @Query() query: PageQuery): Promise<Success<ChapterPage>> {
+    return ok(await this.queries.chapterPage(id, query));
+  }
+
+  @Get(':id/chapter-map')
+  @Answers(200, ChapterMap, "Every chapter's number and status, in one reply")
+  async chapterMap(@Param('id') id: string): Promise<Success<ChapterMap>> {
+    const chapters = await this.queries.chapters(id);
+    return ok({ chapters: chapters.map(({ chapter_number, status }) => ({ chapter_number, status })) });
+  }
+}

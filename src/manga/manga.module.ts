@@ -1,0 +1,20 @@
+import { Module } from '@nestjs/common';
+import { SyncModule } from '../sync/sync.module.js';
+import { DomainMover } from './domain-mover.js';
+import { LibraryController } from './library.controller.js';
+import { MangaController } from './manga.controller.js';
+import { Previewer } from './previewer.js';
+import { Registrar } from './registrar.js';
+import { Repairs } from './repairs.js';
+import { SeriesActions } from './series-actions.js';
+import { SeriesEditor } from './series-editor.js';
+import { SeriesQueries } from './series-queries.js';
+import { TransferController } from './transfer.controller.js';
+
+@Module({
+  imports: [SyncModule],
+  controllers: [MangaController, LibraryController, TransferController],
+  providers: [DomainMover, Previewer, Registrar, Repairs, SeriesActions, SeriesEditor, SeriesQueries],
+  exports: [Registrar, SeriesQueries],
+})
+export class MangaModule {}

@@ -1,0 +1,107 @@
+import { ConflictException, Injectable, UnprocessableEntityException } from '@nestjs/common';
+import { ascending } from '../common/lists.js';
+import { messageOf } from '../common/text/text.js';
+import { Clock, MINUTE_MS } from '../common/time/clock.js';
+import { domainOf } from '../common/urls.js';
+import { Settings } from '../config/settings.js';
+import { Database } from '../database/database.js';
+import { Library } from '../library/library.js';
+import { DomainLimits } from '../limits/domain-limits.js';
+import type { WorkKind } from '../limits/hold.entity.js';
+import { Holds } from '../limits/holds.js';
+import { Covers } from '../sources/covers.js';
+import { Sources } from '../sources/sources.js';
+import { recordsOf } from '../sync/chapters/chapter-records.js';
+import { planChapters } from '../sync/plan/plan.js';
+import { subjectOf } from '../sync/scans/scan-subject.js';
+import { type Survey, Surveyor } from '../sync/scans/surveyor.js';
+import { SeriesIdentity } from '../sync/series/series-identity.js';
+import type { Series } from '../sync/series/series.entity.js';
+import { describeHold } from '../sync/series/waiting-reasons.js';
+import type { Candidate } from '../sync/tasks/task.entity.js';
+import type { Preview } from './dto/chapter-views.js';
+import type { NewSeries } from './dto/series-input.js';
+import { columnsFrom, newSeries } from './series-columns.js';
+
+const TIME_LIMIT_MS = 3 * MINUTE_MS;
+
+/** Scans a series as a registration would, and stores nothing. */
+@Injectable()
+export class Previewer {
+  constructor(
+    private readonly database: Database,
+    private readonly surveyor: Surveyor,
+    private readonly identity: SeriesIdentity,
+    private readonly sources: Sources,
+    private readonly covers: Covers,
+    private readonly library: Library,
+    private readonly limits: DomainLimits,
+    private readonly holds: Holds,
+    private readonly clock: Clock,
+    private readonly settings: Settings,
+  ) {}
+
+  async preview(input: NewSeries): Promise<Preview> {
+    const { read } = this.database;
+    const known = await this.identity.findKnown(read, input);
+    if (known?.blocked) throw new ConflictException('Manga is blocked.');
+    const unregistered = newSeries(input, await this.identity.mangaIdFor(read, input), this.clock.nowIso());
+    const series = { ...(known ?? unregistered), ...columnsFrom(input) };
+    const signal = AbortSignal.timeout(TIME_LIMIT_MS);
+    // Without the backend's id, there is nothing to compare with.
+    const survey = await this.survey(series, this.identity.problemWith(input) === undefined, signal);
+
+    const records = await recordsOf(read, series.mangaId);
+    const plan = planChapters(survey, { rules: series, records, storedNumber: (number) => this.library.storedNumber(number) });
+    const missing = plan.chapters.filter(({ state }) => state === 'missing');
+    const [sample] = [...missing, ...plan.chapters].flatMap(({ candidates }) => candidates);
+    const { title, details } = survey.series;
+    return {
+      source: survey.answers[0]?.sourceName ?? '',
+      manga_url: series.mangaUrl,
+      series_title: title,
+      description: details?.description ?? null,
+      cover_url: details?.coverUrl ?? null,
+      cover: details?.coverUrl ? await this.covers.asDataUrl(series.mangaUrl, details.coverUrl, signal) : null,
+      publication_status: details?.status ?? 'unknown',
+      chapters: survey.entries.map(({ number, title, url, groups = [], releasedAt }) => {
+        return { chapter_number: number, title, chapter_url: url, groups, released_at: releasedAt };
+      }),
+      notices: plan.notices,
+      ...(await this.countPages(sample, signal)),
+      in_library: ascending(plan.inLibrary.keys()),
+      would_fetch: missing.map(({ number }) => number),
+      registered_id: known?.id ?? null,
+    };
+  }
+
+  private async survey(series: Series, readsLibrary: boolean, signal: AbortSignal): Promise<Survey> {
+    const subject = { ...subjectOf(series, this.settings.defaultLanguage), expectsAtSource: false, expectsInLibrary: false };
+    const admit = (domain: string): Promise<string[]> => this.assertOpen(domain, 'scan').then(() => []);
+    try {
+      return await this.surveyor.survey(subject, { signal, probing: [], admit, library: readsLibrary ? 'peek' : 'skip' });
+    } catch (error) {
+      throw new UnprocessableEntityException(`manga_url could not be read. ${messageOf(error)}`);
+    }
+  }
+
+  private async countPages(sample: Candidate | undefined, signal: AbortSignal): Promise<Pick<Preview, 'page_count' | 'page_error'>> {
+    if (!sample) return { page_count: null, page_error: 'No chapter can be fetched.' };
+    try {
+      const limits = await this.limits.of(this.database.read, domainOf(sample.seriesUrl));
+      await this.assertOpen(limits.domain, 'chapter');
+      const request = { seriesUrl: sample.seriesUrl, chapterUrl: sample.url, choice: limits.source, signal };
+      return { page_count: await this.sources.for(limits).countPages(request), page_error: null };
+    } catch (error) {
+      return { page_count: null, page_error: messageOf(error) };
+    }
+  }
+
+  /** An outage whose probe is due lets a preview through, since with no series on the domain nothing else would end it. */
+  private async assertOpen(domain: string, work: WorkKind): Promise<void> {
+    const limits = await this.limits.of(this.database.read, domain);
+    if (!limits.isActive) throw new Error(`${domain} is switched off.`);
+    const [holds, services] = [await this.holds.snapshot(this.database.read), this.sources.servicesFor(limits, work)];
+    if (!holds.clearance(services, work).isOpen) throw new Error(holds.on(services).map(describeHold).join(' '));
+  }
+}

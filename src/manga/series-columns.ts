@@ -1,0 +1,79 @@
+import { randomUUID } from 'node:crypto';
+import { distinct } from '../common/lists.js';
+import { foldCase } from '../common/text/text.js';
+import { domainOf, normaliseSeriesUrl, slugOf, titleFromUrl } from '../common/urls.js';
+import type { Series } from '../sync/series/series.entity.js';
+import type { NewSeries, SeriesChanges } from './dto/series-input.js';
+
+/** The columns that a request sets. What it leaves out is not among them. */
+export function columnsFrom(input: SeriesChanges): Partial<Series> {
+  const { manga_url: url, series_title: title } = input;
+  const columns: Partial<Series> = {
+    ...(url && urlColumns(url)),
+    ...(title && { seriesTitle: title, titleKey: foldCase(title), needsTitle: false }),
+    autoSyncEnabled: input.auto_sync_enabled,
+    blocked: input.blocked,
+    checkIntervalMinutes: input.check_interval_minutes,
+    checkMode: input.check_mode,
+    priority: input.priority,
+    language: input.language,
+    preferredGroups: input.preferred_groups?.map((name) => name.trim()),
+    excludedGroups: input.excluded_groups?.map((name) => name.trim()),
+    startChapter: input.start_chapter,
+    ignoredChapters: input.ignored_chapters,
+    fallbackUrls: input.fallback_urls && distinct(input.fallback_urls.flatMap((one) => normaliseSeriesUrl(one) ?? [])),
+    folder: input.folder,
+    chapterOverrides: input.chapter_overrides,
+  };
+  return Object.fromEntries(Object.entries<unknown>(columns).filter(([, value]) => value !== undefined));
+}
+
+export function urlColumns(mangaUrl: string): Pick<Series, 'mangaUrl' | 'sourceDomain' | 'mangaSlug'> {
+  return { mangaUrl, sourceDomain: domainOf(mangaUrl), mangaSlug: slugOf(mangaUrl) };
+}
+
+export function newSeries(input: NewSeries, mangaId: string, now: string): Series {
+  const standIn = titleFromUrl(input.manga_url);
+  return {
+    id: randomUUID(),
+    mangaId,
+    ...urlColumns(input.manga_url),
+    seriesTitle: standIn,
+    titleKey: foldCase(standIn),
+    needsTitle: true,
+    autoSyncEnabled: true,
+    blocked: false,
+    checkIntervalMinutes: 360,
+    checkMode: 'fixed',
+    priority: 0,
+    language: null,
+    preferredGroups: [],
+    excludedGroups: [],
+    startChapter: null,
+    ignoredChapters: [],
+    fallbackUrls: [],
+    folder: null,
+    chapterOverrides: {},
+    publicationStatus: 'unknown',
+    sourceChapterCount: 0,
+    sourceLastChapter: null,
+    backendChapterCount: 0,
+    backendLastChapter: null,
+    status: 'idle',
+    round: null,
+    syncProgressTotal: 0,
+    syncProgressCompleted: 0,
+    syncProgressFailed: 0,
+    lastScanAttemptAt: null,
+    lastScannedAt: null,
+    lastSyncedAt: null,
+    nextScanAt: null,
+    scanError: null,
+    lastError: null,
+    lastErrorAt: null,
+    consecutiveFailures: 0,
+    createdAt: now,
+    updatedAt: now,
+    ...columnsFrom(input),
+  };
+}

@@ -1,0 +1,39 @@
+import { type INestApplication, Logger } from '@nestjs/common';
+import { AdminKeys } from './common/api/admin-keys.js';
+import { PublicAddress } from './common/api/public-address.js';
+import { PRODUCT_NAME, PRODUCT_VERSION } from './common/product.js';
+import type { Settings } from './config/settings.js';
+import { startServer } from './server.js';
+
+/** Time to unwind after the work in flight has had its own. Whatever is cut off then resumes at the next start. */
+const UNWIND_MS = 1500;
+
+/** Runs the server as this process's one job, until a signal stops it. */
+export async function serve(settings: Settings): Promise<void> {
+  const starting = startServer(settings);
+  let isStopping = false;
+  const stop = (): void => {
+    if (isStopping) return;
+    isStopping = true;
+    setTimeout(() => process.exit(0), settings.shutdownTimeoutMs + UNWIND_MS).unref();
+    void starting.then((app) => app.close()).finally(() => process.exit(0));
+  };
+  process.on('SIGTERM', stop).on('SIGINT', stop);
+  greet(await starting, settings);
+}
+
+function greet(app: INestApplication, settings: Settings): void {
+  const address = app.get(PublicAddress).listeningUrl();
+  const { generated } = app.get(AdminKeys);
+  new Logger('Server').log(`${PRODUCT_NAME} ${PRODUCT_VERSION} listens at ${address}.`);
+  // Logs are JSON lines, so this is only for a person: one at a terminal, or one who has yet to learn the key.
+  if (!generated && !process.stdout.isTTY) return;
+  console.log(`
+  Dashboard   ${address}/
+  API docs    ${address}/docs
+  API key     ${generated ? `${generated.key}  (kept in ${generated.file})` : 'as set in ADMIN_API_KEY'}
+  Library     ${settings.backendUrl ? 'the site, through its uploader and backend' : settings.libraryPath}
+
+  Next: open the dashboard, sign in with the key, and paste the URL of a series.
+`);
+}

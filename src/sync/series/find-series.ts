@@ -1,0 +1,16 @@
+import { NotFoundException } from '@nestjs/common';
+import type { Reader } from '../../database/reader.js';
+import { sql } from '../../database/sql.js';
+import { Series } from './series.entity.js';
+
+export function findSeries(reader: Reader, mangaId: string): Promise<Series | null> {
+  return reader.findOne(Series, sql`manga_id = ${mangaId}`);
+}
+
+/** By the registry's id or the `manga_id`, as routes take it. */
+export async function getSeries(reader: Reader, id: string): Promise<Series> {
+  const key = id.replaceAll('\0', ' ');
+  const series = (await reader.findOne(Series, sql`id = ${key}`)) ?? (await findSeries(reader, key.toLowerCase()));
+  if (!series) throw new NotFoundException('Manga not found');
+  return series;
+}

@@ -1,0 +1,63 @@
+import { createHash } from 'node:crypto';
+import { BadRequestException, Injectable } from '@nestjs/common';
+import { sameUrlKey, spellingsOf } from '../../common/urls.js';
+import { Settings } from '../../config/settings.js';
+import type { Reader } from '../../database/reader.js';
+import { sql } from '../../database/sql.js';
+import { Library } from '../../library/library.js';
+import { Series } from './series.entity.js';
+
+export interface SeriesClues {
+  manga_url: string;
+  manga_id?: string;
+  language?: string | null;
+}
+
+/** Says which series a request means. A site goes by its backend's id, and a folder by URL and language as well. */
+@Injectable()
+export class SeriesIdentity {
+  constructor(
+    private readonly library: Library,
+    private readonly settings: Settings,
+  ) {}
+
+  problemWith({ manga_id }: SeriesClues): string | undefined {
+    return this.library.needsMangaId && manga_id === undefined ? "manga_id must be the backend's UUID for the series." : undefined;
+  }
+
+  assertSound(clues: SeriesClues): void {
+    const problem = this.problemWith(clues);
+    if (problem) throw new BadRequestException(problem);
+  }
+
+  async findKnown(reader: Reader, clues: SeriesClues): Promise<Series | null> {
+    const byId = clues.manga_id === undefined ? null : await reader.findOne(Series, sql`manga_id = ${clues.manga_id}`);
+    if (byId || this.library.needsMangaId) return byId;
+    const atUrl = await this.atUrl(reader, clues.manga_url);
+    return atUrl.find((series) => this.languageOf(series) === this.languageOf(clues)) ?? null;
+  }
+
+  atUrl(reader: Reader, url: string): Promise<Series[]> {
+    return reader.find(Series, sql`manga_url IN (${spellingsOf(url)})`);
+  }
+
+  /** Two requests that share any of these mean the same series. */
+  keysOf(clues: SeriesClues): string[] {
+    const keys = clues.manga_id === undefined ? [] : [clues.manga_id];
+    return this.library.needsMangaId ? keys : [...keys, `${this.languageOf(clues)} ${sameUrlKey(clues.manga_url)}`];
+  }
+
+  /** For a series that is not known. A made id follows from the URL, so that a job and a later registration agree. */
+  async mangaIdFor(reader: Reader, clues: SeriesClues): Promise<string> {
+    if (clues.manga_id !== undefined) return clues.manga_id;
+    for (let salt = 0; ; salt++) {
+      const hex = createHash('sha256').update(`${salt} ${this.keysOf(clues).join()}`).digest('hex');
+      const id = hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
+      if (!(await reader.exists(Series, sql`manga_id = ${id}`))) return id;
+    }
+  }
+
+  private languageOf({ language }: Pick<SeriesClues, 'language'>): string {
+    return language ?? this.settings.defaultLanguage;
+  }
+}
