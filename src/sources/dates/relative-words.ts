@@ -22,12 +22,12 @@ const UNITS: Record<Unit, string> = {
     ngày, дн, день, дня, дней, дні, днів, يوم, يوما, أيام, วัน, 日, 天, 일`,
   week: `w, wk, wks, week, weeks, sem, semana, semanas, semaine, semaines, settimana, settimane, woche, wochen, weken,
     tydzień, tygodnie, tygodni, hafta, minggu, pekan, tuần, нед, неделю, недели, недель, тиждень, тижні, тижнів,
-    أسبوع, أسابيع, สัปดาห์, อาทิตย์, 週間, 週, 周, 星期, 个星期, 個星期, 주, 주일`,
+    أسبوع, أسبوعا, أسابيع, สัปดาห์, อาทิตย์, 週間, 週, 周, 星期, 个星期, 個星期, 주, 주일`,
   month: `mo, mos, month, months, mes, meses, mois, mese, mesi, monat, monate, monaten, maand, maanden, miesiąc,
     miesiące, miesięcy, ay, bulan, tháng, мес, месяц, месяца, месяцев, місяць, місяці, місяців, شهر, شهرا, أشهر, شهور,
     เดือน, ヶ月, ヵ月, か月, カ月, ケ月, 个月, 個月, 月, 개월, 달`,
   year: `y, yr, yrs, year, years, año, años, an, ans, année, années, anno, anni, jahr, jahre, jahren, jaar, rok, lata,
-    lat, yıl, sene, tahun, năm, год, года, лет, рік, роки, років, سنة, سنوات, عام, أعوام, ปี, 年, 년`,
+    lat, yıl, sene, tahun, năm, год, года, лет, рік, роки, років, سنة, سنوات, عام, عاما, أعوام, ปี, 年, 년`,
 };
 
 const COUNTED_UNITS: [count: number, unit: Unit, words: string][] = [

@@ -107,7 +107,7 @@ function visitFor({ seriesUrl, signal }: SourceRequest): Visit {
 
 /** A home page lists chapters and images too, but of every series. */
 function assertIsWantedPage({ site }: Visit, page: HtmlPage, askedFor: URL, kind: 'series' | 'chapter'): void {
-  if (page.has(LOGIN_PAGE)) throw loginError(site);
+  if (withinTimeLimit(site, () => page.has(LOGIN_PAGE))) throw loginError(site);
   if (page.url.pathname === '/' && askedFor.pathname !== '/') {
     throw badReply(site, `it redirects to its home page, so the ${kind} has moved or gone.`);
   }

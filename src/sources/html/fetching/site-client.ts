@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { readBytes } from '../../../common/http/http-body.js';
 import { decodePage } from '../reading/decode-page.js';
 import { HtmlPage } from '../reading/html-page.js';
+import { withinTimeLimit } from '../time-limit.js';
 import { assertNoLogin } from './barriers.js';
 import { Robots } from './robots.js';
 import { SiteRequests, type Visit } from './site-requests.js';
@@ -47,6 +48,7 @@ export class SiteClient {
     const { html, charset } = decodePage(reply.bytes, reply.headers['content-type'], shownIn?.charset);
     // The parser is slow to load, and a server that reads no HTML site never needs it.
     const { parseHtml } = await import('../reading/parse-html.js');
-    return new HtmlPage(await parseHtml(html, visit.signal), reply.url, charset, shownIn);
+    const document = await parseHtml(html, visit.signal);
+    return withinTimeLimit(visit.site, () => new HtmlPage(document, reply.url, charset, shownIn));
   }
 }

@@ -18,7 +18,7 @@ export class BadProfileError extends Error {}
  * @throws BadProfileError that names the field or line.
  */
 export function parseProfile(bytes: Buffer, defaultName: string): Profile {
-  const written = readYaml(decodeText(bytes).replace(/\r\n?/g, '\n'));
+  const written = readYaml(tidy(decodeText(bytes)));
   if (!isFields(written)) throw new BadProfileError('It must hold one profile: a set of fields such as "series".');
   const { success, data, error } = profileSchema.safeParse(
     { name: defaultName, ...withInherited(written) },
@@ -26,6 +26,14 @@ export function parseProfile(bytes: Buffer, defaultName: string): Profile {
   );
   if (success) return data;
   throw new BadProfileError(describeIssues(error.issues).slice(0, MAX_PROBLEMS_SHOWN).join(' '));
+}
+
+/** Allows for any line ending, the no-break spaces of text copied from a web page, and `//` comment lines in JSON. */
+function tidy(text: string): string {
+  return text
+    .replace(/\r\n?/g, '\n')
+    .replaceAll('\u00a0', ' ')
+    .replace(/^[ \t]*\/\/.*/gm, '');
 }
 
 /** JSON is YAML too, and this parser gives the line of a mistake. */
@@ -46,9 +54,10 @@ function readYaml(text: string): unknown {
 function findCutSelector(document: Document): { offset: number; message: string } | undefined {
   let offset: number | undefined;
   visit(document, {
-    Scalar(_key, { type, comment, range }, ancestors) {
+    Scalar(_key, { type, value, comment, range }, ancestors) {
       const isInSection = ancestors.filter(isPair).length > 1;
-      if (isInSection && type === 'PLAIN' && /^[\w-]/.test(comment ?? '')) offset ??= range?.[0];
+      const isUnquotedText = type === 'PLAIN' && typeof value === 'string';
+      if (isInSection && isUnquotedText && /^[\w-]/.test(comment ?? '')) offset ??= range?.[0];
     },
   });
   if (offset === undefined) return undefined;

@@ -10,8 +10,6 @@ const DEPTH: SizeLimit = { max: 512, description: 'the limit of 512 levels of ne
 const NODES: SizeLimit = { max: 600_000, description: 'the limit of 600,000 elements and texts' };
 const CHUNK_LENGTH = 64 * 1024;
 
-type Markup = Parameters<typeof load>[0];
-
 class BoundedDomHandler extends DomHandler {
   private nodeCount = 0;
 
@@ -26,14 +24,15 @@ class BoundedDomHandler extends DomHandler {
 export async function parseHtml(html: string, signal: AbortSignal): Promise<CheerioAPI> {
   const handler = new BoundedDomHandler();
   const parser = new Parser(handler);
+  // Cheerio takes quadratic time over top-level siblings, and a fragment may have thousands, so they get one parent.
+  handler.onopentag('whole-page', {});
   for (let start = 0; start < html.length; start += CHUNK_LENGTH) {
     if (start > 0) await setImmediate();
     signal.throwIfAborted();
     parser.write(html.slice(start, start + CHUNK_LENGTH));
   }
   parser.end();
-  // Cheerio declares the same tree through its own copy of the package.
-  return load(handler.root as unknown as Markup);
+  return load(handler.root);
 }
 
 /** Completes a sentence about the selector, or is null if it is sound. */
