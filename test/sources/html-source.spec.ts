@@ -371,14 +371,15 @@ describe('as a guest', () => {
 describe('hostile input', () => {
   it.each([
     ['deep nesting', '<div>'.repeat(3_000_000)],
-    ['countless elements', '<br>'.repeat(4_000_000)],
+    ['countless siblings', '<br>'.repeat(4_000_000)],
+    ['countless elements', `<p>${'<br>'.repeat(1000)}</p>`.repeat(4000)],
   ])('refuses %s', async (_, page) => {
     const origin = await servePages({ '/s/': page });
     expect(await failureOf((await startSource()).list(`${origin}/s/`))).toBeInstanceOf(TooLargeError);
   });
 
-  it('is not slowed by countless siblings', async () => {
-    const origin = await servePages({ '/s/': madaraSeries(madaraRows(1) + '<hr>'.repeat(100_000)) });
+  it('is not slowed by many siblings', async () => {
+    const origin = await servePages({ '/s/': madaraSeries(madaraRows(1) + '<hr>'.repeat(90_000)) });
     expect((await (await startSource()).list(`${origin}/s/`)).chapters).toHaveLength(1);
   });
 

@@ -8,6 +8,8 @@ import { messageOf } from '../../../common/text/text.js';
 const DEPTH: SizeLimit = { max: 512, description: 'the limit of 512 levels of nested elements' };
 /** Enough for the longest chapter list, at 30 to a row. 20 MB of bare tags would take gigabytes. */
 const NODES: SizeLimit = { max: 600_000, description: 'the limit of 600,000 elements and texts' };
+/** Sibling selectors pass them all as arguments, which overflows the stack not far above this. */
+const SIBLINGS: SizeLimit = { max: 100_000, description: 'the limit of 100,000 elements and texts side by side' };
 const CHUNK_LENGTH = 64 * 1024;
 
 class BoundedDomHandler extends DomHandler {
@@ -16,6 +18,7 @@ class BoundedDomHandler extends DomHandler {
   protected override addNode(node: Parameters<DomHandler['addNode']>[0]): void {
     assertWithin(DEPTH, this.tagStack.length, 'The page');
     assertWithin(NODES, ++this.nodeCount, 'The page');
+    assertWithin(SIBLINGS, this.tagStack.at(-1)?.children.length ?? 0, 'The page');
     super.addNode(node);
   }
 }
@@ -32,6 +35,8 @@ export async function parseHtml(html: string, signal: AbortSignal): Promise<Chee
     parser.write(html.slice(start, start + CHUNK_LENGTH));
   }
   parser.end();
+  // Cheerio has its own copy of the node classes, and tells nodes apart by their `type` field alone.
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment
   return load(handler.root);
 }
 
