@@ -25,7 +25,9 @@ export async function launch(app: NestFastifyApplication, settings: Settings): P
   configureHttp(app, settings);
   await app.init();
   await app.listen(settings.port, settings.host).catch((cause: unknown) => {
-    throw new StartupError(`HOST, PORT: cannot listen on ${settings.host}:${settings.port}: ${messageOf(cause)}`, { cause });
+    throw new StartupError(`HOST, PORT: cannot listen on ${settings.host}:${settings.port}: ${messageOf(cause)}`, {
+      cause,
+    });
   });
   await app.get(BackgroundWork).start();
 }

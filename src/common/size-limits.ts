@@ -21,7 +21,11 @@ export function assertWithin(limit: SizeLimit, amount: number, what: string): vo
 }
 
 /** Passes a stream on, and stops it as soon as it has gone past the limit. */
-export async function* limitBytes(chunks: AsyncIterable<Buffer>, limit: SizeLimit, what: string): AsyncIterable<Buffer> {
+export async function* limitBytes(
+  chunks: AsyncIterable<Buffer>,
+  limit: SizeLimit,
+  what: string,
+): AsyncIterable<Buffer> {
   let bytes = 0;
   for await (const chunk of chunks) {
     bytes += chunk.length;

@@ -26,7 +26,9 @@ function readEnvFile(file: string): Environment {
   // Parsed line by line, since dotenv passes over what it cannot read, and a lost setting can switch the library.
   const variables: Environment = {};
   const problems: string[] = [];
-  for (const [index, line] of decodeText(bytes).split(/\r\n|\r|\n/).entries()) {
+  for (const [index, line] of decodeText(bytes)
+    .split(/\r\n|\r|\n/)
+    .entries()) {
     if (BLANK_OR_COMMENT.test(line)) continue;
     const [setting] = Object.entries(parse(line));
     if (setting) variables[setting[0].toUpperCase()] = setting[1];

@@ -3,7 +3,10 @@ import { dirname, resolve } from 'node:path';
 import { LANGUAGE_CODE, normaliseLanguage } from '../common/language.js';
 import { parseHttpUrl } from '../common/urls.js';
 import type { Environment } from './environment.js';
-import { anyText, cron, decimal,
+import {
+  anyText,
+  cron,
+  decimal,
   flag,
   integer,
   key,

@@ -26,7 +26,9 @@ export class Transaction extends Reader {
     const pairs = this.pairs(entity, row);
     const columns = pairs.map(([column]) => column);
     const values = pairs.map(([, value]) => value);
-    await this.run(sql`INSERT INTO ${this.tableOf(entity)} (${joinSql(columns, ', ')}) VALUES (${values}) ${onConflict}`);
+    await this.run(
+      sql`INSERT INTO ${this.tableOf(entity)} (${joinSql(columns, ', ')}) VALUES (${values}) ${onConflict}`,
+    );
     return row;
   }
 
@@ -41,7 +43,11 @@ export class Transaction extends Reader {
   }
 
   /** Changes the stored row and the object alike. Values that are undefined are left as they are. */
-  async update<Entity extends object>(entity: EntityClass<Entity>, row: Entity, changes: Partial<Entity>): Promise<void> {
+  async update<Entity extends object>(
+    entity: EntityClass<Entity>,
+    row: Entity,
+    changes: Partial<Entity>,
+  ): Promise<void> {
     const pairs = this.pairs(entity, changes);
     if (pairs.length === 0) return;
     await this.run(sql`UPDATE ${this.tableOf(entity)} SET ${equations(pairs, ', ')} WHERE ${this.keyOf(entity, row)}`);

@@ -70,7 +70,9 @@ export class DomainsService {
     const rows = await read.rows<{ domain: string }>(sql`
       SELECT domain FROM source_domains UNION SELECT DISTINCT source_domain FROM manga_registry
       UNION SELECT domain FROM lanes UNION SELECT DISTINCT domain FROM scans`);
-    const fallbacks = await read.rows<{ fallback_urls: string }>(sql`SELECT fallback_urls FROM manga_registry WHERE fallback_urls <> '[]'`);
+    const fallbacks = await read.rows<{ fallback_urls: string }>(
+      sql`SELECT fallback_urls FROM manga_registry WHERE fallback_urls <> '[]'`,
+    );
     const fallbackDomains = fallbacks.flatMap((row) => (JSON.parse(row.fallback_urls) as string[]).map(domainOf));
     return distinct([...rows.map(({ domain }) => domain), ...fallbackDomains]).sort();
   }

@@ -1,4 +1,12 @@
-import { type ArgumentsHost, Catch, Controller, type ExceptionFilter, Get, ServiceUnavailableException, UseFilters } from '@nestjs/common';
+import {
+  type ArgumentsHost,
+  Catch,
+  Controller,
+  type ExceptionFilter,
+  Get,
+  ServiceUnavailableException,
+  UseFilters,
+} from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { HealthCheck, type HealthCheckResult, HealthCheckService, type HealthIndicatorResult } from '@nestjs/terminus';
 import type { FastifyReply } from 'fastify';
@@ -71,7 +79,9 @@ export class HealthController {
 
   private async services(): Promise<object> {
     const { services, domains } = await this.states.list();
-    const shown = services.map(({ key, state, reason, since, keys, hosts }) => [key, { state, reason, since, keys, hosts }] as const);
+    const shown = services.map(
+      ({ key, state, reason, since, keys, hosts }) => [key, { state, reason, since, keys, hosts }] as const,
+    );
     const count = (state: string): number => domains.filter((domain) => domain.state === state).length;
     return { ...Object.fromEntries(shown), domains: { down: count('down'), throttled: count('throttled') } };
   }

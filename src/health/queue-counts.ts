@@ -43,7 +43,9 @@ export class QueueCounts {
     const { reserved, ...chapters } = await this.byStatus(sql`manga_sync_tasks`, [...TASK_STATUSES, 'reserved']);
     chapters.pending += reserved;
     const overdue = [
-      await read.value<string>(sql`SELECT MIN(next_scan_at) FROM manga_registry WHERE next_scan_at <= ${this.clock.nowIso()}`),
+      await read.value<string>(
+        sql`SELECT MIN(next_scan_at) FROM manga_registry WHERE next_scan_at <= ${this.clock.nowIso()}`,
+      ),
       await read.value<string>(sql`SELECT MIN(requested_at) FROM scans WHERE is_running = FALSE`),
     ];
     return {
@@ -52,11 +54,16 @@ export class QueueCounts {
       scans: Number(await read.value(sql`SELECT COUNT(*) FROM scans`)),
       deliveries: Number(await read.value(sql`SELECT COUNT(*) FROM deliveries`)),
       oldest_overdue_scan_at: overdue.filter((time) => time !== null).sort()[0] ?? null,
-      oldest_waiting_chapter_at: await read.value(sql`SELECT MIN(created_at) FROM manga_sync_tasks WHERE status IN ('pending', 'scraped')`),
+      oldest_waiting_chapter_at: await read.value(
+        sql`SELECT MIN(created_at) FROM manga_sync_tasks WHERE status IN ('pending', 'scraped')`,
+      ),
     };
   }
 
-  private async byStatus<Status extends string>(table: Sql, statuses: readonly Status[]): Promise<Record<Status, number>> {
+  private async byStatus<Status extends string>(
+    table: Sql,
+    statuses: readonly Status[],
+  ): Promise<Record<Status, number>> {
     const rows = await this.database.read.rows<{ status: Status; count: number }>(
       sql`SELECT status, COUNT(*) AS count FROM ${table} WHERE status IN (${statuses}) GROUP BY status`,
     );

@@ -43,12 +43,17 @@ export class ServiceStates {
     const needed = [...(this.scraper.isConfigured ? [SCRAPER] : []), ...this.schedule.libraryServices];
     const services = needed.map((service) => this.stateOf(service, holds.on([service])[0]));
     const heldDomains = holds.all.filter((hold) => isDomainKey(hold.key) && holds.isInForce(hold));
-    return { services: [...services, ...(await this.listeners())], domains: heldDomains.map((hold) => this.stateOf(hold, hold)) };
+    return {
+      services: [...services, ...(await this.listeners())],
+      domains: heldDomains.map((hold) => this.stateOf(hold, hold)),
+    };
   }
 
   private async listeners(): Promise<ServiceState[]> {
     const states = await this.database.read.find(ListenerState);
-    const listeners = (await this.events.listeners(this.database.read)).filter(({ id }) => SHOWN_LISTENERS.includes(id));
+    const listeners = (await this.events.listeners(this.database.read)).filter(({ id }) =>
+      SHOWN_LISTENERS.includes(id),
+    );
     return listeners.map(({ id }) => {
       const error = states.find(({ listenerId }) => listenerId === id)?.lastError;
       const trouble = error ? { state: 'down' as const, reason: 'The last call failed.', detail: error } : {};
@@ -60,6 +65,14 @@ export class ServiceStates {
     const rotation = this.rotations.all.find(({ service, values }) => service.key === key && values.length > 1);
     const members = rotation && { [rotation.kind]: rotation.states() };
     if (!hold) return { key, name, state: 'up', ...members };
-    return { key, name, state: STATES[hold.kind], reason: hold.reason, detail: hold.detail ?? undefined, since: hold.since, ...members };
+    return {
+      key,
+      name,
+      state: STATES[hold.kind],
+      reason: hold.reason,
+      detail: hold.detail ?? undefined,
+      since: hold.since,
+      ...members,
+    };
   }
 }

@@ -72,7 +72,12 @@ export abstract class Library {
    * Does all that is safe to repeat.
    * @throws UnusableArchiveError if the next attempt needs a new archive.
    */
-  abstract stage(series: LibrarySeries, chapter: NewChapter, archive: Archive, signal: AbortSignal): Promise<StagedChapter>;
+  abstract stage(
+    series: LibrarySeries,
+    chapter: NewChapter,
+    archive: Archive,
+    signal: AbortSignal,
+  ): Promise<StagedChapter>;
 
   /** Brings what the library shows about the series itself up to date. Never fails. */
   describe(_series: LibrarySeries, _signal: AbortSignal): Promise<void> {

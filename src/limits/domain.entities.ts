@@ -1,5 +1,12 @@
 import { Entity } from 'typeorm';
-import { BooleanColumn, DeadlineColumn, IntegerColumn, NumberColumn, TextColumn, TimeColumn } from '../database/columns.js';
+import {
+  BooleanColumn,
+  DeadlineColumn,
+  IntegerColumn,
+  NumberColumn,
+  TextColumn,
+  TimeColumn,
+} from '../database/columns.js';
 
 /** What the operator has set for a domain. One without a row has the defaults. */
 @Entity('source_domains')

@@ -34,7 +34,11 @@ export class Holds {
     return reader.findOne(Hold, sql`key = ${key}`);
   }
 
-  async place(tx: Transaction, { key, name }: Service, hold: Pick<Hold, 'kind' | 'reason'> & Partial<Hold>): Promise<void> {
+  async place(
+    tx: Transaction,
+    { key, name }: Service,
+    hold: Pick<Hold, 'kind' | 'reason'> & Partial<Hold>,
+  ): Promise<void> {
     const blank = { until: 0, detail: null, strikes: 0, failing: [], lastProbe: null, since: this.clock.nowIso() };
     await tx.upsert(Hold, { ...blank, ...hold, key, name });
     this.troubled.add(key);

@@ -94,7 +94,9 @@ export class Rotation {
   private noneLeft(lastError: ServiceError | undefined): ServiceError {
     const resting = this.members.filter((member) => member.state === 'resting' && !this.isReady(member));
     if (lastError && (resting.length === 0 || lastError.failure.relayedBy)) {
-      return this.kind === 'keys' ? lastError.with({ fault: 'down', summary: 'refused every API key (401)' }) : lastError;
+      return this.kind === 'keys'
+        ? lastError.with({ fault: 'down', summary: 'refused every API key (401)' })
+        : lastError;
     }
     return new ServiceError({
       service: lastError?.failure.service ?? this.service,

@@ -1,6 +1,12 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { distinct } from '../common/lists.js';
-import { isDomainKey, sentenceAbout, type Service, ServiceError, type ServiceFailure } from '../common/service-error.js';
+import {
+  isDomainKey,
+  sentenceAbout,
+  type Service,
+  ServiceError,
+  type ServiceFailure,
+} from '../common/service-error.js';
 import { backoffMs } from '../common/time/backoff.js';
 import { Clock, SECOND_MS } from '../common/time/clock.js';
 import { Settings } from '../config/settings.js';

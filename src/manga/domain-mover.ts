@@ -63,7 +63,11 @@ export class DomainMover {
   private async seriesOn(reader: Reader, domain: string, move: Move): Promise<string[]> {
     const mentions = sql`${contains(sql`fallback_urls`, domain)} OR ${contains(sql`chapter_overrides`, domain)}`;
     const found = await reader.find(Series, sql`source_domain = ${domain} OR ${mentions}`);
-    const urlsOf = (series: Series): string[] => [series.mangaUrl, ...series.fallbackUrls, ...Object.keys(series.chapterOverrides)];
+    const urlsOf = (series: Series): string[] => [
+      series.mangaUrl,
+      ...series.fallbackUrls,
+      ...Object.keys(series.chapterOverrides),
+    ];
     return found.filter((series) => urlsOf(series).some((url) => move(url) !== url)).map(({ mangaId }) => mangaId);
   }
 
@@ -79,7 +83,12 @@ export class DomainMover {
     await this.limits.ensureGate(tx, to);
     const old = await tx.findOne(SourceDomain, sql`domain = ${from}`);
     const now = this.clock.nowIso();
-    if (old) await tx.insert(SourceDomain, { ...old, domain: to, createdAt: now, updatedAt: now }, sql`ON CONFLICT DO NOTHING`);
+    if (old)
+      await tx.insert(
+        SourceDomain,
+        { ...old, domain: to, createdAt: now, updatedAt: now },
+        sql`ON CONFLICT DO NOTHING`,
+      );
   }
 
   private async moveSeries(tx: Transaction, mangaId: string, move: Move): Promise<void> {
@@ -94,8 +103,14 @@ export class DomainMover {
     });
     const report = await tx.findOne(ScanReport, sql`manga_id = ${mangaId}`);
     if (!report) return;
-    const notices = report.notices.map((notice) => ({ ...notice, chapter_url: notice.chapter_url && move(notice.chapter_url) }));
-    const details = report.details && { ...report.details, coverUrl: report.details.coverUrl && move(report.details.coverUrl) };
+    const notices = report.notices.map((notice) => ({
+      ...notice,
+      chapter_url: notice.chapter_url && move(notice.chapter_url),
+    }));
+    const details = report.details && {
+      ...report.details,
+      coverUrl: report.details.coverUrl && move(report.details.coverUrl),
+    };
     await tx.update(ScanReport, report, { notices, details });
   }
 
@@ -112,7 +127,8 @@ export class DomainMover {
   private async moveTasks(tx: Transaction, mangaId: string, move: Move): Promise<void> {
     const tasks: Task[] = await this.tasks.unfinished(tx, mangaId);
     const lanesBefore = tasks.map((task) => ({ ...task }));
-    for (const task of tasks) await this.tasks.change(tx, task, routeTo(moveCandidates(task.candidates, move), task.candidateIndex));
+    for (const task of tasks)
+      await this.tasks.change(tx, task, routeTo(moveCandidates(task.candidates, move), task.candidateIndex));
     await this.tasks.refresh(tx, [...lanesBefore, ...tasks]);
   }
 
@@ -127,5 +143,9 @@ export class DomainMover {
 }
 
 function moveCandidates(candidates: Candidate[], move: Move): Candidate[] {
-  return candidates.map((candidate) => ({ ...candidate, url: move(candidate.url), seriesUrl: move(candidate.seriesUrl) }));
+  return candidates.map((candidate) => ({
+    ...candidate,
+    url: move(candidate.url),
+    seriesUrl: move(candidate.seriesUrl),
+  }));
 }

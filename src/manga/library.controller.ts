@@ -1,5 +1,16 @@
 import { createReadStream } from 'node:fs';
-import { BadRequestException, Body, Controller, Get, Header, NotFoundException, Param, Post, Query, StreamableFile } from '@nestjs/common';
+import {
+  BadRequestException,
+  Body,
+  Controller,
+  Get,
+  Header,
+  NotFoundException,
+  Param,
+  Post,
+  Query,
+  StreamableFile,
+} from '@nestjs/common';
 import { ApiNotFoundResponse, ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
 import { Answers, Failure, ok, type Success } from '../common/api/envelope.js';
 import { PageQuery } from '../common/api/paging.js';

@@ -52,7 +52,11 @@ export class Previewer {
     const survey = await this.survey(series, this.identity.problemWith(input) === undefined, signal);
 
     const records = await recordsOf(read, series.mangaId);
-    const plan = planChapters(survey, { rules: series, records, storedNumber: (number) => this.library.storedNumber(number) });
+    const plan = planChapters(survey, {
+      rules: series,
+      records,
+      storedNumber: (number) => this.library.storedNumber(number),
+    });
     const missing = plan.chapters.filter(({ state }) => state === 'missing');
     const [sample] = [...missing, ...plan.chapters].flatMap(({ candidates }) => candidates);
     const { title, details } = survey.series;
@@ -76,16 +80,28 @@ export class Previewer {
   }
 
   private async survey(series: Series, readsLibrary: boolean, signal: AbortSignal): Promise<Survey> {
-    const subject = { ...subjectOf(series, this.settings.defaultLanguage), expectsAtSource: false, expectsInLibrary: false };
+    const subject = {
+      ...subjectOf(series, this.settings.defaultLanguage),
+      expectsAtSource: false,
+      expectsInLibrary: false,
+    };
     const admit = (domain: string): Promise<string[]> => this.assertOpen(domain, 'scan').then(() => []);
     try {
-      return await this.surveyor.survey(subject, { signal, probing: [], admit, library: readsLibrary ? 'peek' : 'skip' });
+      return await this.surveyor.survey(subject, {
+        signal,
+        probing: [],
+        admit,
+        library: readsLibrary ? 'peek' : 'skip',
+      });
     } catch (error) {
       throw new UnprocessableEntityException(`manga_url could not be read. ${messageOf(error)}`);
     }
   }
 
-  private async countPages(sample: Candidate | undefined, signal: AbortSignal): Promise<Pick<Preview, 'page_count' | 'page_error'>> {
+  private async countPages(
+    sample: Candidate | undefined,
+    signal: AbortSignal,
+  ): Promise<Pick<Preview, 'page_count' | 'page_error'>> {
     if (!sample) return { page_count: null, page_error: 'No chapter can be fetched.' };
     try {
       const limits = await this.limits.of(this.database.read, domainOf(sample.seriesUrl));

@@ -65,9 +65,14 @@ export class Registrar {
     return outcome;
   }
 
-  async folderProblem(reader: Reader, { folder, mangaId }: Pick<Series, 'folder' | 'mangaId'>): Promise<string | undefined> {
+  async folderProblem(
+    reader: Reader,
+    { folder, mangaId }: Pick<Series, 'folder' | 'mangaId'>,
+  ): Promise<string | undefined> {
     const owner = folder === null ? null : await this.folders.ownerOf(reader, folder);
-    return owner === null || owner === mangaId ? undefined : `folder belongs to another series, with the manga_id ${owner}.`;
+    return owner === null || owner === mangaId
+      ? undefined
+      : `folder belongs to another series, with the manga_id ${owner}.`;
   }
 
   private async submit(tx: Transaction, row: Row, { isDryRun, seen }: Submission): Promise<RowResult> {
@@ -106,7 +111,12 @@ export class Registrar {
     if (blocked) return 'It is registered, and blocked.';
     if (!autoSyncEnabled) return 'It is registered, with auto-sync off.';
     const { stalePublishedHours, staleRejectedHours, staleDefaultHours } = this.settings;
-    const hours = { idle: stalePublishedHours, error: staleRejectedHours, scanning: staleDefaultHours, syncing: staleDefaultHours };
+    const hours = {
+      idle: stalePublishedHours,
+      error: staleRejectedHours,
+      scanning: staleDefaultHours,
+      syncing: staleDefaultHours,
+    };
     const isStale = this.clock.now() - Date.parse(lastScanAttemptAt ?? createdAt) >= hours[status] * HOUR_MS;
     return isStale ? undefined : 'It is registered, and still fresh.';
   }

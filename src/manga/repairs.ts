@@ -60,7 +60,8 @@ export class Repairs {
       const chapters: WantedChapter[] = [];
       for (const number of numbers) {
         const candidates = (await recordOf(tx, series.mangaId, number))?.candidates ?? [];
-        if (candidates.length > 0) chapters.push({ number, candidates, weight: 0, rank: rankOf(series.priority, true) });
+        if (candidates.length > 0)
+          chapters.push({ number, candidates, weight: 0, rank: rankOf(series.priority, true) });
       }
       await this.seriesTasks.want(tx, series, chapters, { insist: true, replace: true });
       await this.askers.reconcile(tx, series.mangaId);
@@ -70,7 +71,9 @@ export class Repairs {
 
   private assertFolderLibrary(): void {
     if (this.library instanceof FolderLibrary) return;
-    throw new ConflictException('This is for the folder library. A backend has no files here, and cannot replace a chapter.');
+    throw new ConflictException(
+      'This is for the folder library. A backend has no files here, and cannot replace a chapter.',
+    );
   }
 }
 

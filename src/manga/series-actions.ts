@@ -26,7 +26,8 @@ export class SeriesActions {
       const series = await getSeries(tx, id);
       assertNotBlocked(series);
       if (series.status === 'scanning') throw new ConflictException('Manga is already scanning.');
-      if (series.status === 'syncing') throw new ConflictException('Manga is already syncing. Use /retry to retry failed tasks.');
+      if (series.status === 'syncing')
+        throw new ConflictException('Manga is already syncing. Use /retry to retry failed tasks.');
       await this.seriesScans.request(tx, series, 'single', true);
       await this.askers.reconcile(tx, series.mangaId);
     });
@@ -44,7 +45,9 @@ export class SeriesActions {
   async retryAll(domain?: string): Promise<RetriedCounts> {
     const where = allOf(sql`(sync_progress_failed > 0 OR status = 'error')`, domain && sql`source_domain = ${domain}`);
     const counts = { series: 0, chapters: 0 };
-    for (const { manga_id } of await this.database.read.rows<{ manga_id: string }>(sql`SELECT manga_id FROM manga_registry WHERE ${where}`)) {
+    for (const { manga_id } of await this.database.read.rows<{ manga_id: string }>(
+      sql`SELECT manga_id FROM manga_registry WHERE ${where}`,
+    )) {
       await this.database.write(async (tx) => {
         const series = await tx.findOne(Series, sql`manga_id = ${manga_id}`);
         if (!series) return;

@@ -55,11 +55,13 @@ export class SeriesEditor {
     return this.database.write(async (tx) => {
       const series = await getSeries(tx, id);
       const before = { ...series };
-      const hasChanged: HasChanged = (...columns) => columns.some((name) => !isDeepStrictEqual(before[name], series[name]));
+      const hasChanged: HasChanged = (...columns) =>
+        columns.some((name) => !isDeepStrictEqual(before[name], series[name]));
       await this.assertNoClash(tx, series, input);
       await tx.update(Series, series, columnsFrom(input));
 
-      if (hasChanged('mangaUrl', 'language')) await tx.update(Series, series, { sourceChapterCount: 0, sourceLastChapter: null });
+      if (hasChanged('mangaUrl', 'language'))
+        await tx.update(Series, series, { sourceChapterCount: 0, sourceLastChapter: null });
       if (hasChanged('folder')) await tx.update(Series, series, { backendChapterCount: 0, backendLastChapter: null });
       if (hasChanged('priority')) await this.seriesTasks.reprioritise(tx, series, before.priority);
       if (series.blocked && !before.blocked) await this.block(tx, series);
@@ -86,7 +88,8 @@ export class SeriesEditor {
     const { manga_url = series.mangaUrl, language = series.language, folder = null } = input;
     const isMoved = manga_url !== series.mangaUrl || language !== series.language;
     const twin = isMoved ? await this.identity.findKnown(tx, { manga_url, language }) : null;
-    if (twin && twin.id !== series.id) throw new ConflictException(`manga_url is already registered, with the manga_id ${twin.mangaId}.`);
+    if (twin && twin.id !== series.id)
+      throw new ConflictException(`manga_url is already registered, with the manga_id ${twin.mangaId}.`);
     const problem = await this.registrar.folderProblem(tx, { folder, mangaId: series.mangaId });
     if (problem) throw new ConflictException(problem);
   }
@@ -102,14 +105,23 @@ export class SeriesEditor {
   private async dropOutdatedTasks(tx: Transaction, series: Series, hasChanged: HasChanged): Promise<void> {
     // Each of these may give a number another chapter, or another translation.
     if (hasChanged('mangaUrl', 'language', 'excludedGroups', 'chapterOverrides')) {
-      await this.seriesTasks.drop(tx, await this.seriesTasks.unfinished(tx, series, sql`claimed_by IS NULL AND replaces = FALSE`));
+      await this.seriesTasks.drop(
+        tx,
+        await this.seriesTasks.unfinished(tx, series, sql`claimed_by IS NULL AND replaces = FALSE`),
+      );
     }
     if (!hasChanged('startChapter', 'ignoredChapters')) return;
     const [isLeftOut, ignored] = [leftOutBy(series), ignoredRanges(series)];
     const own = await this.seriesTasks.unfinished(tx, series);
-    await this.seriesTasks.drop(tx, own.filter(({ chapterNumber }) => isLeftOut(chapterNumber)));
+    await this.seriesTasks.drop(
+      tx,
+      own.filter(({ chapterNumber }) => isLeftOut(chapterNumber)),
+    );
     const ofJobs = await this.tasks.unfinished(tx, series.mangaId);
-    await this.tasks.cancel(tx, ofJobs.filter(({ chapterNumber }) => isInRanges(chapterNumber, ignored)));
+    await this.tasks.cancel(
+      tx,
+      ofJobs.filter(({ chapterNumber }) => isInRanges(chapterNumber, ignored)),
+    );
   }
 
   private async replan(tx: Transaction, series: Series, hasChanged: HasChanged): Promise<void> {
@@ -124,9 +136,14 @@ export class SeriesEditor {
     }
 
     if (await this.scans.find(tx, SERIES_ASKER, series.id)) return;
-    if (scan && series.round === null) await this.events.emit(tx, 'round.ended', { manga_id: series.mangaId, outcome: 'cancelled' });
+    if (scan && series.round === null)
+      await this.events.emit(tx, 'round.ended', { manga_id: series.mangaId, outcome: 'cancelled' });
     if (!hasChanged('autoSyncEnabled', 'checkIntervalMinutes', 'checkMode')) return;
-    const nextScanAt = await this.seriesScans.nextScanAt(tx, series, Date.parse(series.lastScanAttemptAt ?? series.createdAt));
+    const nextScanAt = await this.seriesScans.nextScanAt(
+      tx,
+      series,
+      Date.parse(series.lastScanAttemptAt ?? series.createdAt),
+    );
     await tx.update(Series, series, { nextScanAt });
     if (nextScanAt !== null && nextScanAt <= this.clock.nowIso()) await this.seriesScans.request(tx, series, 'single');
   }

@@ -78,7 +78,9 @@ export class SeriesQueries {
     const { read } = this.database;
     const series = await getSeries(read, id);
     const records = new Map((await recordsOf(read, series.mangaId)).map((record) => [record.number, record]));
-    const tasks = new Map((await this.tasks.unfinished(read, series.mangaId)).map((task) => [task.chapterNumber, task]));
+    const tasks = new Map(
+      (await this.tasks.unfinished(read, series.mangaId)).map((task) => [task.chapterNumber, task]),
+    );
     const isLeftOut = leftOutBy(series);
     return ascending(distinct([...records.keys(), ...tasks.keys()])).map((number) => {
       const [record, task] = [records.get(number), tasks.get(number)];

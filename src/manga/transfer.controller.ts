@@ -1,5 +1,14 @@
 import { Readable } from 'node:stream';
-import { BadRequestException, Controller, Get, Post, Query, Req, StreamableFile, UnsupportedMediaTypeException } from '@nestjs/common';
+import {
+  BadRequestException,
+  Controller,
+  Get,
+  Post,
+  Query,
+  Req,
+  StreamableFile,
+  UnsupportedMediaTypeException,
+} from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBody, ApiConsumes, ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
@@ -28,9 +37,15 @@ export class TransferController {
   @Post('import')
   @RouteConfig({ takesFile: true })
   @ApiConsumes(...FILE_TYPES)
-  @ApiBody({ description: 'A list of URLs, or a CSV with a header. Up to 100,000 rows and 20 MB.', schema: { type: 'string' } })
+  @ApiBody({
+    description: 'A list of URLs, or a CSV with a header. Up to 100,000 rows and 20 MB.',
+    schema: { type: 'string' },
+  })
   @Answers(201, BulkOutcome, 'Register the series of a file')
-  async import(@Req() { body = Buffer.alloc(0) }: FastifyRequest, @Query() query: ImportQuery): Promise<Success<BulkOutcome>> {
+  async import(
+    @Req() { body = Buffer.alloc(0) }: FastifyRequest,
+    @Query() query: ImportQuery,
+  ): Promise<Success<BulkOutcome>> {
     if (!Buffer.isBuffer(body)) throw new UnsupportedMediaTypeException();
     const rows = await readSeriesFile(body).catch((error: unknown) => {
       throw error instanceof UnreadableFileError ? new BadRequestException(error.message) : error;
@@ -54,7 +69,9 @@ export class TransferController {
       const last = step.at(-1);
       if (!last) return;
       // A stand-in title is left out, so that the source still gives the real one after an import.
-      yield step.map((series) => toCsvLine({ ...toSeriesView(series), ...(series.needsTitle && { series_title: null }) })).join('');
+      yield step
+        .map((series) => toCsvLine({ ...toSeriesView(series), ...(series.needsTitle && { series_title: null }) }))
+        .join('');
       after = sql`(created_at, id) > (${last.createdAt}, ${last.id})`;
     }
   }

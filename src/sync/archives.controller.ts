@@ -23,7 +23,10 @@ export class ArchivesController {
   @ApiOkResponse({ description: 'The ZIP.', schema: { type: 'string', format: 'binary' } })
   @ApiNotFoundResponse({ description: 'Its task has ended.', type: Failure })
   async download(@Param('token') token: string): Promise<StreamableFile> {
-    const task = await this.database.read.findOne(Task, sql`status IN ('scraped', 'uploading') AND archive_token = ${token}`);
+    const task = await this.database.read.findOne(
+      Task,
+      sql`status IN ('scraped', 'uploading') AND archive_token = ${token}`,
+    );
     const pages = task?.archiveToken ? await this.spool.pagesOf(task.archiveToken) : [];
     if (pages.length !== task?.pageCount) throw new NotFoundException('There is no such archive.');
     return new StreamableFile(streamZip(pages), { type: 'application/zip' });

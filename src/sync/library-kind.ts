@@ -41,7 +41,9 @@ export class LibraryKind implements OnModuleInit {
   private async forgetLibrary(tx: Transaction): Promise<void> {
     this.logger.warn(`Changing to a ${this.library.kind} library. Each series' next scan compares with that.`);
     await tx.run(sql`UPDATE manga_registry SET backend_chapter_count = 0, backend_last_chapter = NULL`);
-    await tx.run(sql`UPDATE chapters SET in_library = FALSE, library_id = NULL, seen_at = NULL, published_at = NULL, published_url = NULL`);
+    await tx.run(
+      sql`UPDATE chapters SET in_library = FALSE, library_id = NULL, seen_at = NULL, published_at = NULL, published_url = NULL`,
+    );
     await tx.run(sql`UPDATE manga_sync_tasks SET commit_state = 'none', replaces = FALSE`);
     await tx.run(sql`DELETE FROM library_files`);
   }

@@ -30,7 +30,9 @@ export class Rerouter {
     const down = outages.filter(({ key, name }) => key === domainService(name).key).map(({ name }) => name);
     if (down.length === 0) return;
     await this.database.write(async (tx) => {
-      const inactive = await tx.rows<{ domain: string }>(sql`SELECT domain FROM source_domains WHERE is_active = FALSE`);
+      const inactive = await tx.rows<{ domain: string }>(
+        sql`SELECT domain FROM source_domains WHERE is_active = FALSE`,
+      );
       const closed = new Set([...down, ...inactive.map(({ domain }) => domain)]);
       await this.moveScans(tx, down, closed);
       await this.moveTasks(tx, down, closed);
@@ -49,11 +51,17 @@ export class Rerouter {
   }
 
   private async moveTasks(tx: Transaction, down: string[], closed: Set<string>): Promise<void> {
-    const stuck = await tx.find(Task, sql`status = 'pending' AND domain IN (${down}) AND has_fallback = TRUE LIMIT ${MOVED_PER_PASS}`);
+    const stuck = await tx.find(
+      Task,
+      sql`status = 'pending' AND domain IN (${down}) AND has_fallback = TRUE LIMIT ${MOVED_PER_PASS}`,
+    );
     const lanes = stuck.map((task) => ({ ...task }));
     for (const task of stuck) {
-      const index = task.candidates.findIndex(({ seriesUrl }, at) => at > task.candidateIndex && !closed.has(domainOf(seriesUrl)));
-      if (index >= 0) await this.tasks.change(tx, task, { ...routeTo(task.candidates, index), retryCount: 0, readyAt: 0 });
+      const index = task.candidates.findIndex(
+        ({ seriesUrl }, at) => at > task.candidateIndex && !closed.has(domainOf(seriesUrl)),
+      );
+      if (index >= 0)
+        await this.tasks.change(tx, task, { ...routeTo(task.candidates, index), retryCount: 0, readyAt: 0 });
     }
     await this.tasks.refresh(tx, [...lanes, ...stuck]);
   }

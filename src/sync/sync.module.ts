@@ -27,14 +27,34 @@ import { Pipeline } from './tasks/pipeline.js';
 import { Tasks } from './tasks/tasks.js';
 import { Transitions } from './tasks/transitions.js';
 
-const shared = [Askers, ChapterSchedule, LibraryViews, Scans, SeriesIdentity, SeriesScans, SeriesTasks, Surveyor, SyncTicks, Tasks, WaitingReasons];
+const shared = [
+  Askers,
+  ChapterSchedule,
+  LibraryViews,
+  Scans,
+  SeriesIdentity,
+  SeriesScans,
+  SeriesTasks,
+  Surveyor,
+  SyncTicks,
+  Tasks,
+  WaitingReasons,
+];
 const scanning = [ScanSchedule, ScanVisits, ScanWork, Scanner];
 const chapters = [ChapterWork, Pipeline, Rerouter, Transitions];
 
 @Module({
   imports: [SourcesModule, LibraryModule],
   controllers: [ArchivesController],
-  providers: [...shared, ...scanning, ...chapters, LibraryKind, Rounds, SeriesAsker, { provide: Dispatcher, useClass: EmbeddedDispatcher }],
+  providers: [
+    ...shared,
+    ...scanning,
+    ...chapters,
+    LibraryKind,
+    Rounds,
+    SeriesAsker,
+    { provide: Dispatcher, useClass: EmbeddedDispatcher },
+  ],
   exports: [...shared, SourcesModule, LibraryModule],
 })
 export class SyncModule {}

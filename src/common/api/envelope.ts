@@ -31,7 +31,11 @@ export function Answers(status: number, data: Type, summary: string): MethodDeco
     HttpCode(status),
     ApiOperation({ summary }),
     ApiExtraModels(data),
-    ApiResponse({ status, description: 'Done.', schema: { type: 'object', required: ['success', 'data'], properties } }),
+    ApiResponse({
+      status,
+      description: 'Done.',
+      schema: { type: 'object', required: ['success', 'data'], properties },
+    }),
     ApiResponse({ status: '4XX', description: 'Refused; nothing was changed.', type: Failure }),
   );
 }

@@ -14,7 +14,8 @@ export class ErrorFilter implements ExceptionFilter {
     const request = host.switchToHttp().getRequest<FastifyRequest>();
     const status = statusOf(error);
     if (status === undefined) this.logger.error(error);
-    const text = status === undefined ? 'Something went wrong here. The log has the details.' : explain(error, status, request);
+    const text =
+      status === undefined ? 'Something went wrong here. The log has the details.' : explain(error, status, request);
     void reply.status(status ?? 500).send(failure(text));
   }
 }

@@ -33,7 +33,9 @@ export function Field(type: FieldType, options: FieldOptions = {}): PropertyDeco
   };
   return applyDecorators(
     ApiProperty({ ...type.schema, ...options, required } as ApiPropertyOptions),
-    Transform(({ value }: { value: unknown }) => (typeof value === 'string' && type.fromText ? type.fromText(value) : value)),
+    Transform(({ value }: { value: unknown }) =>
+      typeof value === 'string' && type.fromText ? type.fromText(value) : value,
+    ),
     ValidateIf((_, value) => !isLeftOut(value)),
     ValidateBy({ name: 'field', validator }),
   );
@@ -66,7 +68,10 @@ export function textUpTo(maxLength: number, minLength = 1): FieldType {
     schema: { type: 'string', minLength, maxLength },
     fromText: (text) => text.trim(),
     accepts: (value) =>
-      typeof value === 'string' && value.trim().length >= minLength && value.length <= maxLength && !value.includes('\0'),
+      typeof value === 'string' &&
+      value.trim().length >= minLength &&
+      value.length <= maxLength &&
+      !value.includes('\0'),
   };
 }
 
@@ -85,7 +90,10 @@ export function listOf(item: FieldType, maxItems: number, minItems = 0): FieldTy
     expected: `a list of ${size} items, each ${item.expected}`,
     schema: { type: 'array', items: item.schema, minItems, maxItems } as ApiPropertyOptions,
     accepts: (value) =>
-      Array.isArray(value) && value.length >= minItems && value.length <= maxItems && value.every((one) => item.accepts(one)),
+      Array.isArray(value) &&
+      value.length >= minItems &&
+      value.length <= maxItems &&
+      value.every((one) => item.accepts(one)),
   };
 }
 

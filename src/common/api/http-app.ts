@@ -12,7 +12,8 @@ export function createHttpAdapter(): FastifyAdapter {
     routerOptions: { maxParamLength: 300, ignoreTrailingSlash: true },
     // By the time the server closes, work has ended, and only event streams and idle clients are left.
     forceCloseConnections: true,
-    frameworkErrors: (error: FastifyError, _: FastifyRequest, reply: FastifyReply) => void reply.status(400).send(failure(error.message)),
+    frameworkErrors: (error: FastifyError, _: FastifyRequest, reply: FastifyReply) =>
+      void reply.status(400).send(failure(error.message)),
   });
   acceptBodies(adapter.getInstance());
   adapter.getInstance().addHook('onSend', (_request, reply, payload, done) => {
@@ -25,7 +26,10 @@ export function createHttpAdapter(): FastifyAdapter {
 /** CORS and Swagger. Call it before the app listens. */
 export function configureHttp(app: NestFastifyApplication, { corsOrigins }: Settings): void {
   if (corsOrigins.length > 0) {
-    app.enableCors({ origin: corsOrigins.includes('*') ? '*' : corsOrigins, methods: ['GET', 'POST', 'PUT', 'DELETE'] });
+    app.enableCors({
+      origin: corsOrigins.includes('*') ? '*' : corsOrigins,
+      methods: ['GET', 'POST', 'PUT', 'DELETE'],
+    });
   }
   SwaggerModule.setup('docs', app, () => describeApi(app), { customSiteTitle: `${PRODUCT_NAME} API`, raw: ['json'] });
 }

@@ -19,7 +19,8 @@ export type Checked<Dto> = { value: Dto; problem?: undefined } | { value?: undef
 
 /** Checks plain input against a DTO class. The problem names every field that is wrong or unknown. */
 export function check<Dto extends object>(dto: Type<Dto>, input: unknown): Checked<Dto> {
-  if (typeof input !== 'object' || input === null || Array.isArray(input)) return { problem: 'Expected a JSON object.' };
+  if (typeof input !== 'object' || input === null || Array.isArray(input))
+    return { problem: 'Expected a JSON object.' };
 
   // Looked for here, because class-transformer drops names such as "constructor" before the validator sees them.
   const known = fieldsOf(dto);
@@ -59,7 +60,8 @@ function fieldsOf(dto: Type): Set<string> {
 
 // Lists and objects go past class-transformer as they are: it would take a "constructor" inside them for a class.
 const isNested = (value: unknown): value is object => typeof value === 'object' && value !== null;
-const withoutNesting = (input: object): object => Object.fromEntries(Object.entries(input).filter(([, v]) => !isNested(v)));
+const withoutNesting = (input: object): object =>
+  Object.fromEntries(Object.entries(input).filter(([, v]) => !isNested(v)));
 const onlyNesting = (input: object): object => Object.fromEntries(Object.entries(input).filter(([, v]) => isNested(v)));
 
 function isDeeperThan(value: unknown, depth: number): boolean {

@@ -39,7 +39,12 @@ export function isPartFile(name: string): boolean {
 }
 
 /** Writes to a hidden file that no reader picks up, syncs it to disk, and gives its path. */
-export async function writePart(folder: string, label: string, content: Content, signal?: AbortSignal): Promise<string> {
+export async function writePart(
+  folder: string,
+  label: string,
+  content: Content,
+  signal?: AbortSignal,
+): Promise<string> {
   const path = join(folder, `.${label}-${randomBytes(6).toString('hex')}.part`);
   try {
     await pipeline(content, createWriteStream(path, { flags: 'wx', flush: true }), { signal });

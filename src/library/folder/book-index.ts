@@ -27,7 +27,10 @@ export class BookIndex {
     const books = await this.read(folder, await this.namesIn(folder), seriesNames, known);
     const names = new Set(books.map(({ name }) => name));
     const changed = books.filter((book) => known.get(book.name) !== book);
-    await this.store(changed, stored.filter(({ name }) => !names.has(name)));
+    await this.store(
+      changed,
+      stored.filter(({ name }) => !names.has(name)),
+    );
     return books;
   }
 
@@ -52,7 +55,10 @@ export class BookIndex {
   async add(folder: SeriesFolder, name: string, chapterNumber: number): Promise<void> {
     const { mangaId, seriesName } = folder;
     const fingerprint = (await this.fingerprintOf(folder, name)) ?? '';
-    await this.store([{ mangaId, name, fingerprint, kind: 'chapter', chapterNumber, seriesName, isImageFolder: false }], []);
+    await this.store(
+      [{ mangaId, name, fingerprint, kind: 'chapter', chapterNumber, seriesName, isImageFolder: false }],
+      [],
+    );
   }
 
   private async namesIn({ path }: SeriesFolder, isWanted: (entry: Dirent) => boolean = () => true): Promise<string[]> {
@@ -64,14 +70,25 @@ export class BookIndex {
     return names;
   }
 
-  private async read(folder: SeriesFolder, names: string[], seriesNames: string[], known?: Map<string, Book>): Promise<Book[]> {
+  private async read(
+    folder: SeriesFolder,
+    names: string[],
+    seriesNames: string[],
+    known?: Map<string, Book>,
+  ): Promise<Book[]> {
     const allNames = [...seriesNames, folder.seriesName, posix.basename(folder.path)];
     const books: Book[] = [];
     for (const name of names) {
       const [fingerprint, before] = [await this.fingerprintOf(folder, name), known?.get(name)];
       if (fingerprint === null) continue;
       if (before?.fingerprint === fingerprint) books.push(before);
-      else books.push({ mangaId: folder.mangaId, name, fingerprint, ...(await identifyBook(this.root.resolve(folder.path, name), allNames)) });
+      else
+        books.push({
+          mangaId: folder.mangaId,
+          name,
+          fingerprint,
+          ...(await identifyBook(this.root.resolve(folder.path, name), allNames)),
+        });
     }
     return books;
   }
@@ -92,6 +109,9 @@ export class BookIndex {
 
 /** The `Series` value that most of the books have. */
 export function commonSeriesName(books: readonly Book[]): string | undefined {
-  const names = groupBy(books.flatMap(({ seriesName }) => seriesName ?? []), (name) => name);
+  const names = groupBy(
+    books.flatMap(({ seriesName }) => seriesName ?? []),
+    (name) => name,
+  );
   return lowest(names.values(), (same) => [-same.length])?.[0];
 }

@@ -6,13 +6,23 @@ export const COMIC_INFO = 'ComicInfo.xml';
 const NOT_IN_XML = /[^\t\n\r\u0020-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 /** MangaDex's codes that are not BCP 47, or mean something else there. */
-const LANGUAGE_TAGS: Record<string, string> = { 'es-la': 'es-419', 'ja-ro': 'ja-Latn', 'ko-ro': 'ko-Latn', 'zh-ro': 'zh-Latn' };
+const LANGUAGE_TAGS: Record<string, string> = {
+  'es-la': 'es-419',
+  'ja-ro': 'ja-Latn',
+  'ko-ro': 'ko-Latn',
+  'zh-ro': 'zh-Latn',
+};
 
 /**
  * Version 2.0 of the schema, in the order that it fixes. `Volume` is left out because Komga would add it to the
  * series' title, and `Count` because Kavita would take the series for ended.
  */
-export function writeComicInfo(seriesName: string, { details }: LibrarySeries, chapter: NewChapter, pageCount: number): string {
+export function writeComicInfo(
+  seriesName: string,
+  { details }: LibrarySeries,
+  chapter: NewChapter,
+  pageCount: number,
+): string {
   const released = chapter.releasedAt === null ? undefined : new Date(chapter.releasedAt);
   const fields = {
     Title: chapter.title,

@@ -57,7 +57,8 @@ export async function subfolders(parent: string, entries: Dirent[]): Promise<str
 /** A chapter kept as loose images. Artwork that lies beside archives or subfolders does not make one. */
 export async function isImageFolder(folder: string): Promise<boolean> {
   const entries = await readableEntries(folder);
-  const holdsChapters = (entry: Dirent): boolean => isArchiveName(entry.name) || (entry.isDirectory() && !isClutterFolder(entry.name));
+  const holdsChapters = (entry: Dirent): boolean =>
+    isArchiveName(entry.name) || (entry.isDirectory() && !isClutterFolder(entry.name));
   return entries.some(({ name }) => isPageName(name)) && !entries.some(holdsChapters);
 }
 

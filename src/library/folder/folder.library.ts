@@ -59,7 +59,12 @@ export class FolderLibrary extends Library {
     });
   }
 
-  async stage(series: LibrarySeries, chapter: NewChapter, archive: Archive, signal: AbortSignal): Promise<StagedChapter> {
+  async stage(
+    series: LibrarySeries,
+    chapter: NewChapter,
+    archive: Archive,
+    signal: AbortSignal,
+  ): Promise<StagedChapter> {
     if ('token' in archive) return this.root.write(() => this.stageLocal(series, chapter, archive, signal));
     const unpacked = await this.remoteArchives.unpack(archive, signal);
     try {
@@ -82,7 +87,12 @@ export class FolderLibrary extends Library {
     }
   }
 
-  private async stageLocal(series: LibrarySeries, chapter: NewChapter, archive: LocalArchive, signal: AbortSignal): Promise<StagedChapter> {
+  private async stageLocal(
+    series: LibrarySeries,
+    chapter: NewChapter,
+    archive: LocalArchive,
+    signal: AbortSignal,
+  ): Promise<StagedChapter> {
     const folder = await this.folders.of(series);
     const path = this.root.resolve(folder.path);
     const label = `chapter_${chapter.number}`;
@@ -129,7 +139,8 @@ function toChapter({ chapterNumber, name }: Book): LibraryChapter[] {
 function noticesAbout(books: readonly Book[]): Notice[] {
   const notices = books.flatMap(({ kind, name }): Notice[] => {
     if (kind === 'chapter') return [];
-    if (kind === 'unknown') return [{ kind: 'unnumbered_file', message: `"${name}" has no chapter number that can be read.` }];
+    if (kind === 'unknown')
+      return [{ kind: 'unnumbered_file', message: `"${name}" has no chapter number that can be read.` }];
     const remedy = 'Add them to ignored_chapters, or they are fetched again.';
     return [{ kind: 'volume_file', message: `"${name}" holds several chapters. ${remedy}` }];
   });

@@ -13,7 +13,11 @@ const CLUTTER = /^[.@#]|^(?:__MACOSX|lost\+found|\$RECYCLE\.BIN|System Volume In
 
 /** A name that Linux, macOS and Windows all take, and that Komga and Kavita do not pass over. */
 export function portableName(title: string, maxBytes = MAX_FOLDER_BYTES): string {
-  const plain = title.normalize('NFC').replace(FORBIDDEN, ' ').replace(/\s+/g, ' ').replace(/\.{2,}/g, '.');
+  const plain = title
+    .normalize('NFC')
+    .replace(FORBIDDEN, ' ')
+    .replace(/\s+/g, ' ')
+    .replace(/\.{2,}/g, '.');
   const visible = plain.replace(/^[.@# ]+/, '');
   const name = cutToBytes(visible, maxBytes).replace(/[. ]+$/, '') || 'Untitled';
   return RESERVED_ON_WINDOWS.test(name) ? `_${name}` : name;

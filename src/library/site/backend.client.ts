@@ -17,7 +17,13 @@ export const BACKEND_CREATE: Service = { key: 'backend:create', name: "the backe
 const PAGE_SIZE = 200;
 const LIST_TRIES = 3;
 
-const chapterNumber = z.union([z.number(), z.string().regex(/^\d+(\.\d+)?$/).transform(Number)]);
+const chapterNumber = z.union([
+  z.number(),
+  z
+    .string()
+    .regex(/^\d+(\.\d+)?$/)
+    .transform(Number),
+]);
 const listPage = z.object({
   data: z.array(z.object({ chapter_id: z.union([z.string(), z.number()]), chapter_number: chapterNumber })).nullable(),
   meta: z.object({ total_page: z.number(), total_record: z.number() }),
@@ -58,11 +64,19 @@ export class BackendClient {
   async createChapter(mangaId: string, chapter: BackendChapter): Promise<void> {
     const { retcode, message } = await this.keys.use((key) => {
       const request = { service: BACKEND_CREATE, method: 'POST', json: { chapters: [chapter] } } as const;
-      return this.http.json({ ...request, ...this.to(`/admin/chapter/create/${mangaId}`), ...withApiKey(key) }, createReply);
+      return this.http.json(
+        { ...request, ...this.to(`/admin/chapter/create/${mangaId}`), ...withApiKey(key) },
+        createReply,
+      );
     });
     if (isSuccess(retcode)) return;
     const detail = quote({ secrets: this.keys.values }, message ?? '');
-    throw new ServiceError({ service: BACKEND_CREATE, fault: 'failed', summary: `answered with retcode ${retcode}`, detail });
+    throw new ServiceError({
+      service: BACKEND_CREATE,
+      fault: 'failed',
+      summary: `answered with retcode ${retcode}`,
+      detail,
+    });
   }
 
   /** Null if a chapter may have slipped between two pages. Additions only repeat entries, but a removal hides one. */
@@ -70,7 +84,12 @@ export class BackendClient {
     const chapters = new Map<string, LibraryChapter>();
     let [entries, counted] = [0, 0];
     for (let page = 1; ; page++) {
-      const query = { page: `${page}`, page_size: `${PAGE_SIZE}`, sort_order: 'asc', ...(search && { search: `${search}` }) };
+      const query = {
+        page: `${page}`,
+        page_size: `${PAGE_SIZE}`,
+        sort_order: 'asc',
+        ...(search && { search: `${search}` }),
+      };
       const request = { service: BACKEND, ...this.to(`/chapter/${mangaId}/list`, query), signal };
       const { data, meta } = await this.keys.use((key) => this.http.json({ ...request, ...withApiKey(key) }, listPage));
       if (meta.total_record < counted) return null;
@@ -83,7 +102,8 @@ export class BackendClient {
       if (chapters.size === known && counted > 0) return null;
       if (page < meta.total_page) continue;
       // Within one page, a repeat is no effect of paging: the backend does hold the chapter twice.
-      if (page === 1 && entries >= counted) return (data ?? []).map((one) => ({ id: String(one.chapter_id), number: one.chapter_number }));
+      if (page === 1 && entries >= counted)
+        return (data ?? []).map((one) => ({ id: String(one.chapter_id), number: one.chapter_number }));
       return entries >= counted ? [...chapters.values()] : null;
     }
   }

@@ -45,7 +45,12 @@ export class SiteLibrary extends Library {
     return chapters.find((chapter) => chapter.number === number) ?? null;
   }
 
-  async stage({ mangaId }: LibrarySeries, chapter: NewChapter, archive: Archive, signal: AbortSignal): Promise<StagedChapter> {
+  async stage(
+    { mangaId }: LibrarySeries,
+    chapter: NewChapter,
+    archive: Archive,
+    signal: AbortSignal,
+  ): Promise<StagedChapter> {
     const { chapter_id, data, path } = await this.upload(mangaId, chapter.number, archive, signal);
     if (data.length !== archive.pageCount) {
       const hint = 'It drops what is not JPEG, PNG, WebP or GIF.';

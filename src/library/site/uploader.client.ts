@@ -38,7 +38,10 @@ export class UploaderClient {
   }
 
   /** A repeat first deletes the chapter's images, so this is never for a chapter that the backend has. */
-  async upload(json: { zip_url: string; manga_id: string; chapter_number: number }, signal: AbortSignal): Promise<Upload> {
+  async upload(
+    json: { zip_url: string; manga_id: string; chapter_number: number },
+    signal: AbortSignal,
+  ): Promise<Upload> {
     const request = { method: 'POST', json, timeoutMs: this.settings.uploadTimeoutMs, signal } as const;
     return (await this.ask('/v1/upload/single', request, uploadReply)).results;
   }

@@ -36,8 +36,12 @@ export const chapterOverrides: FieldType = {
   schema: { type: 'object', additionalProperties: { type: 'number', nullable: true }, selfRequired: false },
   accepts(value) {
     if (typeof value !== 'object' || value === null || Array.isArray(value)) return false;
-    const isNumber = (number: unknown): boolean => numberFrom(0, MAX_CHAPTER_NUMBER).accepts(number) && parseRange(number) !== null;
+    const isNumber = (number: unknown): boolean =>
+      numberFrom(0, MAX_CHAPTER_NUMBER).accepts(number) && parseRange(number) !== null;
     const entries = Object.entries(value);
-    return entries.length <= MAX_OVERRIDES && entries.every(([url, number]) => parseHttpUrl(url) && (number === null || isNumber(number)));
+    return (
+      entries.length <= MAX_OVERRIDES &&
+      entries.every(([url, number]) => parseHttpUrl(url) && (number === null || isNumber(number)))
+    );
   },
 };

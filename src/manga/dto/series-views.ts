@@ -5,7 +5,13 @@ import { Notice } from '../../common/notice.js';
 import { PUBLICATION_STATUSES, type PublicationStatus } from '../../sources/publication-status.js';
 import { Progress, TaskView } from '../../sync/progress.dto.js';
 import { progressOf } from '../../sync/series/rounds.js';
-import { CHECK_MODES, type CheckMode, type Series, SERIES_STATUSES, type SeriesStatus } from '../../sync/series/series.entity.js';
+import {
+  CHECK_MODES,
+  type CheckMode,
+  type Series,
+  SERIES_STATUSES,
+  type SeriesStatus,
+} from '../../sync/series/series.entity.js';
 
 export class SeriesView {
   @ApiProperty() id!: string;

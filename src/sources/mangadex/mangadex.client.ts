@@ -64,7 +64,12 @@ export class MangaDexClient {
     const entries = new Map<string, FeedEntry>();
     let [offset, since] = [0, ''];
     for (;;) {
-      const { data, total } = await this.get(call, `/manga/${id}/feed`, feedQuery(language, offset, since), feedContract);
+      const { data, total } = await this.get(
+        call,
+        `/manga/${id}/feed`,
+        feedQuery(language, offset, since),
+        feedContract,
+      );
       assertWithin(SERIES_CHAPTERS, total, 'The chapter list');
       const known = entries.size;
       for (const entry of data) entries.set(entry.id, entry);
@@ -107,7 +112,12 @@ export class MangaDexClient {
       .finally(() => this.reportsInFlight--);
   }
 
-  private async get<Reply>(call: MangaDexCall, path: string, query: Parameter[], contract: z.ZodType<Reply>): Promise<Reply> {
+  private async get<Reply>(
+    call: MangaDexCall,
+    path: string,
+    query: Parameter[],
+    contract: z.ZodType<Reply>,
+  ): Promise<Reply> {
     await this.rates.take('mangadex', this.rate, call.signal);
     const request = {
       service: domainService(call.domain),
@@ -121,7 +131,8 @@ export class MangaDexClient {
 
   /** A 403 is a temporary ban, which every further request prolongs. */
   private explainRefusal({ status, headers }: Refusal, error: ServiceError): ServiceError {
-    if (status === 403) return error.with({ fault: 'throttled', retryAfterMs: error.failure.retryAfterMs ?? 10 * MINUTE_MS });
+    if (status === 403)
+      return error.with({ fault: 'throttled', retryAfterMs: error.failure.retryAfterMs ?? 10 * MINUTE_MS });
     const untilResetMs = Number(headers['x-ratelimit-retry-after']) * SECOND_MS - this.clock.now();
     return status === 429 && untilResetMs > 0 ? error.with({ retryAfterMs: Math.min(untilResetMs, DAY_MS) }) : error;
   }

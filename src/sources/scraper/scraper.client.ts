@@ -26,9 +26,19 @@ const metadata = z.object({
   artists: names,
   genres: names,
 });
-const listEntry = z.object({ title: optionalText, url: httpUrl, date: optionalText, weight: z.number().nullish().catch(null) });
+const listEntry = z.object({
+  title: optionalText,
+  url: httpUrl,
+  date: optionalText,
+  weight: z.number().nullish().catch(null),
+});
 const listPage = z.discriminatedUnion('status', [
-  z.object({ status: z.literal('ready'), total: z.number().optional(), hasMore: z.boolean(), data: z.array(listEntry) }),
+  z.object({
+    status: z.literal('ready'),
+    total: z.number().optional(),
+    hasMore: z.boolean(),
+    data: z.array(listEntry),
+  }),
   z.object({ status: z.enum(['loading', 'not_cached']) }),
 ]);
 const zipReply = z.object({ data: z.object({ publicUrl: httpUrl, totalImages: z.number().optional() }) });
@@ -84,7 +94,12 @@ export class ScraperClient {
 
   /** `refresh` throws the scraper's cached list away. */
   listPage(call: ScraperCall, page: number, refresh: boolean): Promise<ScraperListPage> {
-    const query = { url: call.seriesUrl, page: `${page}`, limit: `${LIST_PAGE_SIZE}`, ...(refresh && { refresh: 'true' }) };
+    const query = {
+      url: call.seriesUrl,
+      page: `${page}`,
+      limit: `${LIST_PAGE_SIZE}`,
+      ...(refresh && { refresh: 'true' }),
+    };
     return this.askAboutSite(call, { url: joinUrl(call.host, '/manga/chapter/list', query) }, listPage);
   }
 

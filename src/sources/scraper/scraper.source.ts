@@ -59,13 +59,15 @@ export class ScraperSource extends Source {
       if (images.length === 0) throw badReply(SCRAPER, 'it found no images in the chapter.');
       assertWithin(CHAPTER_PAGES, images.length, 'The chapter');
       const { publicUrl, totalImages = images.length } = await this.scraper.makeZip(call, { ...chapter, images });
-      if (totalImages !== images.length) throw badReply(SCRAPER, `its ZIP has ${totalImages} of ${images.length} pages.`);
+      if (totalImages !== images.length)
+        throw badReply(SCRAPER, `its ZIP has ${totalImages} of ${images.length} pages.`);
       return { url: publicUrl, pageCount: images.length };
     });
   }
 
   async countPages({ seriesUrl, chapterUrl, signal }: ChapterRequest): Promise<number> {
-    return (await this.scraper.hosts.use((host) => this.scraper.images({ host, seriesUrl, signal }, chapterUrl))).length;
+    return (await this.scraper.hosts.use((host) => this.scraper.images({ host, seriesUrl, signal }, chapterUrl)))
+      .length;
   }
 
   private async readList(call: ScraperCall): Promise<ListedChapter[]> {
@@ -87,7 +89,11 @@ export class ScraperSource extends Source {
       const reply = await this.scraper.listPage(call, page, page === 1 && asked === 1);
       if (reply.status === 'ready') return reply;
       if (this.clock.elapsedMs() > giveUpAtMs) {
-        throw new ServiceError({ service: SCRAPER, fault: 'failed', summary: 'was still loading the list after two minutes' });
+        throw new ServiceError({
+          service: SCRAPER,
+          fault: 'failed',
+          summary: 'was still loading the list after two minutes',
+        });
       }
       await sleep(backoffMs(250, asked, 5 * SECOND_MS), call.signal);
     }

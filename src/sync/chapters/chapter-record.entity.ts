@@ -26,7 +26,14 @@ export class ChapterRecord {
 }
 
 export function blankRecord(mangaId: string, number: number): ChapterRecord {
-  const atSource = { title: null, listedUrl: null, releasedAt: null, candidates: [], isListed: false, isRelease: false };
+  const atSource = {
+    title: null,
+    listedUrl: null,
+    releasedAt: null,
+    candidates: [],
+    isListed: false,
+    isRelease: false,
+  };
   const inLibrary = { inLibrary: false, libraryId: null, seenAt: null, publishedAt: null, publishedUrl: null };
   return { mangaId, number, ...atSource, ...inLibrary };
 }

@@ -17,7 +17,8 @@ export function recordOf(reader: Reader, mangaId: string, number: number): Promi
 
 /** Notes that a task's chapter is in the library, and says whether that is news. */
 export async function recordArrival(tx: Transaction, task: Task, libraryId: string, at: string): Promise<boolean> {
-  const before = (await recordOf(tx, task.mangaId, task.chapterNumber)) ?? blankRecord(task.mangaId, task.chapterNumber);
+  const before =
+    (await recordOf(tx, task.mangaId, task.chapterNumber)) ?? blankRecord(task.mangaId, task.chapterNumber);
   const { url, title, releasedAt } = candidateOf(task);
   const published = task.status === 'completed' && { publishedAt: at, publishedUrl: url, title, releasedAt };
   await tx.upsert(ChapterRecord, { ...before, ...published, inLibrary: true, libraryId, seenAt: at });
@@ -25,7 +26,12 @@ export async function recordArrival(tx: Transaction, task: Task, libraryId: stri
 }
 
 /** Brings a series' records in line with a scan, writing only those that change. Gives the new releases' numbers. */
-export async function recordScan(tx: Transaction, mangaId: string, plan: ChapterPlan, records: ChapterRecord[]): Promise<Set<number>> {
+export async function recordScan(
+  tx: Transaction,
+  mangaId: string,
+  plan: ChapterPlan,
+  records: ChapterRecord[],
+): Promise<Set<number>> {
   const known = new Map(records.map((record) => [record.number, record]));
   const listed = new Map(plan.chapters.map((chapter) => [chapter.number, chapter]));
   const isFirstScan = !records.some(({ listedUrl }) => listedUrl !== null);

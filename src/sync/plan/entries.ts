@@ -36,8 +36,6 @@ export function readEntries(seriesUrl: string, listing: Listing, title: string, 
   });
 }
 
-
-
 export function describeEntry({ title, numberField, url }: ListedChapter): string {
   return `"${title ?? numberField ?? url}"`;
 }

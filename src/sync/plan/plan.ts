@@ -93,10 +93,12 @@ class Planner {
       const earlier = publishedAs.get(entry.url);
       if (earlier !== undefined) this.renumbered.add(earlier);
       if (entry.number === null) {
-        if (earlier === undefined) this.note('unnumbered', entry, 'has no chapter number. Give it one in chapter_overrides.');
+        if (earlier === undefined)
+          this.note('unnumbered', entry, 'has no chapter number. Give it one in chapter_overrides.');
         return false;
       }
-      if (earlier === undefined || entry.isOverridden || earlier === this.context.storedNumber(entry.number)) return true;
+      if (earlier === undefined || entry.isOverridden || earlier === this.context.storedNumber(entry.number))
+        return true;
       this.note('renumbered', entry, `was published as chapter ${earlier}, and is now listed as ${entry.number}.`);
       return false;
     });
@@ -116,7 +118,11 @@ class Planner {
       this.note('duplicate_number', rival, `shares the number ${number} with ${describeEntry(shown)}. ${remedy}`);
     }
     if (state === 'unavailable' && shown.obstacle) {
-      this.notices.push({ kind: shown.obstacle.kind, message: `Chapter ${number} ${shown.obstacle.reason}.`, chapter_url: shown.url });
+      this.notices.push({
+        kind: shown.obstacle.kind,
+        message: `Chapter ${number} ${shown.obstacle.reason}.`,
+        chapter_url: shown.url,
+      });
     }
     const { title, url, releasedAt, weight } = shown;
     return { number, title, url, releasedAt, weight, candidates: available.map(toCandidate), state };
@@ -127,9 +133,11 @@ class Planner {
     const beforeStart: Range = [0, Math.ceil(rules.startChapter ?? 0) - 1];
     const numbers = this.findings.entries.flatMap(({ number }) => number ?? []);
     const gaps = findGaps(numbers, [beforeStart, ...ignoredRanges(rules), ...toRanges(this.inLibrary.keys())]);
-    if (gaps.length > 0) this.notices.push({ kind: 'gap', message: `No source lists chapter ${describeRanges(gaps)}.` });
+    if (gaps.length > 0)
+      this.notices.push({ kind: 'gap', message: `No source lists chapter ${describeRanges(gaps)}.` });
 
-    const isRemoved = (number: number): boolean => !listed.has(number) && !this.renumbered.has(number) && !this.isLeftOut(number);
+    const isRemoved = (number: number): boolean =>
+      !listed.has(number) && !this.renumbered.has(number) && !this.isLeftOut(number);
     const removed = toRanges([...this.inLibrary.keys()].filter(isRemoved));
     const message = `The library has chapter ${describeRanges(removed)}, which no source lists.`;
     if (removed.length > 0) this.notices.push({ kind: 'removed_at_source', message });

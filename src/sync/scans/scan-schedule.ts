@@ -45,7 +45,10 @@ export class ScanSchedule {
 
     const holds = await this.holds.snapshot(reader);
     for (const row of rows) {
-      const clearance = holds.clearance([...this.sources.servicesFor(row, 'scan'), ...this.library.services.read], 'scan');
+      const clearance = holds.clearance(
+        [...this.sources.servicesFor(row, 'scan'), ...this.library.services.read],
+        'scan',
+      );
       if (!clearance.isOpen) nextAt = earliest(nextAt, clearance.until);
       else if (clearance.probes.length > 0) offers.push(await this.probeOffer(reader, row, clearance.probes));
       else offers.push({ scanId: row.id, mangaId: row.manga_id, order: [1, row.rank, row.last_scan_turn], probes: [] });

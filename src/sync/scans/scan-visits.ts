@@ -35,13 +35,24 @@ export class ScanVisits {
   }
 
   /** Null while the domain has no room. */
-  private async tryVisit(tx: Transaction, scan: Scan, domain: string, probing: readonly string[]): Promise<string[] | null> {
+  private async tryVisit(
+    tx: Transaction,
+    scan: Scan,
+    domain: string,
+    probing: readonly string[],
+  ): Promise<string[] | null> {
     const limits = await this.limits.of(tx, domain);
     if (!limits.isActive) throw new Error(`${domain} is switched off.`);
     const holds = await this.holds.snapshot(tx);
     const services = this.sources.servicesFor(limits, 'scan').filter(({ key }) => !probing.includes(key));
     const clearance = holds.clearance(services, 'scan');
-    if (!clearance.isOpen) throw new Error(holds.on(services).map((hold) => withDetail(hold.reason, hold.detail)).join(' '));
+    if (!clearance.isOpen)
+      throw new Error(
+        holds
+          .on(services)
+          .map((hold) => withDetail(hold.reason, hold.detail))
+          .join(' '),
+      );
 
     const hasRoom = (await tx.count(Scan, sql`visiting = ${domain}`)) < MAX_SCANS_PER_DOMAIN;
     // It leaves its last domain while it waits, or two scans could wait for each other.

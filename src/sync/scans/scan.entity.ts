@@ -1,5 +1,12 @@
 import { Entity, Index } from 'typeorm';
-import { BooleanColumn, DeadlineColumn, IntegerColumn, JsonColumn, TextColumn, TimeColumn } from '../../database/columns.js';
+import {
+  BooleanColumn,
+  DeadlineColumn,
+  IntegerColumn,
+  JsonColumn,
+  TextColumn,
+  TimeColumn,
+} from '../../database/columns.js';
 
 /** Asked for singly, due, or one of many (bulk and nightly), in the order in which they go. */
 export const URGENCIES = ['single', 'due', 'bulk'] as const;

@@ -66,7 +66,13 @@ export class Scanner {
   }
 
   /** Planned inside the transaction, so that a chapter that has just been published is not taken for missing. */
-  private async report(tx: Transaction, asker: Asker, scan: Scan, { rules }: ScanSubject, survey: Survey): Promise<void> {
+  private async report(
+    tx: Transaction,
+    asker: Asker,
+    scan: Scan,
+    { rules }: ScanSubject,
+    survey: Survey,
+  ): Promise<void> {
     const records = await recordsOf(tx, scan.mangaId);
     const plan = planChapters(survey, { rules, records, storedNumber: (number) => this.library.storedNumber(number) });
     await asker.scanSucceeded(tx, scan, { plan, records, title: survey.series.title, details: survey.series.details });

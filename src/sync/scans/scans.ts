@@ -35,13 +35,20 @@ export class Scans {
   }
 
   /** Asking twice makes one scan. One that is asked for singly while it runs is run once more. */
-  async request(tx: Transaction, { askerKind, askerId, mangaId, urls, priority, urgency, isForced = false }: ScanRequest): Promise<void> {
+  async request(
+    tx: Transaction,
+    { askerKind, askerId, mangaId, urls, priority, urgency, isForced = false }: ScanRequest,
+  ): Promise<void> {
     const rank = URGENCIES.indexOf(urgency) * URGENCY_STEP - priority;
     const known = await this.find(tx, askerKind, askerId);
     tx.afterCommit(() => this.signals.emit('scans'));
     if (known) {
       const runsAgain = known.runsAgain || (known.isRunning && urgency === 'single');
-      return tx.update(Scan, known, { rank: Math.min(rank, known.rank), isForced: isForced || known.isForced, runsAgain });
+      return tx.update(Scan, known, {
+        rank: Math.min(rank, known.rank),
+        isForced: isForced || known.isForced,
+        runsAgain,
+      });
     }
     const domain = domainOf(urls[0]);
     await this.limits.ensureGate(tx, domain);

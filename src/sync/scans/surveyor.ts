@@ -59,19 +59,27 @@ export class Surveyor {
     const listedAt = this.clock.nowIso();
     const library = await this.askLibrary(series, options);
     if (library.chapters.length === 0 && subject.expectsInLibrary) {
-      throw new Error('The library lists no chapters, though it had some. If that is right, force a scan to fetch them again.');
+      throw new Error(
+        'The library lists no chapters, though it had some. If that is right, force a scan to fetch them again.',
+      );
     }
     const entries = answers.flatMap(({ url, listing }) => readEntries(url, listing, title, rules));
     return { series, answers, entries, sourceFailures, library, listedAt };
   }
 
-  private async askLibrary(series: LibrarySeries, { library, probing, signal }: SurveyOptions): Promise<LibraryContents> {
+  private async askLibrary(
+    series: LibrarySeries,
+    { library, probing, signal }: SurveyOptions,
+  ): Promise<LibraryContents> {
     if (library === 'skip') return { chapters: [], notices: [] };
     const list = (): Promise<LibraryContents> => this.library.listChapters(series, signal, library === 'peek');
     return this.watch.call(this.library.services.read, { subject: series.mangaId, probing }, list);
   }
 
-  private async askSources(subject: ScanSubject, options: SurveyOptions): Promise<Pick<Survey, 'answers' | 'sourceFailures'>> {
+  private async askSources(
+    subject: ScanSubject,
+    options: SurveyOptions,
+  ): Promise<Pick<Survey, 'answers' | 'sourceFailures'>> {
     const answers: Answer[] = [];
     const errors = new Map<string, unknown>();
     for (const url of subject.urls) {
@@ -92,7 +100,9 @@ export class Surveyor {
 
     const postponed = [...errors.values()].find((error) => error instanceof PostponedError);
     if (postponed) throw postponed;
-    throw errors.size === 1 ? errors.get(subject.urls[0]) : new Error(sourceFailures.map(({ message }) => message).join(' '));
+    throw errors.size === 1
+      ? errors.get(subject.urls[0])
+      : new Error(sourceFailures.map(({ message }) => message).join(' '));
   }
 
   private async askSource(url: string, subject: ScanSubject, options: SurveyOptions): Promise<Answer> {
@@ -103,8 +113,11 @@ export class Surveyor {
     const { language, needsTitle: needsDetails } = subject;
     const request = { seriesUrl: url, choice: limits.source, language, needsDetails, signal: options.signal };
     const caller = { subject: subject.mangaId, probing };
-    const listing = await this.watch.call(source.servicesFor(domain, 'scan'), caller, () => source.listChapters(request));
-    if (listing.chapters.length === 0 && subject.expectsAtSource) throw new Error(`${domain} lists no chapters, though it had some.`);
+    const listing = await this.watch.call(source.servicesFor(domain, 'scan'), caller, () =>
+      source.listChapters(request),
+    );
+    if (listing.chapters.length === 0 && subject.expectsAtSource)
+      throw new Error(`${domain} lists no chapters, though it had some.`);
     return { url, sourceName: source.name, listing: tidyListing(listing) };
   }
 }

@@ -29,7 +29,11 @@ export class LibraryViews {
   }
 
   /** What is registered under the `mangaId` wins over what is given. */
-  async of({ mangaId, mangaUrl, seriesTitle }: Pick<Series, 'mangaId' | 'mangaUrl' | 'seriesTitle'>): Promise<LibrarySeries> {
+  async of({
+    mangaId,
+    mangaUrl,
+    seriesTitle,
+  }: Pick<Series, 'mangaId' | 'mangaUrl' | 'seriesTitle'>): Promise<LibrarySeries> {
     const [row] = await this.database.read.rows<Row>(sql`
       SELECT s.manga_url, s.series_title, s.language, s.folder,
         (SELECT details FROM scan_reports WHERE manga_id = ${mangaId}) AS details

@@ -38,7 +38,7 @@ export class Rounds {
     });
 
     const isQuiet = series.status === 'idle' || series.status === 'error';
-    const endsRound = isQuiet && (wasSyncing || series.round !== null) ;
+    const endsRound = isQuiet && (wasSyncing || series.round !== null);
     if (endsRound) await this.endRound(tx, series);
     else if (series.status === 'idle') await this.clearFailures(tx, series);
     if (!hasScan && (endsRound || series.nextScanAt === null)) {
@@ -48,9 +48,19 @@ export class Rounds {
   }
 
   /** Counts a round's failure, once. */
-  async countFailure(tx: Transaction, series: Series, type: 'scan_failed' | 'sync_failed', error: string): Promise<void> {
+  async countFailure(
+    tx: Transaction,
+    series: Series,
+    type: 'scan_failed' | 'sync_failed',
+    error: string,
+  ): Promise<void> {
     const consecutiveFailures = series.consecutiveFailures + 1;
-    await tx.update(Series, series, { round: 'counted', consecutiveFailures, lastError: error, lastErrorAt: this.clock.nowIso() });
+    await tx.update(Series, series, {
+      round: 'counted',
+      consecutiveFailures,
+      lastError: error,
+      lastErrorAt: this.clock.nowIso(),
+    });
     const failure = { failure_type: type, error, consecutive_failures: consecutiveFailures };
     await this.events.emit(tx, 'series.failed', { ...factsOf(series), ...failure });
   }
@@ -92,7 +102,11 @@ export class Rounds {
   }
 
   private announce(tx: Transaction, series: Series): Promise<void> {
-    return this.events.emit(tx, 'progress', { ...factsOf(series), status: series.status, sync_progress: progressOf(series) });
+    return this.events.emit(tx, 'progress', {
+      ...factsOf(series),
+      status: series.status,
+      sync_progress: progressOf(series),
+    });
   }
 }
 
@@ -107,5 +121,9 @@ function factsOf({ id, mangaId, seriesTitle }: Series): { id: string; manga_id: 
 }
 
 export function progressOf(series: Series): { total: number; completed: number; failed: number } {
-  return { total: series.syncProgressTotal, completed: series.syncProgressCompleted, failed: series.syncProgressFailed };
+  return {
+    total: series.syncProgressTotal,
+    completed: series.syncProgressCompleted,
+    failed: series.syncProgressFailed,
+  };
 }

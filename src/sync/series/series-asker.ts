@@ -44,7 +44,9 @@ export class SeriesAsker implements Asker {
   }
 
   async scanStarted(tx: Transaction, { mangaId }: Scan): Promise<void> {
-    await tx.run(sql`UPDATE manga_registry SET last_scan_attempt_at = ${this.clock.nowIso()} WHERE manga_id = ${mangaId}`);
+    await tx.run(
+      sql`UPDATE manga_registry SET last_scan_attempt_at = ${this.clock.nowIso()} WHERE manga_id = ${mangaId}`,
+    );
     await this.events.emit(tx, 'scan.started', { manga_id: mangaId });
   }
 
@@ -55,11 +57,19 @@ export class SeriesAsker implements Asker {
     await this.endUnwanted(tx, series, plan);
     const releases = await recordScan(tx, series.mangaId, plan, records);
     const report = await tx.findOne(ScanReport, sql`manga_id = ${series.mangaId}`);
-    await tx.upsert(ScanReport, { mangaId: series.mangaId, details: details ?? report?.details ?? null, notices: plan.notices });
+    await tx.upsert(ScanReport, {
+      mangaId: series.mangaId,
+      details: details ?? report?.details ?? null,
+      notices: plan.notices,
+    });
 
     const missing = plan.chapters.filter(({ state }) => state === 'missing');
-    const chapters = missing.map((chapter) => ({ ...chapter, rank: rankOf(series.priority, releases.has(chapter.number)) }));
-    const named = series.needsTitle && details?.title ? { seriesTitle: title, titleKey: foldCase(title), needsTitle: false } : {};
+    const chapters = missing.map((chapter) => ({
+      ...chapter,
+      rank: rankOf(series.priority, releases.has(chapter.number)),
+    }));
+    const named =
+      series.needsTitle && details?.title ? { seriesTitle: title, titleKey: foldCase(title), needsTitle: false } : {};
     await tx.update(Series, series, {
       ...named,
       ...countsOf(plan, series),
@@ -119,8 +129,6 @@ export class SeriesAsker implements Asker {
     await this.seriesTasks.drop(tx, unwanted);
   }
 }
-
-
 
 function countsOf({ chapters, inLibrary, isComplete }: ChapterPlan, series: Series): Partial<Series> {
   const last = [...inLibrary.keys()].reduce((highest, number) => Math.max(highest, number), -1);

@@ -22,7 +22,9 @@ export class SeriesIdentity {
   ) {}
 
   problemWith({ manga_id }: SeriesClues): string | undefined {
-    return this.library.needsMangaId && manga_id === undefined ? "manga_id must be the backend's UUID for the series." : undefined;
+    return this.library.needsMangaId && manga_id === undefined
+      ? "manga_id must be the backend's UUID for the series."
+      : undefined;
   }
 
   assertSound(clues: SeriesClues): void {
@@ -51,7 +53,9 @@ export class SeriesIdentity {
   async mangaIdFor(reader: Reader, clues: SeriesClues): Promise<string> {
     if (clues.manga_id !== undefined) return clues.manga_id;
     for (let salt = 0; ; salt++) {
-      const hex = createHash('sha256').update(`${salt} ${this.keysOf(clues).join()}`).digest('hex');
+      const hex = createHash('sha256')
+        .update(`${salt} ${this.keysOf(clues).join()}`)
+        .digest('hex');
       const id = hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
       if (!(await reader.exists(Series, sql`manga_id = ${id}`))) return id;
     }

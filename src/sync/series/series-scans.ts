@@ -41,7 +41,10 @@ export class SeriesScans {
   async requestDue(): Promise<void> {
     for (let count = DUE_PER_STEP; count === DUE_PER_STEP; await new Promise(setImmediate)) {
       count = await this.database.write(async (tx) => {
-        const due = await tx.find(Series, sql`next_scan_at <= ${this.clock.nowIso()} ORDER BY next_scan_at LIMIT ${DUE_PER_STEP}`);
+        const due = await tx.find(
+          Series,
+          sql`next_scan_at <= ${this.clock.nowIso()} ORDER BY next_scan_at LIMIT ${DUE_PER_STEP}`,
+        );
         for (const series of due) await this.request(tx, series, 'due');
         return due.length;
       });
@@ -52,7 +55,10 @@ export class SeriesScans {
   async nextScanAt(tx: Transaction, series: Series, fromMs = this.clock.now()): Promise<string | null> {
     if (!series.autoSyncEnabled || series.blocked) return null;
     const ofSeries = sql`manga_registry_id = ${series.id}`;
-    const canHeal = await tx.exists(Task, sql`${ofSeries} AND status = 'failed' AND healing_rounds < ${HEALING_ROUNDS}`);
+    const canHeal = await tx.exists(
+      Task,
+      sql`${ofSeries} AND status = 'failed' AND healing_rounds < ${HEALING_ROUNDS}`,
+    );
     const outlook = {
       now: fromMs,
       isHealing: series.scanError !== null || (canHeal && series.status !== 'syncing'),
@@ -72,7 +78,9 @@ export class SeriesScans {
   /** A series whose last scan now lies in the future has its next one too far ahead. */
   private async afterRewind(tx: Transaction): Promise<void> {
     const now = this.clock.nowIso();
-    await tx.run(sql`UPDATE manga_registry SET next_scan_at = ${now} WHERE next_scan_at IS NOT NULL AND updated_at > ${now}`);
+    await tx.run(
+      sql`UPDATE manga_registry SET next_scan_at = ${now} WHERE next_scan_at IS NOT NULL AND updated_at > ${now}`,
+    );
     await tx.run(sql`UPDATE chapters SET seen_at = NULL WHERE seen_at > ${now}`);
   }
 }

@@ -20,7 +20,12 @@ export class SeriesTasks {
   }
 
   /** Progress starts again from nothing, unless the series is in the middle of other chapters. */
-  async want(tx: Transaction, series: Series, chapters: WantedChapter[], how: Pick<Want, 'insist' | 'replace'>): Promise<void> {
+  async want(
+    tx: Transaction,
+    series: Series,
+    chapters: WantedChapter[],
+    how: Pick<Want, 'insist' | 'replace'>,
+  ): Promise<void> {
     const { id: seriesId, mangaId, seriesTitle } = series;
     const tasks = await this.tasks.want(tx, { ...how, seriesId, mangaId, seriesTitle }, chapters);
     const startsWork = series.status !== 'syncing' && tasks.some(({ status }) => status !== 'failed');
@@ -34,7 +39,8 @@ export class SeriesTasks {
 
   async reprioritise(tx: Transaction, series: Series, oldPriority: number): Promise<void> {
     const tasks = await this.unfinished(tx, series);
-    for (const task of tasks) await this.tasks.change(tx, task, { rank: task.rank - 2 * (series.priority - oldPriority) });
+    for (const task of tasks)
+      await this.tasks.change(tx, task, { rank: task.rank - 2 * (series.priority - oldPriority) });
     await this.tasks.refresh(tx, tasks);
   }
 }

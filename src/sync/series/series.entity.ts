@@ -1,6 +1,13 @@
 import { Entity, Index } from 'typeorm';
 import type { Notice } from '../../common/notice.js';
-import { BooleanColumn, IntegerColumn, JsonColumn, NumberColumn, TextColumn, TimeColumn } from '../../database/columns.js';
+import {
+  BooleanColumn,
+  IntegerColumn,
+  JsonColumn,
+  NumberColumn,
+  TextColumn,
+  TimeColumn,
+} from '../../database/columns.js';
 import type { PublicationStatus } from '../../sources/publication-status.js';
 import type { SeriesDetails } from '../../sources/source.js';
 

@@ -51,7 +51,6 @@ export class WaitingReasons {
   }
 
   private waitsOf(mangaIds: readonly string[]): Promise<Wait[]> {
-    
     const among = sql`manga_id IN (${mangaIds})`;
     return this.database.read.rows<Wait>(sql`
       SELECT manga_id, domain, 'scan' AS state FROM scans WHERE ${among} AND is_running = FALSE
@@ -60,7 +59,11 @@ export class WaitingReasons {
       UNION SELECT manga_id, domain, 'running' FROM manga_sync_tasks WHERE ${IS_RUNNING} AND ${among}`);
   }
 
-  private async explain({ manga_id: mangaId, domain, state }: Wait, holds: HoldSnapshot, isMoving: boolean): Promise<string[]> {
+  private async explain(
+    { manga_id: mangaId, domain, state }: Wait,
+    holds: HoldSnapshot,
+    isMoving: boolean,
+  ): Promise<string[]> {
     const libraryServices: Service[] =
       state === 'scan' ? this.library.services.read : [...this.schedule.libraryServices, seriesService(mangaId)];
     const sentences = holds.on(libraryServices).map(describeHold);

@@ -78,7 +78,10 @@ export class ChapterSchedule {
     const nextAt = earliest(publishes.nextAt, fetches.nextAt);
     if (library.probes.length > 0) {
       const probe = await this.libraryProbe(reader, publishes.offers[0], fetches.offers[0]);
-      return { offers: probe ? [{ ...probe, probes: [...new Set([...probe.probes, ...library.probes])] }] : [], nextAt };
+      return {
+        offers: probe ? [{ ...probe, probes: [...new Set([...probe.probes, ...library.probes])] }] : [],
+        nextAt,
+      };
     }
     const waiting = (await reader.count(Task, sql`status = 'scraped' AND ${isFree(holds)}`)) - publishes.offers.length;
     return { offers: [...publishes.offers, ...(waiting < this.maxWaitingArchives ? fetches.offers : [])], nextAt };
@@ -96,15 +99,25 @@ export class ChapterSchedule {
     return reader.findOne(Task, sql`${inLane} AND ready_at <= ${this.clock.now()} ORDER BY ${order}`);
   }
 
-  private async publishOffers(reader: Reader, holds: HoldSnapshot, limit: number): Promise<Offers & { offers: PublishOffer[] }> {
+  private async publishOffers(
+    reader: Reader,
+    holds: HoldSnapshot,
+    limit: number,
+  ): Promise<Offers & { offers: PublishOffer[] }> {
     const now = this.clock.now();
     const scraped = sql`status = 'scraped' AND ${isFree(holds)}`;
     const tasks = await reader.find(Task, sql`${scraped} AND ready_at <= ${now} ORDER BY tried_at LIMIT ${limit}`);
-    const nextAt = await reader.value<number>(sql`SELECT MIN(ready_at) FROM manga_sync_tasks WHERE ${scraped} AND ready_at > ${now}`);
+    const nextAt = await reader.value<number>(
+      sql`SELECT MIN(ready_at) FROM manga_sync_tasks WHERE ${scraped} AND ready_at > ${now}`,
+    );
     return { offers: tasks.map((task) => ({ stage: 'publish', task, probes: [] })), nextAt };
   }
 
-  private async fetchOffers(reader: Reader, holds: HoldSnapshot, where = sql`TRUE`): Promise<Offers & { offers: FetchOffer[] }> {
+  private async fetchOffers(
+    reader: Reader,
+    holds: HoldSnapshot,
+    where = sql`TRUE`,
+  ): Promise<Offers & { offers: FetchOffer[] }> {
     const now = this.clock.now();
     const offers: FetchOffer[] = [];
     let nextAt = await reader.value<number>(sql`SELECT MIN(ready_at) FROM lanes WHERE ready_at > ${now}`);
@@ -118,7 +131,12 @@ export class ChapterSchedule {
       const { probes } = clearance;
       const offer = { stage: 'fetch', domain: row.domain, probes } as const;
       if (probes.length === 0) offers.push({ ...offer, mangaId: row.manga_id, order: [1, row.rank, row.last_turn] });
-      else offers.push({ ...offer, mangaId: await this.longestWaiting(reader, holds, row), order: [0, row.last_claim_at] });
+      else
+        offers.push({
+          ...offer,
+          mangaId: await this.longestWaiting(reader, holds, row),
+          order: [0, row.last_claim_at],
+        });
     }
     return { offers: inOrder(offers), nextAt };
   }
@@ -146,7 +164,10 @@ export class ChapterSchedule {
 
   private async longestWaiting(reader: Reader, holds: HoldSnapshot, row: DomainRow): Promise<string> {
     const ready = sql`domain = ${row.domain} AND ready_at <= ${this.clock.now()} AND ${isFree(holds)}`;
-    return (await reader.value<string>(sql`SELECT manga_id FROM lanes WHERE ${ready} ORDER BY last_turn LIMIT 1`)) ?? row.manga_id;
+    return (
+      (await reader.value<string>(sql`SELECT manga_id FROM lanes WHERE ${ready} ORDER BY last_turn LIMIT 1`)) ??
+      row.manga_id
+    );
   }
 
   /** Archives that wait go first. Only when each has failed since the last fetch is another fetched, in case they are the trouble. */

@@ -5,7 +5,12 @@ import { Lane } from './task.entity.js';
 type LaneKey = Pick<Lane, 'mangaId' | 'domain'>;
 
 /** Call it after any change to a lane's pending tasks. `turnAt` says that the lane has just had its turn. */
-export async function refreshLane(tx: Transaction, { mangaId, domain }: LaneKey, now: number, turnAt = 0): Promise<void> {
+export async function refreshLane(
+  tx: Transaction,
+  { mangaId, domain }: LaneKey,
+  now: number,
+  turnAt = 0,
+): Promise<void> {
   const pending = sql`SELECT rank, ready_at FROM manga_sync_tasks
     WHERE manga_id = ${mangaId} AND domain = ${domain} AND status = 'pending'`;
   let [head] = await tx.rows<Head>(sql`${pending} AND ready_at <= ${now} ORDER BY rank, chapter_number LIMIT 1`);

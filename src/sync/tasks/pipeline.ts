@@ -41,8 +41,6 @@ class SetbackError extends Error {
 /** A chapter's way from source to library: look, fetch, stage, commit. */
 @Injectable()
 export class Pipeline {
-  
-
   constructor(
     private readonly database: Database,
     private readonly transitions: Transitions,
@@ -65,7 +63,9 @@ export class Pipeline {
     } catch (error) {
       if (error instanceof LostClaimError) return;
       const setback = setbackFrom(error, signal);
-      await persistently("A chapter's outcome", signal, () => this.transitions.setBack(task, setback).catch(unlessLost));
+      await persistently("A chapter's outcome", signal, () =>
+        this.transitions.setBack(task, setback).catch(unlessLost),
+      );
     }
   }
 
@@ -124,7 +124,11 @@ export class Pipeline {
   private async keep({ task, probing }: Attempt, archive: Archive): Promise<void> {
     try {
       const holds = (await this.holds.snapshot(this.database.read)).on(this.schedule.libraryServices);
-      await this.transitions.fetched(task, archive, holds.every(({ key }) => probing.includes(key)));
+      await this.transitions.fetched(
+        task,
+        archive,
+        holds.every(({ key }) => probing.includes(key)),
+      );
     } catch (error) {
       if ('token' in archive) await this.spool.remove(archive.token);
       throw error;
@@ -178,8 +182,7 @@ export class Pipeline {
   private call<Result>({ task, probing }: Attempt, services: Service[], call: () => Promise<Result>): Promise<Result> {
     return this.watch.call(services, { subject: task.id, probing }, call);
   }
-
-  }
+}
 
 function unlessLost(error: unknown): void {
   if (!(error instanceof LostClaimError)) throw error;
@@ -189,5 +192,10 @@ function setbackFrom(error: unknown, signal: AbortSignal): Setback {
   if (error instanceof SetbackError) return error.setback;
   if (signal.aborted || error instanceof PostponedError || Database.isOutage(error)) return { error: null };
   const isUnusable = error instanceof UnusableArchiveError;
-  return { error: messageOf(error), isFinal: error instanceof FinalError, dropsArchive: isUnusable, blamesSource: isUnusable };
+  return {
+    error: messageOf(error),
+    isFinal: error instanceof FinalError,
+    dropsArchive: isUnusable,
+    blamesSource: isUnusable,
+  };
 }

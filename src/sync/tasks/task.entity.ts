@@ -12,7 +12,8 @@ import { Sql } from '../../database/sql.js';
 import type { Archive } from '../../sources/source.js';
 
 /** `reserved` is wanted, but its asker has not let it start yet. */
-export type TaskStatus = 'reserved' | 'pending' | 'scraping' | 'scraped' | 'uploading' | 'completed' | 'skipped' | 'failed';
+export type TaskStatus =
+  'reserved' | 'pending' | 'scraping' | 'scraped' | 'uploading' | 'completed' | 'skipped' | 'failed';
 
 /**
  * `sent`: the library was told to show the chapter, and the outcome is not known.

@@ -69,7 +69,8 @@ export class Tasks {
 
   /** Gives failed tasks fresh attempts. A ZIP that exists is kept. */
   async retry(tx: Transaction, tasks: readonly Task[], { reserve = false } = {}): Promise<void> {
-    for (const task of tasks) await this.change(tx, task, { ...revival(task, task.candidates, reserve), healingRounds: 0 });
+    for (const task of tasks)
+      await this.change(tx, task, { ...revival(task, task.candidates, reserve), healingRounds: 0 });
     await this.refresh(tx, tasks);
   }
 
@@ -86,14 +87,18 @@ export class Tasks {
     for (const asker of this.askers.all) {
       for (const id of await asker.wanted(tx, tasks)) wanted.add(id);
     }
-    await this.cancel(tx, tasks.filter(({ id }) => !wanted.has(id)));
+    await this.cancel(
+      tx,
+      tasks.filter(({ id }) => !wanted.has(id)),
+    );
   }
 
   /** Stops and removes these, whoever wants them. A commit that has been sent is still followed to its outcome. */
   async cancel(tx: Transaction, tasks: readonly Task[]): Promise<void> {
     for (const task of tasks) {
       const isFollowed = task.commitState !== 'none' && task.status !== 'failed';
-      if (isFollowed) await this.change(tx, task, { isAbandoned: true, ...(task.status === 'reserved' && { status: 'pending' }) });
+      if (isFollowed)
+        await this.change(tx, task, { isAbandoned: true, ...(task.status === 'reserved' && { status: 'pending' }) });
       else await this.remove(tx, task);
     }
     await this.refresh(tx, tasks);
@@ -107,7 +112,9 @@ export class Tasks {
 
   /** The one way in which a task's row changes. A local archive that it lets go of is removed. */
   async change(tx: Transaction, task: Task, changes: Partial<Task>): Promise<void> {
-    const differing = Object.entries(changes).filter(([name, value]) => !isDeepStrictEqual(value, task[name as keyof Task]));
+    const differing = Object.entries(changes).filter(
+      ([name, value]) => !isDeepStrictEqual(value, task[name as keyof Task]),
+    );
     if (differing.length === 0) return;
     if (changes.archiveToken === null) this.discardArchive(tx, task.archiveToken);
     await tx.update(Task, task, { ...Object.fromEntries(differing), updatedAt: this.clock.nowIso() });
@@ -128,7 +135,12 @@ export class Tasks {
 
   private joining(task: Task, want: Want, { candidates, rank }: WantedChapter): Partial<Task> {
     const mangaRegistryId = want.seriesId ?? task.mangaRegistryId;
-    const joined = { mangaRegistryId, isAbandoned: false, rank: Math.min(rank, task.rank), replaces: task.replaces || Boolean(want.replace) };
+    const joined = {
+      mangaRegistryId,
+      isAbandoned: false,
+      rank: Math.min(rank, task.rank),
+      replaces: task.replaces || Boolean(want.replace),
+    };
     const hasNewSource = hasNewUrl(task.candidates, candidates);
     if (task.status === 'failed') {
       const isFreshStart = Boolean(want.insist) || hasNewSource;

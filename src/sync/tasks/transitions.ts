@@ -58,7 +58,9 @@ export class Transitions {
 
   /** Stored before the commit is sent, so that whoever takes over after a crash knows to look first. */
   committing(held: Task): Promise<void> {
-    return this.underClaim(held, (tx, task) => this.tasks.change(tx, task, { commitState: task.replaces ? 'none' : 'sent' }));
+    return this.underClaim(held, (tx, task) =>
+      this.tasks.change(tx, task, { commitState: task.replaces ? 'none' : 'sent' }),
+    );
   }
 
   /** Two looks have not found what was sent. Says whether the chapter may be tried again. */
@@ -82,7 +84,11 @@ export class Transitions {
     return this.underClaim(held, async (tx, task) => {
       const { error, commitState = task.commitState } = setback;
       const lane = { ...task };
-      await this.tasks.change(tx, task, { commitState, error: error ?? task.error, ...(setback.dropsArchive && NO_ARCHIVE) });
+      await this.tasks.change(tx, task, {
+        commitState,
+        error: error ?? task.error,
+        ...(setback.dropsArchive && NO_ARCHIVE),
+      });
       if (task.isAbandoned && commitState === 'none') await this.tasks.remove(tx, task);
       else if (error === null) await this.wait(tx, task, commitState === 'unseen' ? this.settings.retryDelayMs : 0);
       else await this.useAttempt(tx, task, setback);
@@ -92,7 +98,8 @@ export class Transitions {
 
   /** Throws if the claim has been lost. For the moment before something is sent that cannot be taken back. */
   async confirm({ id, claim }: Task): Promise<void> {
-    if (!(await this.database.read.exists(Task, sql`id = ${id} AND claim = ${claim} AND ${IS_RUNNING}`))) throw new LostClaimError();
+    if (!(await this.database.read.exists(Task, sql`id = ${id} AND claim = ${claim} AND ${IS_RUNNING}`)))
+      throw new LostClaimError();
   }
 
   /** Takes back what a holder that has died was running; every claim, if no holder is named. */
@@ -109,11 +116,21 @@ export class Transitions {
 
   /** Ends a task whose chapter is in the library. The caller reconciles the askers. */
   async finish(tx: Transaction, task: Task, status: 'completed' | 'skipped', libraryId: string): Promise<void> {
-    await this.tasks.change(tx, task, { status, claimedBy: null, commitState: 'none', error: null, archiveToken: null });
+    await this.tasks.change(tx, task, {
+      status,
+      claimedBy: null,
+      commitState: 'none',
+      error: null,
+      archiveToken: null,
+    });
     const isNew = await recordArrival(tx, task, libraryId, this.clock.nowIso());
     if (status === 'completed') {
       const chapter = { chapter_number: task.chapterNumber, chapter_title: candidateOf(task).title };
-      await this.events.emit(tx, 'chapter.published', { manga_id: task.mangaId, series_title: task.seriesTitle, ...chapter });
+      await this.events.emit(tx, 'chapter.published', {
+        manga_id: task.mangaId,
+        series_title: task.seriesTitle,
+        ...chapter,
+      });
       tx.afterCommit(() => this.logger.log(`Published ${nameOf(task)}.`));
     }
     await this.announceEnd(tx, task, status, isNew);
@@ -130,7 +147,11 @@ export class Transitions {
       await this.wait(tx, task, awaitsLook ? Math.max(delayMs, retryDelayMs) : delayMs);
       tx.afterCommit(() => this.logger.warn(`An attempt at ${nameOf(task)} failed. ${task.error}`));
     } else if (blamesSource && task.hasFallback) {
-      await this.tasks.change(tx, task, { ...routeTo(task.candidates, task.candidateIndex + 1), ...NO_ARCHIVE, retryCount: 0 });
+      await this.tasks.change(tx, task, {
+        ...routeTo(task.candidates, task.candidateIndex + 1),
+        ...NO_ARCHIVE,
+        retryCount: 0,
+      });
       await this.wait(tx, task, 0);
     } else {
       await this.fail(tx, task);
@@ -139,7 +160,12 @@ export class Transitions {
 
   private wait(tx: Transaction, task: Task, delayMs: number): Promise<void> {
     const readyAt = delayMs > 0 ? this.clock.now() + delayMs : 0;
-    return this.tasks.change(tx, task, { status: waitingStatus(task), claimedBy: null, claim: task.claim + 1, readyAt });
+    return this.tasks.change(tx, task, {
+      status: waitingStatus(task),
+      claimedBy: null,
+      claim: task.claim + 1,
+      readyAt,
+    });
   }
 
   private async fail(tx: Transaction, task: Task): Promise<void> {
@@ -151,7 +177,12 @@ export class Transitions {
     await this.askers.reconcile(tx, task.mangaId);
   }
 
-  private async announceEnd(tx: Transaction, task: Task, outcome: 'completed' | 'skipped' | 'failed', isNew: boolean): Promise<void> {
+  private async announceEnd(
+    tx: Transaction,
+    task: Task,
+    outcome: 'completed' | 'skipped' | 'failed',
+    isNew: boolean,
+  ): Promise<void> {
     const waitedMs = this.clock.now() - Date.parse(task.createdAt);
     await this.events.emit(tx, 'chapter.ended', { manga_id: task.mangaId, outcome, waited_ms: waitedMs });
     for (const asker of this.askers.all) await asker.taskEnded?.(tx, task, isNew);
