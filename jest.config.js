@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+
 const typescript = {
   target: 'es2022',
   parser: { syntax: 'typescript', decorators: true },
@@ -10,7 +12,9 @@ const requiredEsModules = ['path-to-regexp', 'content-disposition', 'cookie'];
 export default {
   roots: ['<rootDir>/src', '<rootDir>/test'],
   testMatch: ['**/*.spec.ts'],
-  testTimeout: 30_000,
+  testTimeout: 60_000,
+  // Tests mostly wait for their servers, so no core need be left free.
+  maxWorkers: Math.min(Math.max(availableParallelism(), 2), 8),
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   transform: {
