@@ -7,7 +7,7 @@ const ROWS = [
   ['events', 'limits'],
   ['sources', 'library'],
   ['sync'],
-  ['manga', 'domains', 'sync-jobs', 'jobs', 'nightly'],
+  ['manga', 'domains', 'sync-jobs', 'jobs', 'nightly', 'fleet'],
   ['notifications', 'webhooks', 'health', 'maintenance', 'dashboard', 'cli'],
 ];
 const COMPOSITION_ROOT = '^src/[^/]+$';

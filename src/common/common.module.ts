@@ -4,6 +4,8 @@ import { PublicAddress } from './api/public-address.js';
 import { HttpClient } from './http/http-client.js';
 import { Clock } from './time/clock.js';
 import { BackgroundWork } from './work/background-work.js';
+import { LeaderLoops } from './work/leader-loops.js';
+import { Leadership } from './work/leadership.js';
 import { TimerLog } from './work/timer-log.js';
 import { WorkSignals } from './work/work-signals.js';
 
@@ -11,7 +13,7 @@ import { WorkSignals } from './work/work-signals.js';
 @Module({})
 export class CommonModule {
   static with(settings: Settings): DynamicModule {
-    const shared = [BackgroundWork, Clock, HttpClient, PublicAddress, TimerLog, WorkSignals];
+    const shared = [BackgroundWork, Clock, HttpClient, LeaderLoops, Leadership, PublicAddress, TimerLog, WorkSignals];
     return {
       module: CommonModule,
       global: true,

@@ -38,7 +38,25 @@ const language: SettingType<string> = {
 };
 const webhookSecret: SettingType<string> = {
   accepts: 'whsec_ followed by at least 16 bytes in base64',
-  parse: (text) => /^(?:whsec_)?(?:[\w+/]{4}){5,}(?:[\w+/]{2}==|[\w+/]{3}=|[\w+/]{4})$/.exec(text)?.[0],
+  parse: (text) => /^(?:whsec_)?(?:[a-z\d+/]{4}){5,}(?:[a-z\d+/]{2}==|[a-z\d+/]{3}=|[a-z\d+/]{4})$/i.exec(text)?.[0],
+};
+const SYSTEM_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone || 'UTC';
+const timeZone: SettingType<string> = {
+  accepts: 'a time zone such as Asia/Jakarta',
+  parse(text) {
+    try {
+      // A value that starts with a colon names a file, which only the system can read.
+      return text.startsWith(':')
+        ? SYSTEM_ZONE
+        : Intl.DateTimeFormat('en', { timeZone: text }).resolvedOptions().timeZone;
+    } catch {
+      return undefined;
+    }
+  },
+};
+const postgresUrl: SettingType<string> = {
+  accepts: 'a postgres:// or postgresql:// URL',
+  parse: (text) => (/^postgres(ql)?:\/\//.test(text) ? text : undefined),
 };
 const hours = decimal(0, 1_000_000);
 const count = integer(1, 10_000);
@@ -55,6 +73,8 @@ export class Settings {
     reader.together(['UPLOADER_BASE_URL', 'BACKEND_API_URL'], 'to publish to a site; set neither to use a folder');
     reader.together(['KOMGA_URL', 'KOMGA_API_KEY', 'KOMGA_LIBRARY_ID'], 'to tell Komga of new files');
     reader.together(['KAVITA_URL', 'KAVITA_API_KEY'], 'to tell Kavita of new files');
+    if (settings.role !== 'all' && !reader.isSet('DATABASE_URL'))
+      reader.complain('ROLE must be all unless DATABASE_URL is set.');
     reader.finish();
     return settings;
   }
@@ -129,12 +149,19 @@ export class Settings {
   readonly notificationCooldownMs = this.read.get('NOTIFICATION_COOLDOWN_MS', spanOrZero, 3_600_000);
   readonly webhookSecret = this.read.optional('WEBHOOK_SECRET', webhookSecret);
 
+  readonly timeZone = this.read.get('TZ', timeZone, SYSTEM_ZONE);
   readonly nightlyCron = this.read.get('MIDNIGHT_SYNC_CRON', cron, '0 0 * * *');
   readonly nightlySpacingSeconds = this.read.get('MIDNIGHT_SYNC_RATE_LIMIT', decimal(0, 86_400), 5);
   private readonly staleHours = this.read.optional('DEDUP_STALE_HOURS', hours);
   readonly stalePublishedHours = this.read.get('DEDUP_STALE_PUBLISHED_HOURS', hours, this.staleHours ?? 24);
   readonly staleRejectedHours = this.read.get('DEDUP_STALE_REJECTED_HOURS', hours, this.staleHours ?? 48);
   readonly staleDefaultHours = this.read.get('DEDUP_STALE_DEFAULT_HOURS', hours, this.staleHours ?? 72);
+
+  readonly databaseUrl = this.read.optional('DATABASE_URL', postgresUrl);
+  readonly role = this.read.get('ROLE', oneOf(['all', 'api', 'worker'] as const), 'all');
+  readonly workerLeaseMs = this.read.get('WORKER_LEASE_MS', integer(1000), 30_000);
+  readonly skipQueueEnqueue = this.read.get('SKIP_QUEUE_ENQUEUE', flag, false);
+  readonly pendingAgeSeconds = this.read.get('PENDING_AGE_SECONDS', decimal(0, 86_400), 30);
 
   private constructor(private readonly read: SettingReader) {}
 }

@@ -1,15 +1,15 @@
 import { accessSync, constants, existsSync, realpathSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { DataSource } from 'typeorm';
-import { MIGRATIONS } from '../../migrations/index.js';
+
 import { ensureWritableFolder } from '../common/files/storage-errors.js';
 import { StartupError } from '../common/startup-error.js';
 import { codeOf, messageOf } from '../common/text/text.js';
 import type { Connections } from './database.js';
+import { assertNoneIsNewer, MIGRATIONS, MIGRATIONS_TABLE } from './migrations.js';
 import type { EntityClass } from './reader.js';
-
-const MIGRATIONS_TABLE = 'scraper_worker_migrations';
+import { backupFolderOf, backUpSqlite } from './sqlite-backup.js';
 
 /** Locks the database for this process, brings its schema up to date and connects to it. */
 export async function openSqlite(path: string, entities: EntityClass<object>[]): Promise<Connections> {
@@ -34,7 +34,10 @@ export async function openSqlite(path: string, entities: EntityClass<object>[]):
   };
   try {
     lock = lockDatabase(path);
-    if (existsSync(path)) assertUsable(path);
+    if (existsSync(path) && needsMigration(path)) {
+      const name = `before-upgrade-${new Date().toISOString().replace(/[:.]/g, '-')}.db`;
+      await backUpSqlite(path, join(backupFolderOf(path), name));
+    }
     await writer.initialize();
     await writer.runMigrations({ transaction: 'all' });
     await reader.initialize();
@@ -48,7 +51,7 @@ export async function openSqlite(path: string, entities: EntityClass<object>[]):
 }
 
 /** The system drops SQLite's lock when its process ends, however it ends, so no stale lock is ever left. */
-function lockDatabase(path: string): Sqlite.Database {
+export function lockDatabase(path: string): Sqlite.Database {
   const lock = new Sqlite(`${existsSync(path) ? realpathSync(path) : path}.lock`, { timeout: 500 });
   try {
     lock.pragma('journal_mode = MEMORY');
@@ -61,19 +64,19 @@ function lockDatabase(path: string): Sqlite.Database {
   }
 }
 
-/** Looks through a read-only connection, so that a database that is refused stays as it was. */
-function assertUsable(path: string): void {
+/**
+ * Whether the database has tables that a migration is about to change.
+ * Looks through a read-only connection, so that a database that is refused stays as it was.
+ */
+export function needsMigration(path: string): boolean {
   accessSync(path, constants.R_OK | constants.W_OK);
   const connection = new Sqlite(path, { readonly: true });
   try {
-    if (!connection.prepare('SELECT 1 FROM sqlite_master WHERE name = ?').get(MIGRATIONS_TABLE)) return;
+    const tables = connection.prepare<[], string>(`SELECT name FROM sqlite_master WHERE type = 'table'`).pluck().all();
+    if (!tables.includes(MIGRATIONS_TABLE)) return tables.length > 0;
     const applied = connection.prepare<[], string>(`SELECT name FROM ${MIGRATIONS_TABLE}`).pluck().all();
-    const unknown = applied.find((name) => !MIGRATIONS.some((migration) => migration.name === name));
-    if (unknown === undefined) return;
-    throw new StartupError(
-      `${path} was written by a newer version (it has the migration ${unknown}). ` +
-        'It was left untouched. Upgrade, or restore a backup made with this version.',
-    );
+    assertNoneIsNewer(applied, path);
+    return applied.length < MIGRATIONS.length;
   } finally {
     connection.close();
   }

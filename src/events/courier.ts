@@ -3,18 +3,17 @@ import { FinalError, ServiceError } from '../common/service-error.js';
 import { messageOf } from '../common/text/text.js';
 import { backoffMs } from '../common/time/backoff.js';
 import { Clock, earliest, HOUR_MS, MINUTE_MS, SECOND_MS } from '../common/time/clock.js';
-import { BackgroundWork } from '../common/work/background-work.js';
+import { LeaderLoops } from '../common/work/leader-loops.js';
 import { RunningWork } from '../common/work/running-work.js';
-import { WorkLoop } from '../common/work/work-loop.js';
-import { WorkSignals } from '../common/work/work-signals.js';
+import type { WorkLoop } from '../common/work/work-loop.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
-import type { Reader } from '../database/reader.js';
+
 import { inChunks, type Sql, sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { Events } from './events.js';
 import type { Listener } from './listener.js';
-import { Delivery, ListenerState, newListenerState } from './outbox.entities.js';
+import { Delivery, ListenerState, listenerStateOf } from './outbox.entities.js';
 
 const MIN_PAUSE_MS = 50;
 const MAX_DELIVERY_PAUSE_MS = HOUR_MS;
@@ -24,7 +23,7 @@ const MAX_LISTENER_PAUSE_MS = 5 * MINUTE_MS;
 @Injectable()
 export class Courier {
   private readonly logger = new Logger(Courier.name);
-  private readonly loop = new WorkLoop(Courier.name, () => this.startDue());
+  private readonly loop: WorkLoop;
   private readonly running = new RunningWork(() => this.loop.wake());
 
   constructor(
@@ -32,17 +31,10 @@ export class Courier {
     private readonly events: Events,
     private readonly clock: Clock,
     private readonly settings: Settings,
-    signals: WorkSignals,
-    background: BackgroundWork,
+    loops: LeaderLoops,
   ) {
-    signals.on('deliveries', () => this.loop.wake());
-    background.add({
-      start: () => this.loop.start(),
-      stop: async () => {
-        await this.loop.stop();
-        await this.running.drain(Math.min(SECOND_MS, settings.shutdownTimeoutMs));
-      },
-    });
+    const drain = (): Promise<void> => this.running.drain(Math.min(SECOND_MS, settings.shutdownTimeoutMs));
+    this.loop = loops.add(Courier.name, 'deliveries', () => this.startDue(), drain);
   }
 
   private async startDue(): Promise<number | null> {
@@ -60,11 +52,11 @@ export class Courier {
   private async dueAt({ id, gatherMs = 0 }: Listener): Promise<number | null> {
     const { read } = this.database;
     const oldest = await read.value<number>(sql`SELECT MIN(ready_at) FROM deliveries WHERE listener_id = ${id}`);
-    return oldest === null ? null : Math.max(oldest + gatherMs, (await stateOf(read, id)).readyAt);
+    return oldest === null ? null : Math.max(oldest + gatherMs, (await listenerStateOf(read, id)).readyAt);
   }
 
   private async deliver(listener: Listener, signal: AbortSignal): Promise<void> {
-    const batch = await this.database.write((tx) => this.takeBatch(tx, listener));
+    const batch = await this.database.write((tx) => this.takeBatch(tx, listener), listener.id);
     const [first, ...others] = batch.map(({ event }) => event);
     if (!first) return;
     try {
@@ -72,19 +64,19 @@ export class Courier {
     } catch (error) {
       if (signal.aborted) return;
       this.logger.warn(`A delivery to ${listener.id} failed. ${messageOf(error)}`);
-      return this.database.write((tx) => this.recordFailure(tx, listener, batch, error));
+      return this.database.write((tx) => this.recordFailure(tx, listener, batch, error), listener.id);
     }
     await this.database.write(async (tx) => {
       for (const where of matching(listener, batch)) await tx.removeWhere(Delivery, where);
       const delivered = { failures: 0, lastError: null, lastDeliveredAt: this.clock.nowIso() };
-      await tx.update(ListenerState, await stateOf(tx, listener.id), delivered);
-    });
+      await tx.update(ListenerState, await listenerStateOf(tx, listener.id), delivered);
+    }, listener.id);
   }
 
   /** The interval is stored before the call, so that it holds across a crash. */
   private async takeBatch(tx: Transaction, { id, batchSize = 1, intervalMs = 0 }: Listener): Promise<Delivery[]> {
     const now = this.clock.now();
-    const state = await stateOf(tx, id);
+    const state = await listenerStateOf(tx, id);
     if (state.readyAt > now) return [];
     const batch = await tx.find(
       Delivery,
@@ -99,7 +91,7 @@ export class Courier {
   private async recordFailure(tx: Transaction, listener: Listener, batch: Delivery[], error: unknown): Promise<void> {
     const now = this.clock.now();
     const firstPauseMs = Math.max(this.settings.retryDelayMs, MIN_PAUSE_MS);
-    const state = await stateOf(tx, listener.id);
+    const state = await listenerStateOf(tx, listener.id);
     const askedForMs = error instanceof ServiceError ? (error.failure.retryAfterMs ?? 0) : 0;
     const pauseMs = Math.max(askedForMs, backoffMs(firstPauseMs, state.failures + 1, MAX_LISTENER_PAUSE_MS));
     await tx.update(ListenerState, state, {
@@ -117,10 +109,6 @@ export class Courier {
     const expired = await tx.removeWhere(Delivery, sql`listener_id = ${listener.id} AND expires_at < ${now}`);
     if (expired > 0) this.logger.warn(`Gave up ${expired} event(s) that ${listener.id} did not take for a day.`);
   }
-}
-
-async function stateOf(reader: Reader, listenerId: string): Promise<ListenerState> {
-  return (await reader.findOne(ListenerState, sql`listener_id = ${listenerId}`)) ?? newListenerState(listenerId);
 }
 
 function matching({ id }: Listener, batch: Delivery[]): Sql[] {

@@ -31,6 +31,8 @@ export interface EventData {
     status: string;
     sync_progress: { total: number; completed: number; failed: number };
   };
+  'job.progress': { job_id: string; kind: 'sync' | 'batch'; manga_id: string; status: string };
+  'subscription.test': { message: string };
   'scan.started': { manga_id: string };
   /** A series' scan and the chapters that it found have all ended, or were called off. */
   'round.ended': { manga_id: string; outcome: 'completed' | 'failed' | 'cancelled' };
@@ -59,3 +61,8 @@ export const PUBLIC_EVENT_TYPES = [
 ] as const satisfies EventType[];
 
 export type PublicEventType = (typeof PUBLIC_EVENT_TYPES)[number];
+
+/** Whether `GET /events` carries it. */
+export function isShownLive({ type }: ProductEvent): boolean {
+  return type === 'progress' || type === 'job.progress' || (PUBLIC_EVENT_TYPES as readonly string[]).includes(type);
+}

@@ -15,8 +15,8 @@ type Observer<Type extends EventType> = (tx: Transaction, data: EventData[Type])
 /** How a module tells others what happened, without knowing them. Sign up from a constructor. */
 @Injectable()
 export class Events {
-  /** Every event once it is committed, for those who can miss one. */
-  readonly live = new EventEmitter<{ event: [ProductEvent] }>().setMaxListeners(0);
+  /** For those who can miss one: each `event` of this process once it is committed, and `remote` ones from the fleet. */
+  readonly live = new EventEmitter<{ event: [ProductEvent]; remote: [ProductEvent] }>().setMaxListeners(0);
   private readonly observers = new Map<EventType, Observer<never>[]>();
   private readonly listenerSources: ListenerSource[] = [];
 

@@ -1,5 +1,7 @@
 import { Entity, Index } from 'typeorm';
 import { DeadlineColumn, IntegerColumn, JsonColumn, TextColumn, TimeColumn } from '../database/columns.js';
+import type { Reader } from '../database/reader.js';
+import { sql } from '../database/sql.js';
 import type { ProductEvent } from './event.js';
 
 /** An event that one listener is owed. It is removed once it has arrived, or been given up. */
@@ -27,7 +29,8 @@ export class ListenerState {
   @TextColumn({ nullable: true }) lastError!: string | null;
 }
 
-export function newListenerState(listenerId: string): ListenerState {
+export async function listenerStateOf(reader: Reader, listenerId: string): Promise<ListenerState> {
+  const stored = await reader.findOne(ListenerState, sql`listener_id = ${listenerId}`);
   const untried = { lastTriedAt: null, lastDeliveredAt: null, lastEventType: null, lastError: null };
-  return { listenerId, readyAt: 0, failures: 0, ...untried };
+  return stored ?? { listenerId, readyAt: 0, failures: 0, ...untried };
 }

@@ -39,7 +39,7 @@ export class HoldSnapshot {
   }
 
   heldMangaIds(): string[] {
-    const keys = this.all.map(({ key }) => key).filter((key) => key.startsWith(SERIES_KEY_PREFIX));
-    return keys.map((key) => key.slice(SERIES_KEY_PREFIX.length));
+    const holds = this.all.filter((hold) => hold.key.startsWith(SERIES_KEY_PREFIX) && this.isInForce(hold));
+    return holds.map(({ key }) => key.slice(SERIES_KEY_PREFIX.length));
   }
 }

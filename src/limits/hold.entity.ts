@@ -24,6 +24,8 @@ export class Hold {
   /** A sentence with no URL, title or key, since the open health page shows it. */
   @TextColumn() reason!: string;
   @TextColumn({ nullable: true }) detail!: string | null;
+  /** The job that placed it, if one did. */
+  @TextColumn({ nullable: true }) owner!: string | null;
   /** Throttles in a row. */
   @IntegerColumn() strikes!: number;
   /** The chapters, series or domains that have failed to get through since the last success. */

@@ -39,7 +39,15 @@ export class Holds {
     { key, name }: Service,
     hold: Pick<Hold, 'kind' | 'reason'> & Partial<Hold>,
   ): Promise<void> {
-    const blank = { until: 0, detail: null, strikes: 0, failing: [], lastProbe: null, since: this.clock.nowIso() };
+    const blank = {
+      until: 0,
+      detail: null,
+      owner: null,
+      strikes: 0,
+      failing: [],
+      lastProbe: null,
+      since: this.clock.nowIso(),
+    };
     await tx.upsert(Hold, { ...blank, ...hold, key, name });
     this.troubled.add(key);
     // The schedule has to learn when this ends.

@@ -3,8 +3,7 @@ import { LibraryModule } from '../library/library.module.js';
 import { SourcesModule } from '../sources/sources.module.js';
 import { ArchivesController } from './archives.controller.js';
 import { Askers } from './askers.js';
-import { Dispatcher } from './dispatch/dispatcher.js';
-import { EmbeddedDispatcher } from './dispatch/embedded.dispatcher.js';
+import { JobSubjects } from './job-input.js';
 import { LibraryKind } from './library-kind.js';
 import { Rerouter } from './rerouter.js';
 import { ScanSchedule } from './scans/scan-schedule.js';
@@ -20,7 +19,7 @@ import { SeriesIdentity } from './series/series-identity.js';
 import { SeriesScans } from './series/series-scans.js';
 import { SeriesTasks } from './series/series-tasks.js';
 import { WaitingReasons } from './series/waiting-reasons.js';
-import { SyncTicks } from './sync-timers.js';
+
 import { ChapterSchedule } from './tasks/chapter-schedule.js';
 import { ChapterWork } from './tasks/chapter-work.js';
 import { Pipeline } from './tasks/pipeline.js';
@@ -36,25 +35,20 @@ const shared = [
   SeriesScans,
   SeriesTasks,
   Surveyor,
-  SyncTicks,
+  JobSubjects,
+  ScanWork,
+  ChapterWork,
+  Rerouter,
   Tasks,
   WaitingReasons,
 ];
-const scanning = [ScanSchedule, ScanVisits, ScanWork, Scanner];
-const chapters = [ChapterWork, Pipeline, Rerouter, Transitions];
+const scanning = [ScanSchedule, ScanVisits, Scanner];
+const chapters = [Pipeline, Transitions];
 
 @Module({
   imports: [SourcesModule, LibraryModule],
   controllers: [ArchivesController],
-  providers: [
-    ...shared,
-    ...scanning,
-    ...chapters,
-    LibraryKind,
-    Rounds,
-    SeriesAsker,
-    { provide: Dispatcher, useClass: EmbeddedDispatcher },
-  ],
+  providers: [...shared, ...scanning, ...chapters, LibraryKind, Rounds, SeriesAsker],
   exports: [...shared, SourcesModule, LibraryModule],
 })
 export class SyncModule {}

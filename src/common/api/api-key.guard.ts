@@ -4,9 +4,10 @@ import {
   type ExecutionContext,
   Injectable,
   SetMetadata,
+  type Type,
   UnauthorizedException,
 } from '@nestjs/common';
-import { Reflector } from '@nestjs/core';
+import { ModuleRef, Reflector } from '@nestjs/core';
 import { ApiSecurity } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { AdminKeys } from './admin-keys.js';
@@ -16,17 +17,32 @@ const OPEN = Symbol('open');
 /** Marks a route that needs no key. Every other route is closed. */
 export const Open = (): MethodDecorator & ClassDecorator => applyDecorators(SetMetadata(OPEN, true), ApiSecurity({}));
 
+const ADMISSION = Symbol('admission');
+
+/** Another way into a route than the admin key. */
+export interface Admission {
+  admits(request: FastifyRequest): boolean;
+}
+
+/** `admission` must be a provider. */
+export const AlsoAdmits = (admission: Type<Admission>): MethodDecorator & ClassDecorator =>
+  SetMetadata(ADMISSION, admission);
+
 @Injectable()
 export class ApiKeyGuard implements CanActivate {
   constructor(
     private readonly reflector: Reflector,
     private readonly adminKeys: AdminKeys,
+    private readonly modules: ModuleRef,
   ) {}
 
   canActivate(context: ExecutionContext): boolean {
-    if (this.reflector.getAllAndOverride<boolean>(OPEN, [context.getHandler(), context.getClass()])) return true;
+    const route = [context.getHandler(), context.getClass()];
+    if (this.reflector.getAllAndOverride<boolean>(OPEN, route)) return true;
     const request = context.switchToHttp().getRequest<FastifyRequest>();
     if (offeredKeys(request).some((key) => this.adminKeys.accepts(key))) return true;
+    const admission = this.reflector.getAllAndOverride<Type<Admission> | undefined>(ADMISSION, route);
+    if (admission && this.modules.get(admission, { strict: false }).admits(request)) return true;
     throw new UnauthorizedException('The API key is missing or wrong. Send it in X-API-Key or as a Bearer token.');
   }
 }

@@ -36,9 +36,17 @@ export function check<Dto extends object>(dto: Type<Dto>, input: unknown): Check
   return problems.length > 0 ? { problem: `${problems.join('; ')}.` } : { value };
 }
 
+/** Like `check`, but passes over the fields that the DTO does not have. */
+export function checkKnownFields<Dto extends object>(dto: Type<Dto>, input: unknown): Checked<Dto> {
+  if (!isNested(input) || Array.isArray(input)) return check(dto, input);
+  return check(dto, Object.fromEntries(Object.entries(input).filter(([field]) => fieldsOf(dto).has(field))));
+}
+
 /** Checks every body, query and path against the DTO class that its parameter is declared with. */
 export class InputPipe implements PipeTransform {
   transform(input: unknown, { type, metatype, data: singleField }: ArgumentMetadata): unknown {
+    // No id has this character, and PostgreSQL would refuse the query.
+    if (typeof input === 'string' && singleField !== undefined) return input.replaceAll('\0', ' ');
     if (type === 'custom' || singleField !== undefined || !metatype) return input;
     const { value, problem } = check(metatype as Type<object>, input === undefined ? {} : input);
     if (problem !== undefined) throw new BadRequestException(problem);

@@ -10,7 +10,7 @@ import { parseHttpUrl } from '../urls.js';
 import { decompressed, parseJson, readBytes } from './http-body.js';
 import { connectionError, refusalError, timeoutError } from './http-errors.js';
 import type { HttpReply, HttpRequest } from './http-types.js';
-import { guardedConnector, publicOnly } from './public-addresses.js';
+import { guardedConnector, notLinkLocal, publicOnly } from './public-addresses.js';
 
 const USER_AGENT = `${PRODUCT_NAME}/${PRODUCT_VERSION}`;
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
@@ -32,6 +32,7 @@ export class HttpClient implements OnApplicationShutdown {
   ) {
     this.agents = {
       trusted: new Agent(NO_STAGE_TIMEOUTS),
+      receiver: new Agent({ ...NO_STAGE_TIMEOUTS, connect: guardedConnector(notLinkLocal) }),
       public: new Agent({ ...NO_STAGE_TIMEOUTS, connect: guardedConnector(publicOnly(settings.privateSourceHosts)) }),
     };
   }

@@ -19,8 +19,8 @@ export interface HttpRequest {
   limit?: SizeLimit;
   /** Keys in this request, which are cut out of whatever the service says back. */
   secrets?: readonly string[];
-  /** `trusted` is for URLs that the operator configured, `public` for those that came from a source or a user. */
-  reach?: 'trusted' | 'public';
+  /** `trusted` is for URLs in the settings, `receiver` for subscriptions, and `public` for what a source or user gave. */
+  reach?: 'trusted' | 'receiver' | 'public';
   /** Redirects are followed for GET only, and never to another origin with secrets. False follows none. */
   followRedirects?: boolean;
   /** Runs before each redirect is followed, and may throw to refuse it. */

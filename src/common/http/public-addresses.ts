@@ -23,6 +23,10 @@ export function publicOnly(privateHosts: readonly string[]): AddressRule {
   };
 }
 
+/** A receiver may well be on the operator's own network, but link-local is where cloud machines keep their secrets. */
+export const notLinkLocal: AddressRule = (_host, address) =>
+  rangeOf(address) === 'linkLocal' ? 'it is link-local.' : null;
+
 /** Checks the very address that is connected to, so a name that resolves differently each time gains nothing. */
 export function guardedConnector(rule: AddressRule): buildConnector.connector {
   const connect = buildConnector({ lookup: guardedLookup(rule) });

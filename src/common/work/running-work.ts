@@ -22,6 +22,10 @@ export class RunningWork {
     return [...this.runs].some((run) => run.id === id);
   }
 
+  ids(): Set<string> {
+    return new Set([...this.runs].map(({ id }) => id));
+  }
+
   start(id: string, work: (signal: AbortSignal) => Promise<void>): void {
     const controller = new AbortController();
     const ended = work(controller.signal)

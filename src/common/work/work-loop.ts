@@ -2,7 +2,7 @@ import { Logger } from '@nestjs/common';
 import { HOUR_MS, SECOND_MS } from '../time/clock.js';
 
 /** Looks for work once, and says in how many milliseconds to look again, or null for "when woken". */
-type Look = () => Promise<number | null>;
+export type Look = () => Promise<number | null>;
 
 /** Runs a look when woken or due, never two at once. Wakes that come during a look cause one more. */
 export class WorkLoop {

@@ -6,6 +6,8 @@ interface Signals {
   scans: [];
   /** A chapter may have become startable. */
   chapters: [];
+  /** A job or the nightly run may be able to go on. */
+  jobs: [];
   /** An event waits for a listener. */
   deliveries: [];
   /** Whoever is running the scan or task with this id has lost its claim, and should stop. */
@@ -18,5 +20,6 @@ export class WorkSignals extends EventEmitter<Signals> {
   wakeAll(): void {
     this.emit('scans');
     this.emit('chapters');
+    this.emit('jobs');
   }
 }

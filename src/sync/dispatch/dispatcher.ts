@@ -7,6 +7,9 @@ export abstract class Dispatcher {
   /** Something may have become startable. Cheap, and safe to call at any time. */
   abstract wake(kind: Work['kind']): void;
 
+  /** How many this process has in flight. */
+  abstract running(kind: Work['kind']): number;
+
   /** Starts nothing more, and lets what is in flight finish within `SHUTDOWN_TIMEOUT_MS`. */
   abstract stop(): Promise<void>;
 }

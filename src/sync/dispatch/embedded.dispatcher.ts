@@ -50,6 +50,10 @@ export class EmbeddedDispatcher extends Dispatcher {
     this.lines.find(({ work }) => work.kind === kind)?.loop.wake();
   }
 
+  running(kind: Work['kind']): number {
+    return this.lines.find(({ work }) => work.kind === kind)?.running.count ?? 0;
+  }
+
   async stop(): Promise<void> {
     await Promise.all(this.lines.map(({ loop }) => loop.stop()));
     await Promise.all(this.lines.map(({ running }) => running.drain(this.settings.shutdownTimeoutMs)));

@@ -9,8 +9,7 @@ export function findSeries(reader: Reader, mangaId: string): Promise<Series | nu
 
 /** By the registry's id or the `manga_id`, as routes take it. */
 export async function getSeries(reader: Reader, id: string): Promise<Series> {
-  const key = id.replaceAll('\0', ' ');
-  const series = (await reader.findOne(Series, sql`id = ${key}`)) ?? (await findSeries(reader, key.toLowerCase()));
+  const series = (await reader.findOne(Series, sql`id = ${id}`)) ?? (await findSeries(reader, id.toLowerCase()));
   if (!series) throw new NotFoundException('Manga not found');
   return series;
 }

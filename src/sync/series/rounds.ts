@@ -5,6 +5,7 @@ import type { Transaction } from '../../database/transaction.js';
 import { Events } from '../../events/events.js';
 import { Scans } from '../scans/scans.js';
 import { IS_ACTIVE, Task } from '../tasks/task.entity.js';
+import { describeFailedTasks } from '../tasks/tasks.js';
 import { SERIES_ASKER, SeriesScans } from './series-scans.js';
 import { Series, type SeriesStatus } from './series.entity.js';
 
@@ -89,7 +90,7 @@ export class Rounds {
 
   private async describeFailedChapters(tx: Transaction, { id, syncProgressFailed }: Series): Promise<string> {
     const first = await tx.findOne(Task, sql`manga_registry_id = ${id} AND status = 'failed' ORDER BY chapter_number`);
-    return `${syncProgressFailed} chapter(s) failed. Chapter ${first?.chapterNumber}: ${first?.error}`;
+    return first ? describeFailedTasks(syncProgressFailed, first) : '';
   }
 
   private async standingOf(tx: Transaction, { id }: Series): Promise<Standing> {

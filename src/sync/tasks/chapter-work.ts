@@ -4,7 +4,7 @@ import { Settings } from '../../config/settings.js';
 import { Database } from '../../database/database.js';
 import { sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
-import { seriesService } from '../../limits/hold.entity.js';
+
 import { Holds } from '../../limits/holds.js';
 import type { Claim, Outlook, Work } from '../dispatch/work.js';
 import { bestOf, ChapterSchedule, type Offer } from './chapter-schedule.js';
@@ -84,7 +84,7 @@ export class ChapterWork implements Work {
   private async lockedTask(tx: Transaction, offer: Offer): Promise<Task | null> {
     const { mangaId } = offer.stage === 'fetch' ? offer : offer.task;
     await tx.lock(mangaId);
-    if (await this.holds.find(tx, seriesService(mangaId))) return null;
+    if ((await this.holds.snapshot(tx)).heldMangaIds().includes(mangaId)) return null;
     if (offer.stage === 'fetch') return this.schedule.taskFor(tx, offer);
     return tx.findOne(Task, sql`id = ${offer.task.id} AND status = 'scraped'`);
   }

@@ -193,6 +193,11 @@ export function waitingStatus({ zipUrl, archiveToken }: Pick<Task, 'zipUrl' | 'a
 function revival(task: Task, candidates: Candidate[], reserve: boolean): Partial<Task> {
   const zipIndex = task.zipUrl === null ? -1 : candidates.findIndex(({ url }) => url === task.chapterUrl);
   const zipUrl = zipIndex < 0 ? null : task.zipUrl;
-  const status = reserve ? 'reserved' : waitingStatus({ zipUrl, archiveToken: null });
+  // A series has no window, and would never open it.
+  const status = reserve && task.mangaRegistryId === null ? 'reserved' : waitingStatus({ zipUrl, archiveToken: null });
   return { ...routeTo(candidates, Math.max(zipIndex, 0)), zipUrl, status, retryCount: 0, readyAt: 0, error: null };
+}
+
+export function describeFailedTasks(count: number, { chapterNumber, error }: Task): string {
+  return `${count} chapter(s) failed. Chapter ${chapterNumber}: ${error ?? 'No cause is known.'}`;
 }

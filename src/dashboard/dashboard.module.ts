@@ -1,0 +1,13 @@
+import { Module } from '@nestjs/common';
+import { HealthModule } from '../health/health.module.js';
+import { SyncModule } from '../sync/sync.module.js';
+import { EventStreams } from './event-stream.js';
+import { OverviewController } from './overview.controller.js';
+import { OverviewService } from './overview.service.js';
+
+@Module({
+  imports: [SyncModule, HealthModule],
+  controllers: [OverviewController],
+  providers: [EventStreams, OverviewService],
+})
+export class DashboardModule {}

@@ -1,0 +1,42 @@
+import { Controller, Get, Res } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import { Answers, ok, type Success } from '../common/api/envelope.js';
+import { EventStreams } from './event-stream.js';
+import { Overview } from './overview.dto.js';
+import { OverviewService } from './overview.service.js';
+
+@ApiTags('Operations')
+@Controller()
+export class OverviewController {
+  constructor(
+    private readonly overview: OverviewService,
+    private readonly streams: EventStreams,
+  ) {}
+
+  @Get('overview')
+  @Answers(200, Overview, 'Counts, work in progress, chapters per day, and the state of each service')
+  async get(): Promise<Success<Overview>> {
+    return ok(await this.overview.get());
+  }
+
+  @Get('events')
+  @ApiOperation({ summary: 'Server-sent events: the webhook types, `progress` and `job.progress`' })
+  @ApiProduces('text/event-stream')
+  @ApiOkResponse({
+    description: 'Each event is `{type, timestamp, data}`. A comment comes every 15 s.',
+    schema: { type: 'string' },
+  })
+  events(@Res() reply: FastifyReply): void {
+    const stream = this.streams.open();
+    reply.raw.on('close', () => stream.destroy());
+    // The last header keeps nginx from holding events back.
+    void reply
+      .headers({
+        'content-type': 'text/event-stream',
+        'cache-control': 'no-store, no-transform',
+        'x-accel-buffering': 'no',
+      })
+      .send(stream);
+  }
+}

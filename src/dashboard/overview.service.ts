@@ -1,0 +1,114 @@
+import { Injectable } from '@nestjs/common';
+import { ascending } from '../common/lists.js';
+import { PRODUCT_VERSION } from '../common/product.js';
+import { Clock, DAY_MS, MINUTE_MS, SECOND_MS, toIso } from '../common/time/clock.js';
+import { Settings } from '../config/settings.js';
+import { Database } from '../database/database.js';
+import { sql } from '../database/sql.js';
+import type { Transaction } from '../database/transaction.js';
+import { Events } from '../events/events.js';
+import { QueueCounts } from '../health/queue-counts.js';
+import { ServiceStates } from '../health/service-states.js';
+import { Library } from '../library/library.js';
+import { Pause } from '../limits/pause.js';
+import { SiteProfiles } from '../sources/html/profiles/site-profiles.js';
+import { progressOf } from '../sync/series/rounds.js';
+import { Series } from '../sync/series/series.entity.js';
+import { WaitingReasons } from '../sync/series/waiting-reasons.js';
+import { IS_RUNNING, Task } from '../sync/tasks/task.entity.js';
+import { DailyCount } from './daily-count.entity.js';
+import type { DayCount, Overview, SyncingSeries } from './overview.dto.js';
+
+const DAYS_SHOWN = 30;
+const SERIES_SHOWN = 20;
+const PACE_WINDOW_MS = 5 * MINUTE_MS;
+
+/** All that an operator needs for a first look, in one reply. */
+@Injectable()
+export class OverviewService {
+  constructor(
+    private readonly database: Database,
+    private readonly counts: QueueCounts,
+    private readonly states: ServiceStates,
+    private readonly waitingReasons: WaitingReasons,
+    private readonly library: Library,
+    private readonly profiles: SiteProfiles,
+    private readonly pause: Pause,
+    private readonly clock: Clock,
+    private readonly settings: Settings,
+    events: Events,
+  ) {
+    events.observe('chapter.ended', async (tx, { outcome }) => outcome !== 'skipped' && this.countToday(tx, outcome));
+  }
+
+  async get(): Promise<Overview> {
+    const [{ series, chapters }, { services, domains }] = [await this.counts.get(), await this.states.list()];
+    return {
+      version: PRODUCT_VERSION,
+      library: this.library.kind,
+      needs_manga_id: this.library.needsMangaId,
+      is_fleet: this.settings.databaseUrl !== undefined,
+      paused: await this.pause.isPaused(),
+      series,
+      chapters_waiting: chapters.pending + chapters.scraping + chapters.scraped + chapters.uploading,
+      chapters_failed: chapters.failed,
+      syncing: await this.syncing(),
+      days: await this.days(),
+      services,
+      held_domains: domains,
+      profile_problems: this.profiles.problems.map(({ file, message }) => `${file}: ${message}`),
+    };
+  }
+
+  private async countToday(tx: Transaction, outcome: 'completed' | 'failed'): Promise<void> {
+    const today = {
+      day: dayOf(this.clock.now()),
+      published: Number(outcome === 'completed'),
+      failed: Number(outcome === 'failed'),
+    };
+    const added = sql`published = daily_counts.published + excluded.published, failed = daily_counts.failed + excluded.failed`;
+    await tx.insert(DailyCount, today, sql`ON CONFLICT (day) DO UPDATE SET ${added}`);
+  }
+
+  private async days(): Promise<DayCount[]> {
+    const days = Array.from({ length: DAYS_SHOWN }, (_, index) =>
+      dayOf(this.clock.now() - (DAYS_SHOWN - 1 - index) * DAY_MS),
+    );
+    const counts = await this.database.read.find(DailyCount, sql`day IN (${days})`);
+    return days.map((day) => counts.find((count) => count.day === day) ?? { day, published: 0, failed: 0 });
+  }
+
+  private async syncing(): Promise<SyncingSeries[]> {
+    const { read } = this.database;
+    const found = await read.find(Series, sql`status = 'syncing' ORDER BY updated_at DESC LIMIT ${SERIES_SHOWN}`);
+    const running = await read.find(Task, IS_RUNNING);
+    const reasons = await this.waitingReasons.of(found.map(({ mangaId }) => mangaId));
+    return Promise.all(
+      found.map(async (series) => ({
+        id: series.id,
+        series_title: series.seriesTitle,
+        sync_progress: progressOf(series),
+        chapters_in_flight: ascending(
+          running.filter(({ mangaId }) => mangaId === series.mangaId).map((task) => task.chapterNumber),
+        ),
+        seconds_left: await this.secondsLeft(series),
+        waiting_for: reasons.get(series.mangaId) ?? null,
+      })),
+    );
+  }
+
+  private async secondsLeft(series: Series): Promise<number | null> {
+    const now = this.clock.now();
+    const [recent] = await this.database.read.rows<{ count: number; first_at: string }>(sql`
+      SELECT COUNT(*) AS count, MIN(published_at) AS first_at FROM chapters
+      WHERE manga_id = ${series.mangaId} AND published_at > ${toIso(now - PACE_WINDOW_MS)}`);
+    if (!recent || recent.count < 2) return null;
+    const { total, completed, failed } = progressOf(series);
+    const msEach = (now - Date.parse(recent.first_at)) / (recent.count - 1);
+    return Math.ceil(((total - completed - failed) * msEach) / SECOND_MS);
+  }
+}
+
+function dayOf(timeMs: number): string {
+  return toIso(timeMs).slice(0, 10);
+}

@@ -1,0 +1,102 @@
+import { Injectable } from '@nestjs/common';
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { Clock, SECOND_MS } from '../common/time/clock.js';
+import type { ProductEvent } from '../events/event.js';
+import { Events } from '../events/events.js';
+import { QueueCounts } from './queue-counts.js';
+import { ServiceStates } from './service-states.js';
+
+const PREFIX = 'scraper_worker_';
+
+/** Counters and histograms are of this process. Gauges are read from the database, and so are of the whole fleet. */
+@Injectable()
+export class Metrics {
+  readonly registry = new Registry();
+  private hasProcessMetrics = false;
+
+  private readonly chapters = new Counter(
+    this.named('chapters_total', 'Chapters that ended, by outcome.', ['outcome']),
+  );
+  private readonly failedRounds = new Counter(
+    this.named('failed_rounds_total', 'Rounds of a series that failed.', ['type']),
+  );
+  private readonly stages = new Histogram({
+    ...this.named('stage_duration_seconds', 'Time that a stage took, when it succeeded.', ['stage']),
+    buckets: [0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120],
+  });
+  private readonly latency = new Histogram({
+    ...this.named(
+      'discovery_to_publication_seconds',
+      'Time from the scan that found a chapter to its publication.',
+      [],
+    ),
+    buckets: [1, 5, 15, 60, 300, 900, 3600, 4 * 3600, 24 * 3600],
+  });
+  private readonly depth = new Gauge(this.named('queue_depth', 'Work that has not ended.', ['queue']));
+  private readonly age = new Gauge(
+    this.named('queue_oldest_age_seconds', 'How long the oldest work has waited.', ['queue']),
+  );
+  private readonly failedChapters = new Gauge(
+    this.named('failed_chapters', 'Chapters that have run out of attempts.', []),
+  );
+  private readonly series = new Gauge(this.named('series', 'Series, by status.', ['status']));
+  private readonly serviceUp = new Gauge(
+    this.named('service_up', '0 while a service is down, throttled or paused.', ['service']),
+  );
+  private readonly domainsHeld = new Gauge(this.named('domains_held', 'Domains that are on hold.', ['state']));
+
+  constructor(
+    private readonly counts: QueueCounts,
+    private readonly states: ServiceStates,
+    private readonly clock: Clock,
+    events: Events,
+  ) {
+    for (const outcome of ['completed', 'skipped', 'failed']) this.chapters.inc({ outcome }, 0);
+    events.live.on('event', (event) => this.count(event));
+  }
+
+  async text(): Promise<string> {
+    // Not before it is asked for, since watching the event loop keeps an idle process busy.
+    if (!this.hasProcessMetrics) collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 200 });
+    this.hasProcessMetrics = true;
+    await this.readQueues();
+    await this.readServices();
+    return this.registry.metrics();
+  }
+
+  private count({ type, data }: ProductEvent): void {
+    if (type === 'stage.ended') this.stages.observe({ stage: data.stage }, data.duration_ms / SECOND_MS);
+    if (type === 'series.failed') this.failedRounds.inc({ type: data.failure_type });
+    if (type !== 'chapter.ended') return;
+    this.chapters.inc({ outcome: data.outcome });
+    if (data.outcome === 'completed') this.latency.observe(data.waited_ms / SECOND_MS);
+  }
+
+  private async readQueues(): Promise<void> {
+    const counts = await this.counts.get();
+    const { failed, ...unfinished } = counts.chapters;
+    const ageOf = (time: string | null): number =>
+      time === null ? 0 : (this.clock.now() - Date.parse(time)) / SECOND_MS;
+    const depths = { ...unfinished, scans: counts.scans, deliveries: counts.deliveries };
+    for (const [queue, depth] of Object.entries(depths)) this.depth.set({ queue }, depth);
+    for (const [status, count] of Object.entries(counts.series)) this.series.set({ status }, count);
+    this.failedChapters.set(failed);
+    this.age.set({ queue: 'chapters' }, ageOf(counts.oldest_waiting_chapter_at));
+    this.age.set({ queue: 'scans' }, ageOf(counts.oldest_overdue_scan_at));
+  }
+
+  private async readServices(): Promise<void> {
+    const { services, domains } = await this.states.list();
+    for (const { key, state } of services) this.serviceUp.set({ service: key }, Number(state === 'up'));
+    for (const state of ['down', 'throttled'])
+      this.domainsHeld.set({ state }, domains.filter((one) => one.state === state).length);
+  }
+
+  private named(
+    name: string,
+    help: string,
+    labelNames: string[],
+  ): { name: string; help: string; labelNames: string[]; registers: Registry[] } {
+    return { name: PREFIX + name, help, labelNames, registers: [this.registry] };
+  }
+}

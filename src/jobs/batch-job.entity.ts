@@ -1,0 +1,56 @@
+import { Entity, Index } from 'typeorm';
+import {
+  BooleanColumn,
+  DeadlineColumn,
+  IntegerColumn,
+  NumberColumn,
+  TextColumn,
+  TimeColumn,
+} from '../database/columns.js';
+
+export const BATCH_JOB_STATUSES = [
+  'pending',
+  'scrape_polling',
+  'scrape_completed',
+  'upload_polling',
+  'completed',
+  'failed',
+] as const;
+
+export type BatchJobStatus = (typeof BATCH_JOB_STATUSES)[number];
+
+/** A range of chapters as one archive, made by the scraper's batch call and published by the uploader's. */
+@Entity('pipeline_jobs')
+@Index('ix_pipeline_jobs_status', ['status', 'createdAt'])
+@Index('ix_pipeline_jobs_sync_job', ['syncJobId'])
+export class BatchJob {
+  @TextColumn({ primary: true }) id!: string;
+  @TextColumn() mangaId!: string;
+  @TextColumn() mangaUrl!: string;
+  @TextColumn() seriesTitle!: string;
+  @BooleanColumn() needsTitle!: boolean;
+  @IntegerColumn() priority!: number;
+  @NumberColumn({ nullable: true }) startChapter!: number | null;
+  @NumberColumn({ nullable: true }) endChapter!: number | null;
+  @TextColumn({ nullable: true }) defaultReleaseDate!: string | null;
+
+  @TextColumn() status!: BatchJobStatus;
+  @IntegerColumn() progressPct!: number;
+  @TextColumn() progressMessage!: string;
+  @TextColumn({ nullable: true }) zipUrl!: string | null;
+  @TextColumn({ nullable: true }) error!: string | null;
+
+  @TextColumn({ nullable: true }) scraperHost!: string | null;
+  /** The scraper's or the uploader's id for the batch that is being polled. */
+  @TextColumn({ nullable: true }) remoteId!: string | null;
+  /** Stored before the upload is started, so that after a crash it is not started twice. */
+  @BooleanColumn() isUploadSent!: boolean;
+  /** Set if its range goes through the pipeline, as this sync job. */
+  @TextColumn({ nullable: true }) syncJobId!: string | null;
+  /** Removed during its upload, which cannot be stopped and is followed to its end. */
+  @BooleanColumn() isRemoved!: boolean;
+  @IntegerColumn() errorsInARow!: number;
+  @DeadlineColumn() readyAt!: number;
+  @TimeColumn() createdAt!: string;
+  @TimeColumn() updatedAt!: string;
+}

@@ -1,0 +1,46 @@
+import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Answers, ok, type Success } from '../common/api/envelope.js';
+import { Removed } from '../common/api/properties.js';
+import { TakesNoBody } from '../common/api/validation.js';
+import { BatchJobPage, BatchJobQuery, BatchJobView, NewBatchJob, toBatchJobView } from './batch-job.dto.js';
+import { JobsService } from './jobs.service.js';
+
+@ApiTags('Batch jobs')
+@Controller('jobs')
+export class JobsController {
+  constructor(private readonly jobs: JobsService) {}
+
+  @Post()
+  @Answers(201, BatchJobView, 'Fetch and upload a range of chapters as one archive')
+  async create(@Body() input: NewBatchJob): Promise<Success<BatchJobView>> {
+    return ok(toBatchJobView(await this.jobs.create(input)));
+  }
+
+  @Get()
+  @Answers(200, BatchJobPage, 'List batch jobs, newest first')
+  async list(@Query() query: BatchJobQuery): Promise<Success<BatchJobPage>> {
+    return ok(await this.jobs.list(query));
+  }
+
+  @Get(':id')
+  @Answers(200, BatchJobView, 'Show a batch job')
+  async detail(@Param('id') id: string): Promise<Success<BatchJobView>> {
+    return ok(toBatchJobView(await this.jobs.get(id)));
+  }
+
+  @Post(':id/retry')
+  @TakesNoBody()
+  @Answers(200, BatchJobView, 'Resume a batch job that failed; a ZIP that exists is kept')
+  async retry(@Param('id') id: string): Promise<Success<BatchJobView>> {
+    return ok(toBatchJobView(await this.jobs.retry(id)));
+  }
+
+  @Delete(':id')
+  @TakesNoBody()
+  @Answers(200, Removed, 'Remove a batch job; an upload that has started runs to its end')
+  async remove(@Param('id') id: string): Promise<Success<Removed>> {
+    await this.jobs.remove(id);
+    return ok({ id }, 'Job removed');
+  }
+}

@@ -1,0 +1,63 @@
+import { randomBytes } from 'node:crypto';
+import type { ReadStream } from 'node:fs';
+import { open, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { ConflictException, Injectable, Logger } from '@nestjs/common';
+import { entriesOf, isPartFile, unlessAbsent } from '../common/files/files.js';
+import { Clock, DAY_MS } from '../common/time/clock.js';
+import { Settings } from '../config/settings.js';
+import { Database } from '../database/database.js';
+import { backupFolderOf, backUpSqlite } from '../database/sqlite-backup.js';
+import { Series } from '../sync/series/series.entity.js';
+
+const NIGHTLY_NAME = /^nightly-\d{4}-\d\d-\d\d\.db$/;
+const NIGHTLY_COPIES_KEPT = 7;
+
+export const USE_PG_DUMP =
+  'The data is in PostgreSQL. Back it up with pg_dump, as in: pg_dump --format=custom --file=FILE "$DATABASE_URL"';
+
+@Injectable()
+export class Backups {
+  private readonly logger = new Logger(Backups.name);
+  private readonly folder: string;
+
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly settings: Settings,
+  ) {
+    this.folder = backupFolderOf(settings.databasePath);
+  }
+
+  /** One for each day, made in its first hour that the server runs, so a machine that sleeps at night has them too. */
+  async makeNightlyIfDue(): Promise<void> {
+    if (this.settings.databaseUrl) return;
+    const day = new Date(this.clock.now()).toLocaleDateString('sv', { timeZone: this.settings.timeZone });
+    const name = `nightly-${day}.db`;
+    const names = (await entriesOf(this.folder)).map((entry) => entry.name);
+    // Copies of a database that has been lost and made anew must not push the good ones out.
+    if (names.includes(name) || !(await this.database.read.exists(Series))) return;
+    await backUpSqlite(this.settings.databasePath, join(this.folder, name));
+    this.logger.log(`Backed the database up as ${name}.`);
+
+    const older = names.filter((one) => NIGHTLY_NAME.test(one)).sort();
+    for (const old of older.slice(0, 1 - NIGHTLY_COPIES_KEPT)) await rm(join(this.folder, old), { force: true });
+    for (const part of names.filter(isPartFile)) await this.removeIfStale(join(this.folder, part));
+  }
+
+  async download(): Promise<{ stream: ReadStream; length: number }> {
+    if (this.settings.databaseUrl) throw new ConflictException(USE_PG_DUMP);
+    const path = join(this.folder, `.download-${randomBytes(6).toString('hex')}.part`);
+    await backUpSqlite(this.settings.databasePath, path);
+    const file = await open(path);
+    const { size } = await file.stat();
+    // The open file can still be read, and nothing is left if the download is cut.
+    await rm(path);
+    return { stream: file.createReadStream(), length: size };
+  }
+
+  private async removeIfStale(path: string): Promise<void> {
+    const stats = await unlessAbsent(stat(path), null);
+    if (stats && Date.now() - stats.mtimeMs > DAY_MS) await rm(path, { force: true });
+  }
+}

@@ -1,0 +1,58 @@
+import { Controller, Get, Injectable, Param, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
+import { isAmong } from '../common/api/admin-keys.js';
+import { type Admission, AlsoAdmits, offeredKeys } from '../common/api/api-key.guard.js';
+import { Answers, ok, type Success } from '../common/api/envelope.js';
+import { PageQuery } from '../common/api/paging.js';
+import { TakesNoBody } from '../common/api/validation.js';
+import { Settings } from '../config/settings.js';
+import { NightlyQueue } from './nightly-queue.js';
+import { NightlyRuns } from './nightly-runs.js';
+import { AccessCount, NightlyStatus, QueuePage } from './nightly.dto.js';
+
+@Injectable()
+export class AccessKey implements Admission {
+  constructor(private readonly settings: Settings) {}
+
+  admits(request: FastifyRequest): boolean {
+    return offeredKeys(request).some((key) => isAmong(key, this.settings.accessApiKeys));
+  }
+}
+
+@ApiTags('Nightly sync')
+@Controller()
+export class NightlyController {
+  constructor(
+    private readonly queue: NightlyQueue,
+    private readonly runs: NightlyRuns,
+  ) {}
+
+  @Post('manga/:id/access')
+  @AlsoAdmits(AccessKey)
+  @TakesNoBody()
+  @Answers(202, AccessCount, 'Note that a reader opened a series; also takes ACCESS_API_KEY')
+  async access(@Param('id') id: string): Promise<Success<AccessCount>> {
+    return ok({ access_count: await this.queue.recordAccess(id) });
+  }
+
+  @Post('nightly-sync/run')
+  @TakesNoBody()
+  @Answers(202, NightlyStatus, 'Start a nightly run now')
+  async run(): Promise<Success<NightlyStatus>> {
+    await this.runs.openNow();
+    return ok(await this.runs.status());
+  }
+
+  @Get('nightly-sync')
+  @Answers(200, NightlyStatus, 'Show the last run, and when the next is')
+  async status(): Promise<Success<NightlyStatus>> {
+    return ok(await this.runs.status());
+  }
+
+  @Get('nightly-sync/queue')
+  @Answers(200, QueuePage, 'List the queue in running order')
+  async list(@Query() query: PageQuery): Promise<Success<QueuePage>> {
+    return ok(await this.queue.list(query));
+  }
+}

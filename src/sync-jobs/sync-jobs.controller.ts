@@ -1,0 +1,46 @@
+import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Answers, ok, type Success } from '../common/api/envelope.js';
+import { Removed } from '../common/api/properties.js';
+import { TakesNoBody } from '../common/api/validation.js';
+import { NewSyncJob, SyncJobDetail, SyncJobPage, SyncJobQuery, SyncJobView, toSyncJobView } from './sync-job.dto.js';
+import { SyncJobsService } from './sync-jobs.service.js';
+
+@ApiTags('Sync jobs')
+@Controller('sync-jobs')
+export class SyncJobsController {
+  constructor(private readonly jobs: SyncJobsService) {}
+
+  @Post()
+  @Answers(201, SyncJobView, 'Fetch a range of chapters, once')
+  async create(@Body() input: NewSyncJob): Promise<Success<SyncJobView>> {
+    return ok(toSyncJobView(await this.jobs.create(input)));
+  }
+
+  @Get()
+  @Answers(200, SyncJobPage, 'List sync jobs, newest first')
+  async list(@Query() query: SyncJobQuery): Promise<Success<SyncJobPage>> {
+    return ok(await this.jobs.list(query));
+  }
+
+  @Get(':id')
+  @Answers(200, SyncJobDetail, 'Show a sync job and its chapters')
+  async detail(@Param('id') id: string): Promise<Success<SyncJobDetail>> {
+    return ok(await this.jobs.detail(id));
+  }
+
+  @Post(':id/retry')
+  @TakesNoBody()
+  @Answers(200, SyncJobView, 'Resume a sync job that failed')
+  async retry(@Param('id') id: string): Promise<Success<SyncJobView>> {
+    return ok(toSyncJobView(await this.jobs.retry(id)));
+  }
+
+  @Delete(':id')
+  @TakesNoBody()
+  @Answers(200, Removed, 'Remove a sync job, and stop the chapters that nobody else wants')
+  async remove(@Param('id') id: string): Promise<Success<Removed>> {
+    await this.jobs.remove(id);
+    return ok({ id }, 'Job removed');
+  }
+}

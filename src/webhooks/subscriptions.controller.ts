@@ -1,0 +1,41 @@
+import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Answers, ok, type Success } from '../common/api/envelope.js';
+import { PageQuery } from '../common/api/paging.js';
+import { Removed } from '../common/api/properties.js';
+import { TakesNoBody } from '../common/api/validation.js';
+import { CreatedSubscription, LastDelivery, NewSubscription, SubscriptionPage } from './subscription.dto.js';
+import { SubscriptionsService } from './subscriptions.service.js';
+
+@ApiTags('Webhooks')
+@Controller('webhooks/subscriptions')
+export class SubscriptionsController {
+  constructor(private readonly subscriptions: SubscriptionsService) {}
+
+  @Post()
+  @Answers(201, CreatedSubscription, 'Subscribe to events')
+  async create(@Body() input: NewSubscription): Promise<Success<CreatedSubscription>> {
+    return ok(await this.subscriptions.create(input));
+  }
+
+  @Get()
+  @Answers(200, SubscriptionPage, 'List subscriptions, each with its last delivery')
+  async list(@Query() query: PageQuery): Promise<Success<SubscriptionPage>> {
+    return ok(await this.subscriptions.list(query));
+  }
+
+  @Post(':id/test')
+  @TakesNoBody()
+  @Answers(200, LastDelivery, 'Send a test now, and say how it went')
+  async test(@Param('id') id: string): Promise<Success<LastDelivery>> {
+    return ok(await this.subscriptions.test(id));
+  }
+
+  @Delete(':id')
+  @TakesNoBody()
+  @Answers(200, Removed, 'Remove a subscription, and what it is still owed')
+  async remove(@Param('id') id: string): Promise<Success<Removed>> {
+    await this.subscriptions.remove(id);
+    return ok({ id }, 'Subscription removed');
+  }
+}

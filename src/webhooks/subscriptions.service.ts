@@ -1,0 +1,126 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { BadRequestException, Injectable, NotFoundException } from '@nestjs/common';
+import type { PageQuery } from '../common/api/paging.js';
+import { distinct } from '../common/lists.js';
+import { messageOf } from '../common/text/text.js';
+import { Clock } from '../common/time/clock.js';
+import { WorkSignals } from '../common/work/work-signals.js';
+import { Database } from '../database/database.js';
+import { sql } from '../database/sql.js';
+import { type ProductEvent, PUBLIC_EVENT_TYPES } from '../events/event.js';
+import { Events } from '../events/events.js';
+import { Delivery, ListenerState, listenerStateOf } from '../events/outbox.entities.js';
+import { namesNtfyTopic } from './formats.js';
+import { SubscriptionSender } from './subscription-sender.js';
+import type {
+  CreatedSubscription,
+  LastDelivery,
+  NewSubscription,
+  SubscriptionPage,
+  SubscriptionView,
+} from './subscription.dto.js';
+import { listenerIdOf, Subscription } from './subscription.entity.js';
+
+@Injectable()
+export class SubscriptionsService {
+  constructor(
+    private readonly database: Database,
+    private readonly sender: SubscriptionSender,
+    private readonly events: Events,
+    private readonly clock: Clock,
+    private readonly signals: WorkSignals,
+  ) {}
+
+  async create({
+    url,
+    events = [...PUBLIC_EVENT_TYPES],
+    format = 'standard',
+  }: NewSubscription): Promise<CreatedSubscription> {
+    if (format === 'ntfy' && !namesNtfyTopic(url))
+      throw new BadRequestException('url must end in the ntfy topic, as in https://ntfy.example/manga.');
+    const secret = `whsec_${randomBytes(32).toString('base64')}`;
+    const subscription = {
+      id: randomUUID(),
+      url,
+      events: distinct(events),
+      format,
+      secret,
+      isDisabled: false,
+      createdAt: this.clock.nowIso(),
+    };
+    await this.database.write((tx) => tx.insert(Subscription, subscription));
+    return { ...(await this.view(subscription)), secret };
+  }
+
+  async list(query: PageQuery): Promise<SubscriptionPage> {
+    const all = await this.database.read.find(Subscription, sql`TRUE ORDER BY created_at, id`);
+    return {
+      subscriptions: await Promise.all(query.cut(all).map((one) => this.view(one))),
+      ...query.describe(all.length),
+    };
+  }
+
+  async remove(id: string): Promise<void> {
+    const subscription = await this.get(id);
+    await this.database.write(async (tx) => {
+      await tx.remove(Subscription, subscription);
+      await this.events.forgetListener(tx, listenerIdOf(subscription));
+    });
+  }
+
+  /** Sent at once and not repeated. If it arrives, whatever the subscription is owed follows without its pause. */
+  async test(id: string): Promise<LastDelivery> {
+    const subscription = await this.get(id);
+    const [at, type] = [this.clock.nowIso(), 'subscription.test' as const];
+    const event: ProductEvent = {
+      id: randomUUID(),
+      type,
+      timestamp: at,
+      data: { message: 'This is a test from scraper-worker.' },
+    };
+    const error = await this.sender.send(subscription, [event]).then(() => null, messageOf);
+    await this.database.write(async (tx) => {
+      const state = {
+        ...(await listenerStateOf(tx, listenerIdOf(subscription))),
+        lastTriedAt: at,
+        lastEventType: type,
+        lastError: error,
+      };
+      await tx.upsert(ListenerState, error ? state : { ...state, lastDeliveredAt: at, failures: 0, readyAt: 0 });
+      if (error) return;
+      await tx.update(Subscription, subscription, { isDisabled: false });
+      await tx.run(sql`UPDATE deliveries SET ready_at = 0 WHERE listener_id = ${state.listenerId} AND failures > 0`);
+    });
+    this.signals.emit('deliveries');
+    return { at, type, succeeded: error === null, error };
+  }
+
+  private async get(id: string): Promise<Subscription> {
+    const subscription = await this.database.read.findOne(Subscription, sql`id = ${id}`);
+    if (!subscription) throw new NotFoundException('Subscription not found');
+    return subscription;
+  }
+
+  private async view(subscription: Subscription): Promise<SubscriptionView> {
+    const { id, url, events, format, isDisabled, createdAt } = subscription;
+    const { listenerId, lastTriedAt, lastEventType, lastDeliveredAt, lastError } = await listenerStateOf(
+      this.database.read,
+      listenerIdOf(subscription),
+    );
+    return {
+      id,
+      url,
+      events,
+      format,
+      disabled: isDisabled,
+      last_delivery:
+        lastTriedAt === null
+          ? null
+          : { at: lastTriedAt, type: lastEventType, succeeded: lastError === null, error: lastError },
+      last_delivered_at: lastDeliveredAt,
+      last_error: lastError,
+      pending: await this.database.read.count(Delivery, sql`listener_id = ${listenerId}`),
+      created_at: createdAt,
+    };
+  }
+}

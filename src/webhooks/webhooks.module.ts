@@ -1,0 +1,14 @@
+import { Module } from '@nestjs/common';
+import { JobsModule } from '../jobs/jobs.module.js';
+import { SyncModule } from '../sync/sync.module.js';
+import { InboundController, SignedWebhook } from './inbound.controller.js';
+import { SubscriptionSender } from './subscription-sender.js';
+import { SubscriptionsController } from './subscriptions.controller.js';
+import { SubscriptionsService } from './subscriptions.service.js';
+
+@Module({
+  imports: [SyncModule, JobsModule],
+  controllers: [InboundController, SubscriptionsController],
+  providers: [SignedWebhook, SubscriptionSender, SubscriptionsService],
+})
+export class WebhooksModule {}
