@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { HttpClient } from '../../common/http/http-client.js';
@@ -81,8 +82,9 @@ export class BackendClient {
 
   /** Null if a chapter may have slipped between two pages. Additions only repeat entries, but a removal hides one. */
   private async readPages(mangaId: string, signal: AbortSignal, search?: number): Promise<LibraryChapter[] | null> {
-    const chapters = new Map<string, LibraryChapter>();
-    let [entries, counted] = [0, 0];
+    const chapters: LibraryChapter[] = [];
+    let [counted, hasGrown] = [0, false];
+    let previous: LibraryChapter[] = [];
     for (let page = 1; ; page++) {
       const query = {
         page: `${page}`,
@@ -93,18 +95,18 @@ export class BackendClient {
       const request = { service: BACKEND, ...this.to(`/chapter/${mangaId}/list`, query), signal };
       const { data, meta } = await this.keys.use((key) => this.http.json({ ...request, ...withApiKey(key) }, listPage));
       if (meta.total_record < counted) return null;
-      const known = chapters.size;
-      for (const { chapter_id: id, chapter_number: number } of data ?? []) {
-        chapters.set(`${id} ${number}`, { id: String(id), number });
-      }
-      [entries, counted] = [entries + (data?.length ?? 0), meta.total_record];
-      assertWithin(SERIES_CHAPTERS, Math.max(counted, chapters.size), "The backend's list");
-      if (chapters.size === known && counted > 0) return null;
+      hasGrown ||= page > 1 && meta.total_record > counted;
+      counted = meta.total_record;
+      const listed = (data ?? []).map((one) => ({ id: String(one.chapter_id), number: one.chapter_number }));
+      assertWithin(SERIES_CHAPTERS, Math.max(counted, chapters.length + listed.length), "The backend's list");
+      const isStuck = listed.length === 0 || isDeepStrictEqual(listed, previous);
+      if (isStuck) return counted > 0 ? null : [];
+      chapters.push(...listed);
+      previous = listed;
       if (page < meta.total_page) continue;
-      // Within one page, a repeat is no effect of paging: the backend does hold the chapter twice.
-      if (page === 1 && entries >= counted)
-        return (data ?? []).map((one) => ({ id: String(one.chapter_id), number: one.chapter_number }));
-      return entries >= counted ? [...chapters.values()] : null;
+      if (chapters.length < counted) return null;
+      // Unless the list grew meanwhile, a repeat is no effect of paging: the backend does hold the chapter twice.
+      return hasGrown ? [...new Map(chapters.map((one) => [`${one.id} ${one.number}`, one])).values()] : chapters;
     }
   }
 
