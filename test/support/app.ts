@@ -7,7 +7,7 @@ import { PublicAddress } from '../../src/common/api/public-address.js';
 import { Clock } from '../../src/common/time/clock.js';
 import { Settings } from '../../src/config/settings.js';
 import { launch } from '../../src/server.js';
-import { SyncTicks } from '../../src/sync/sync-timers.js';
+import { SyncTicks } from '../../src/sync/sync-ticks.js';
 import { Client } from './client.js';
 import { startUpstream } from './upstream.js';
 import { startWordPressSite } from './wordpress.js';
