@@ -9,7 +9,7 @@ import { startServer } from './server.js';
 const UNWIND_MS = 1500;
 
 /** Runs the server as this process's one job, until a signal stops it. */
-export async function serve(settings: Settings): Promise<void> {
+export async function serve(settings: Settings, { greets }: { greets: boolean }): Promise<INestApplication> {
   const starting = startServer(settings);
   let isStopping = false;
   const stop = (): void => {
@@ -19,13 +19,16 @@ export async function serve(settings: Settings): Promise<void> {
     void starting.then((app) => app.close()).finally(() => process.exit(0));
   };
   process.on('SIGTERM', stop).on('SIGINT', stop);
-  greet(await starting, settings);
+
+  const app = await starting;
+  new Logger('Server').log(`${PRODUCT_NAME} ${PRODUCT_VERSION} listens at ${app.get(PublicAddress).listeningUrl()}.`);
+  if (greets) greet(app, settings);
+  return app;
 }
 
 function greet(app: INestApplication, settings: Settings): void {
   const address = app.get(PublicAddress).listeningUrl();
   const { generated } = app.get(AdminKeys);
-  new Logger('Server').log(`${PRODUCT_NAME} ${PRODUCT_VERSION} listens at ${address}.`);
   // Logs are JSON lines, so this is only for a person: one at a terminal, or one who has yet to learn the key.
   if (!generated && !process.stdout.isTTY) return;
   console.log(`
