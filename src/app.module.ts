@@ -25,6 +25,10 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
 @Module({})
 export class AppModule {
   static with(settings: Settings): DynamicModule {
+    // BullMQ is loaded only for a fleet.
+    const dispatch = settings.databaseUrl
+      ? import('./fleet/fleet.module.js').then(({ FleetModule }) => ({ module: FleetModule }))
+      : EmbeddedModule;
     return {
       module: AppModule,
       imports: [
@@ -35,7 +39,7 @@ export class AppModule {
         EventsModule,
         LimitsModule,
         SyncModule,
-        EmbeddedModule,
+        dispatch,
         MangaModule,
         DomainsModule,
         SyncJobsModule,

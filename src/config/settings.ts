@@ -162,6 +162,8 @@ export class Settings {
   readonly workerLeaseMs = this.read.get('WORKER_LEASE_MS', integer(1000), 30_000);
   readonly skipQueueEnqueue = this.read.get('SKIP_QUEUE_ENQUEUE', flag, false);
   readonly pendingAgeSeconds = this.read.get('PENDING_AGE_SECONDS', decimal(0, 86_400), 30);
+  /** How long new work lies before a fleet's workers take it. */
+  readonly enqueueDelayMs = this.databaseUrl && this.skipQueueEnqueue ? this.pendingAgeSeconds * 1000 : 0;
 
   private constructor(private readonly read: SettingReader) {}
 }

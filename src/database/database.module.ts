@@ -1,8 +1,9 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import { ensureWritableFolder } from '../common/files/storage-errors.js';
 import { Settings } from '../config/settings.js';
 import { ClockWatch } from './clock-watch.js';
 import { Database } from './database.js';
-import { openSqlite } from './open-sqlite.js';
+import type { Engine } from './engine.js';
 import type { EntityClass } from './reader.js';
 
 @Module({})
@@ -11,8 +12,16 @@ export class DatabaseModule {
     const database = {
       provide: Database,
       inject: [Settings],
-      useFactory: async (settings: Settings) => new Database(await openSqlite(settings.databasePath, entities)),
+      useFactory: async (settings: Settings) => new Database(await openEngine(settings, entities)),
     };
     return { module: DatabaseModule, global: true, providers: [database, ClockWatch], exports: [Database, ClockWatch] };
   }
+}
+
+/** Only the driver that is used is loaded. */
+async function openEngine(settings: Settings, entities: EntityClass<object>[]): Promise<Engine> {
+  const { databaseUrl, databasePath, dataFolder, workerLeaseMs } = settings;
+  if (!databaseUrl) return (await import('./open-sqlite.js')).openSqlite(databasePath, entities);
+  ensureWritableFolder(dataFolder, 'DATABASE_PATH');
+  return (await import('./open-postgres.js')).openPostgres(databaseUrl, entities, workerLeaseMs);
 }

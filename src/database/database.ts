@@ -1,68 +1,33 @@
 import { Logger, type OnApplicationShutdown } from '@nestjs/common';
-import type { DataSource, EntityMetadata } from 'typeorm';
-import { codeOf } from '../common/text/text.js';
+import type { EntityMetadata } from 'typeorm';
+import type { Engine } from './engine.js';
 import { Reader } from './reader.js';
 import { sql } from './sql.js';
 import { Transaction } from './transaction.js';
 
-export interface Connections {
-  writer: DataSource;
-  reader: DataSource;
-  close(): Promise<void>;
-}
-
-/**
- * TypeORM runs all of SQLite on one connection, where overlapping transactions silently lose each other's rows.
- * So every write waits its turn in one queue, and reads use a second connection, which sees only what is committed.
- */
+/** The one way to the data: `read` for what is committed, and `write` for a transaction. */
 export class Database implements OnApplicationShutdown {
   readonly read: Reader;
   private readonly logger = new Logger(Database.name);
-  private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly connections: Connections) {
-    this.read = new Reader(connections.reader.createQueryRunner());
+  constructor(readonly engine: Engine) {
+    this.read = new Reader(engine.dataSource, (statement) => engine.read(statement));
   }
 
   get entities(): EntityMetadata[] {
-    return this.connections.writer.entityMetadatas;
+    return this.engine.dataSource.entityMetadatas;
   }
 
-  /** True for an error that says nothing about the work that met it. */
-  static isOutage(error: unknown): boolean {
-    return /^SQLITE_(FULL|IOERR|BUSY)/.test(codeOf(error) ?? '');
-  }
-
-  /** Runs `work` as one transaction. It must not await another `write`, which would wait for itself. */
-  write<Result>(work: (tx: Transaction) => Promise<Result>, _scope?: string): Promise<Result> {
-    const result = this.queue.then(() => this.transact(work));
-    this.queue = result.catch(() => undefined);
-    return result;
-  }
-
-  async ping(): Promise<void> {
-    await this.read.value(sql`SELECT 1 FROM stored_values LIMIT 1`);
-  }
-
-  async onApplicationShutdown(): Promise<void> {
-    await this.queue;
-    await this.connections.close();
-  }
-
-  private async transact<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
-    const runner = this.connections.writer.createQueryRunner();
-    const tx = new Transaction(runner);
-    // IMMEDIATE waits for another process's write. A deferred transaction would fail halfway instead.
-    await runner.query('BEGIN IMMEDIATE');
-    let result: Result;
-    try {
-      result = await work(tx);
-      await runner.query('COMMIT');
-    } catch (error) {
-      // On some errors, such as a full disk, SQLite has rolled back already.
-      await runner.query('ROLLBACK').catch(() => undefined);
-      throw error;
-    }
+  /**
+   * Runs `work` as one transaction. It must not await another `write`, which could wait for itself.
+   * With no `scope` it runs alone. With one, such as a `manga_id`, PostgreSQL runs it beside those of other scopes,
+   * so it must touch only what belongs to that scope, or take more with `tx.lock`.
+   */
+  async write<Result>(work: (tx: Transaction) => Promise<Result>, scope?: string): Promise<Result> {
+    const { result, tx } = await this.engine.transact(async (session) => {
+      const tx = new Transaction(this.engine.dataSource, session);
+      return { result: await work(tx), tx };
+    }, scope);
     for (const action of tx.afterCommitActions) {
       try {
         action();
@@ -71,5 +36,13 @@ export class Database implements OnApplicationShutdown {
       }
     }
     return result;
+  }
+
+  async ping(): Promise<void> {
+    await this.read.value(sql`SELECT 1 FROM stored_values LIMIT 1`);
+  }
+
+  onApplicationShutdown(): Promise<void> {
+    return this.engine.close();
   }
 }

@@ -6,13 +6,13 @@ import { DataSource } from 'typeorm';
 import { ensureWritableFolder } from '../common/files/storage-errors.js';
 import { StartupError } from '../common/startup-error.js';
 import { codeOf, messageOf } from '../common/text/text.js';
-import type { Connections } from './database.js';
 import { assertNoneIsNewer, MIGRATIONS, MIGRATIONS_TABLE } from './migrations.js';
 import type { EntityClass } from './reader.js';
 import { backupFolderOf, backUpSqlite } from './sqlite-backup.js';
+import { SqliteEngine } from './sqlite.engine.js';
 
 /** Locks the database for this process, brings its schema up to date and connects to it. */
-export async function openSqlite(path: string, entities: EntityClass<object>[]): Promise<Connections> {
+export async function openSqlite(path: string, entities: EntityClass<object>[]): Promise<SqliteEngine> {
   ensureWritableFolder(dirname(path), 'DATABASE_PATH');
   const options = { type: 'better-sqlite3', database: path, entities, statementCacheSize: 500 } as const;
   const reader = new DataSource({ ...options, readonly: true });
@@ -47,7 +47,7 @@ export async function openSqlite(path: string, entities: EntityClass<object>[]):
     const user = `uid ${process.getuid?.() ?? 'unknown'}`;
     throw new StartupError(`DATABASE_PATH: ${user} cannot open ${path}: ${messageOf(error)}`, { cause: error });
   }
-  return { reader, writer, close };
+  return new SqliteEngine(writer, reader, close);
 }
 
 /** The system drops SQLite's lock when its process ends, however it ends, so no stale lock is ever left. */

@@ -1,4 +1,5 @@
-import type { EntityMetadata, QueryResult, QueryRunner } from 'typeorm';
+import type { DataSource, EntityMetadata } from 'typeorm';
+import type { Outcome } from './engine.js';
 import { Sql, sql } from './sql.js';
 
 export type EntityClass<Entity> = new () => Entity;
@@ -8,10 +9,13 @@ export type EntityClass<Entity> = new () => Entity;
  * numbers into a statement's text, so SQLite would compile almost every statement anew.
  */
 export class Reader {
-  constructor(protected readonly runner: QueryRunner) {}
+  constructor(
+    protected readonly dataSource: DataSource,
+    protected readonly execute: (statement: Sql) => Promise<Outcome>,
+  ) {}
 
   async rows<Row>(query: Sql): Promise<Row[]> {
-    return (await this.execute(query)).records as Row[];
+    return (await this.execute(query)).rows as Row[];
   }
 
   /** The first column of the first row. */
@@ -23,7 +27,7 @@ export class Reader {
   /** `where` may end in ORDER BY and LIMIT. */
   async find<Entity extends object>(entity: EntityClass<Entity>, where = sql`TRUE`): Promise<Entity[]> {
     const { columns } = this.metadataOf(entity);
-    const { driver } = this.runner.dataSource;
+    const { driver } = this.dataSource;
     const rows = await this.rows<Record<string, unknown>>(sql`SELECT * FROM ${this.tableOf(entity)} WHERE ${where}`);
     return rows.map((row) => {
       const found: Record<string, unknown> = {};
@@ -47,12 +51,8 @@ export class Reader {
     return (await this.value(sql`SELECT 1 FROM ${this.tableOf(entity)} WHERE ${where} LIMIT 1`)) !== null;
   }
 
-  protected execute({ text, values }: Sql): Promise<QueryResult> {
-    return this.runner.query(text, [...values], true);
-  }
-
   protected metadataOf(entity: EntityClass<object>): EntityMetadata {
-    return this.runner.dataSource.getMetadata(entity);
+    return this.dataSource.getMetadata(entity);
   }
 
   protected tableOf(entity: EntityClass<object>): Sql {

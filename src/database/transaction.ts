@@ -1,3 +1,5 @@
+import type { DataSource } from 'typeorm';
+import type { Session } from './engine.js';
 import { type EntityClass, Reader } from './reader.js';
 import { joinSql, Sql, sql } from './sql.js';
 
@@ -7,19 +9,26 @@ type Pair = [column: Sql, value: unknown];
 export class Transaction extends Reader {
   readonly afterCommitActions: (() => void)[] = [];
 
+  constructor(
+    dataSource: DataSource,
+    private readonly session: Session,
+  ) {
+    super(dataSource, (statement) => session.execute(statement));
+  }
+
   /** For hints and logs, which must not happen if the transaction is rolled back. */
   afterCommit(action: () => void): void {
     this.afterCommitActions.push(action);
   }
 
   /** Keeps out the transactions that have this scope, until this one ends. */
-  lock(_scope: string): Promise<void> {
-    return Promise.resolve();
+  lock(scope: string): Promise<void> {
+    return this.session.lock(scope);
   }
 
   /** Gives the number of rows changed. */
   async run(statement: Sql): Promise<number> {
-    return (await this.execute(statement)).affected ?? 0;
+    return (await this.execute(statement)).changed;
   }
 
   async insert<Entity extends object>(entity: EntityClass<Entity>, row: Entity, onConflict = sql``): Promise<Entity> {
@@ -67,7 +76,7 @@ export class Transaction extends Reader {
   }
 
   private pairs(entity: EntityClass<object>, row: object, columns = this.metadataOf(entity).columns): Pair[] {
-    const { driver } = this.runner.dataSource;
+    const { driver } = this.dataSource;
     const values = row as Record<string, unknown>;
     return columns
       .filter((column) => values[column.propertyName] !== undefined)

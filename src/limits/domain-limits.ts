@@ -47,7 +47,7 @@ export class DomainLimits {
   async awaitTurn({ domain, delayBetweenChaptersMs }: Limits, signal: AbortSignal): Promise<void> {
     if (delayBetweenChaptersMs === 0) return;
     for (;;) {
-      const waitMs = await this.database.write((tx) => this.takeTurn(tx, domain));
+      const waitMs = await this.database.write((tx) => this.takeTurn(tx, domain), `turn:${domain}`);
       if (waitMs <= 0) return;
       // Looks again now and then, in case the delay was changed.
       await sleep(Math.min(waitMs, SECOND_MS), signal);

@@ -33,7 +33,7 @@ export class RequestRates {
       if (blocking !== undefined) return Math.ceil(blocking + perMs - now);
       await recentStarts.set(tx, [...starts, now]);
       return 0;
-    });
+    }, `rate:${key}`);
   }
 
   /** Waits until the rate allows a request, and counts it. */

@@ -18,6 +18,7 @@ import { Holds } from './holds.js';
 
 /** A relay is blamed once this many domains have failed behind it. */
 const RELAYED_THRESHOLD = 3;
+const HOLDS_SCOPE = 'holds';
 
 /** Who is making a call. */
 export interface Caller {
@@ -59,7 +60,10 @@ export class ServiceWatch {
       if (!(error instanceof ServiceError)) throw error;
       await this.reached(reachedDespite(error.failure, services));
       if (error.failure.fault === 'failed') throw error;
-      const isHeld = await this.database.write((tx) => this.recordFailure(tx, error.failure, caller.subject));
+      const isHeld = await this.database.write(
+        (tx) => this.recordFailure(tx, error.failure, caller.subject),
+        HOLDS_SCOPE,
+      );
       const isProbeTimeout = caller.probing.length > 0 && error.failure.fault === 'timeout';
       throw isHeld && !isProbeTimeout ? new PostponedError(error) : error;
     }
@@ -74,7 +78,7 @@ export class ServiceWatch {
         if (hold && this.mustRunItsCourse(hold)) return;
         await this.holds.lift(tx, service);
         if (hold?.kind === 'outage') await this.announceRecovery(tx, hold);
-      });
+      }, HOLDS_SCOPE);
     }
   }
 

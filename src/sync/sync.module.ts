@@ -20,6 +20,7 @@ import { SeriesScans } from './series/series-scans.js';
 import { SeriesTasks } from './series/series-tasks.js';
 import { WaitingReasons } from './series/waiting-reasons.js';
 
+import { ArchiveKeeper } from './tasks/archive-keeper.js';
 import { ChapterSchedule } from './tasks/chapter-schedule.js';
 import { ChapterWork } from './tasks/chapter-work.js';
 import { Pipeline } from './tasks/pipeline.js';
@@ -43,7 +44,7 @@ const shared = [
   WaitingReasons,
 ];
 const scanning = [ScanSchedule, ScanVisits, Scanner];
-const chapters = [Pipeline, Transitions];
+const chapters = [ArchiveKeeper, Pipeline, Transitions];
 
 @Module({
   imports: [SourcesModule, LibraryModule],

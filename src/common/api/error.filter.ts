@@ -1,5 +1,6 @@
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException, Logger } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { DatabaseOutageError } from '../../database/engine.js';
 import { messageOf } from '../text/text.js';
 import { takesFile } from './bodies.js';
 import { failure } from './envelope.js';
@@ -13,7 +14,7 @@ export class ErrorFilter implements ExceptionFilter {
     const reply = host.switchToHttp().getResponse<FastifyReply>();
     const request = host.switchToHttp().getRequest<FastifyRequest>();
     const status = statusOf(error);
-    if (status === undefined) this.logger.error(error);
+    if (status === undefined || error instanceof DatabaseOutageError) this.logger.error(error);
     const text =
       status === undefined ? 'Something went wrong here. The log has the details.' : explain(error, status, request);
     void reply.status(status ?? 500).send(failure(text));
@@ -22,12 +23,14 @@ export class ErrorFilter implements ExceptionFilter {
 
 function statusOf(error: unknown): number | undefined {
   if (error instanceof HttpException) return error.getStatus();
+  if (error instanceof DatabaseOutageError) return 503;
   const status = (error as { statusCode?: number } | null)?.statusCode ?? 500;
   return status >= 400 && status < 500 ? status : undefined;
 }
 
 function explain(error: unknown, status: number, request: FastifyRequest): string {
   const [limit, type] = takesFile(request) ? ['20 MB', 'text/csv'] : ['1 MB', 'application/json'];
+  if (error instanceof DatabaseOutageError) return 'The database cannot be used just now. Try again shortly.';
   if (status === 413) return `The body is too large. The limit is ${limit}.`;
   if (status === 415) return `The content type is not supported. Send the body with Content-Type: ${type}.`;
   return messageOf(error);

@@ -1,5 +1,6 @@
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { networkInterfaces } from 'node:os';
 import { Injectable } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import { Settings } from '../../config/settings.js';
@@ -16,14 +17,26 @@ export class PublicAddress {
   ) {}
 
   urlOf(path: string): string {
-    return joinUrl(this.settings.apiUrl ?? this.listeningUrl(), path).href;
+    return joinUrl(this.settings.apiUrl ?? (this.settings.databaseUrl ? this.directUrl() : this.listeningUrl()), path)
+      .href;
   }
 
+  /** For a person on this machine. */
   listeningUrl(): string {
+    return this.urlOn('localhost');
+  }
+
+  /** For another machine of the fleet. */
+  directUrl(): string {
+    const addresses = EVERY_INTERFACE.includes(this.settings.host) ? Object.values(networkInterfaces()).flat() : [];
+    return this.urlOn(addresses.find((one) => one?.family === 'IPv4' && !one.internal)?.address ?? 'localhost');
+  }
+
+  private urlOn(nameForEveryInterface: string): string {
     const { host, port } = this.settings;
     const server = this.adapterHost.httpAdapter.getHttpServer() as Server;
     const bound = server.address() as AddressInfo | null;
-    const name = EVERY_INTERFACE.includes(host) ? 'localhost' : host;
+    const name = EVERY_INTERFACE.includes(host) ? nameForEveryInterface : host;
     return `http://${name.includes(':') ? `[${name}]` : name}:${bound?.port ?? port}`;
   }
 }

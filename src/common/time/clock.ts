@@ -9,9 +9,12 @@ export const DAY_MS = 24 * HOUR_MS;
 /** Injected wherever time matters, so that a test can move it. */
 @Injectable()
 export class Clock {
+  /** How far this machine is behind the clock that its fleet goes by. */
+  offsetMs = 0;
+
   /** The time of day, in milliseconds since 1970. It can jump. */
   now(): number {
-    return Date.now();
+    return Date.now() + this.offsetMs;
   }
 
   /** Milliseconds since some fixed moment, for measuring spans. It never jumps. */

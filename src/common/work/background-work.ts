@@ -4,6 +4,8 @@ export interface Worker {
   start(): void | Promise<void>;
   /** Starts nothing more, and ends when what is in flight has. */
   stop(): Promise<void>;
+  /** Runs once every worker has stopped. */
+  afterAll?(): Promise<void>;
 }
 
 /** Work starts once the server listens and stops before it closes, because the uploader may need an archive link. */
@@ -24,5 +26,6 @@ export class BackgroundWork implements BeforeApplicationShutdown {
   async beforeApplicationShutdown(): Promise<void> {
     this.isStopping = true;
     await Promise.all(this.workers.map((worker) => worker.stop()));
+    for (const worker of this.workers) await worker.afterAll?.();
   }
 }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { BackgroundWork } from './background-work.js';
 import { Leadership } from './leadership.js';
-import { type Look, WorkLoop } from './work-loop.js';
+import type { Look, WorkLoop } from './work-loop.js';
 import { WorkSignals } from './work-signals.js';
 
 /** Makes the loops that run in one process only. */
@@ -15,9 +15,9 @@ export class LeaderLoops {
 
   /** Call it from a constructor. `drain` waits for whatever the looks have started. */
   add(name: string, signal: 'jobs' | 'deliveries', look: Look, drain?: () => Promise<void>): WorkLoop {
-    const loop = new WorkLoop(name, () => (this.leadership.isHeld() ? look() : Promise.resolve(null)));
+    const loop = this.leadership.loop(name, look);
     this.signals.on(signal, () => loop.wake());
-    this.leadership.on('gained', () => loop.wake());
+
     this.background.add({ start: () => loop.start(), stop: () => loop.stop().then(drain) });
     return loop;
   }

@@ -3,13 +3,13 @@ import { messageOf } from '../text/text.js';
 import { SECOND_MS, sleep } from '../time/clock.js';
 
 /** Keeps trying to store an outcome while the database is out of reach, since nobody frees a claim whose holder lives. */
-export async function persistently(what: string, signal: AbortSignal, store: () => Promise<void>): Promise<void> {
+export async function persistently(what: string, givesUp: () => boolean, store: () => Promise<void>): Promise<void> {
   for (;;) {
     try {
       return await store();
     } catch (error) {
-      if (signal.aborted) return;
-      new Logger('Database').error(`${what} could not be stored. ${messageOf(error)}`);
+      if (givesUp()) return;
+      new Logger('Database').warn(`${what} could not be stored. ${messageOf(error)}`);
       await sleep(SECOND_MS);
     }
   }

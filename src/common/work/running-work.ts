@@ -26,7 +26,8 @@ export class RunningWork {
     return new Set([...this.runs].map(({ id }) => id));
   }
 
-  start(id: string, work: (signal: AbortSignal) => Promise<void>): void {
+  /** Gives a promise of its end, which never fails. */
+  run(id: string, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
     const controller = new AbortController();
     const ended = work(controller.signal)
       .catch((error: unknown) => this.logger.error(error))
@@ -36,6 +37,11 @@ export class RunningWork {
       });
     const run = { id, controller, ended };
     this.runs.add(run);
+    return ended;
+  }
+
+  start(id: string, work: (signal: AbortSignal) => Promise<void>): void {
+    void this.run(id, work);
   }
 
   abort(id: string): void {

@@ -12,6 +12,8 @@ interface Signals {
   deliveries: [];
   /** Whoever is running the scan or task with this id has lost its claim, and should stop. */
   revoked: [id: string];
+  /** Whoever holds the archive with this token may remove it. */
+  discarded: [token: string];
 }
 
 /** Hints within one process. Nothing depends on their arrival: the database has the truth, and timers look again. */

@@ -21,6 +21,8 @@ export interface Work {
   look(): Promise<Outlook>;
   /** Takes up to `limit` of what may start now, each with its domain's slot. */
   claim(limit: number, holder: string): Promise<{ claims: Claim[]; nextAt: number | null }>;
+  /** Who has claims. */
+  holders(): Promise<string[]>;
   /** Takes back what `holder` was running; every claim, if none is named. */
   takeBack(holder?: string): Promise<void>;
 }

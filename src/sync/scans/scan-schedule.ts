@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { earliest } from '../../common/time/clock.js';
+import { Clock, earliest } from '../../common/time/clock.js';
 import type { Reader } from '../../database/reader.js';
 import { sql } from '../../database/sql.js';
 import { Library } from '../../library/library.js';
@@ -35,12 +35,14 @@ export class ScanSchedule {
     private readonly holds: Holds,
     private readonly sources: Sources,
     private readonly library: Library,
+    private readonly clock: Clock,
   ) {}
 
   async offers(reader: Reader): Promise<{ offers: ScanOffer[]; nextAt: number | null }> {
-    const rows = await this.domainsWithRoom(reader);
+    const now = this.clock.now();
+    const rows = await this.domainsWithRoom(reader, now);
     const offers: ScanOffer[] = [];
-    let nextAt: number | null = null;
+    let nextAt = await reader.value<number>(sql`SELECT MIN(ready_at) FROM scans WHERE ready_at > ${now}`);
     if (rows.length === 0) return { offers, nextAt };
 
     const holds = await this.holds.snapshot(reader);
@@ -64,13 +66,15 @@ export class ScanSchedule {
     return { scanId: scan.id, mangaId: scan.manga_id, order: [0, row.last_scan_turn], probes };
   }
 
-  private domainsWithRoom(reader: Reader): Promise<DomainRow[]> {
+  private domainsWithRoom(reader: Reader, now: number): Promise<DomainRow[]> {
     return reader.rows<DomainRow>(sql`
       SELECT g.domain, g.last_scan_turn, s.id, s.manga_id, s.rank, COALESCE(d.source, ${AUTO_SOURCE}) AS source
       FROM domain_gates g
       CROSS JOIN scans s
       LEFT JOIN source_domains d ON d.domain = g.domain
-      WHERE s.id = (SELECT id FROM scans WHERE domain = g.domain AND is_running = FALSE ORDER BY rank, tried_at LIMIT 1)
+      WHERE s.id = (
+          SELECT id FROM scans WHERE domain = g.domain AND is_running = FALSE AND ready_at <= ${now}
+          ORDER BY rank, tried_at LIMIT 1)
         AND COALESCE(d.is_active, TRUE)
         AND (SELECT COUNT(*) FROM scans WHERE visiting = g.domain) < ${MAX_SCANS_PER_DOMAIN}`);
   }

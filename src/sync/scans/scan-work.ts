@@ -54,6 +54,10 @@ export class ScanWork implements Work {
     }, this.kind);
   }
 
+  async holders(): Promise<string[]> {
+    return (await this.database.read.find(Scan, sql`is_running = TRUE`)).flatMap(({ claimedBy }) => claimedBy ?? []);
+  }
+
   takeBack(holder?: string): Promise<void> {
     return this.database.write(async (tx) => {
       for (const scan of await tx.find(Scan, holder ? sql`claimed_by = ${holder}` : sql`is_running = TRUE`)) {
@@ -67,7 +71,7 @@ export class ScanWork implements Work {
   private async take(tx: Transaction, offer: ScanOffer, holder: string): Promise<Claim | null> {
     await tx.lock(offer.mangaId);
     const scan = await tx.findOne(Scan, sql`id = ${offer.scanId}`);
-    if (!scan) return null;
+    if (!scan || scan.isRunning) return null;
     const claimed = { claim: randomUUID(), claimedBy: holder, triedAt: this.clock.now() };
     await tx.update(Scan, scan, { ...claimed, isRunning: true, visiting: scan.domain });
     const nextTurn = sql`(SELECT MAX(last_scan_turn) + 1 FROM domain_gates)`;

@@ -16,6 +16,7 @@ export type Urgency = (typeof URGENCIES)[number];
 /** A scan that has been asked for and has not ended. An asker has one at most. */
 @Entity('scans')
 @Index('ix_scans_turn', ['domain', 'isRunning', 'rank', 'triedAt'])
+@Index('ix_scans_ready', ['readyAt'])
 @Index('ix_scans_visiting', ['visiting'])
 @Index('ix_scans_manga_id', ['mangaId'])
 export class Scan {
@@ -39,6 +40,7 @@ export class Scan {
   /** Unlike a counter, this cannot come back when a scan is removed and asked for anew. */
   @TextColumn({ nullable: true }) claim!: string | null;
   @TextColumn({ nullable: true }) claimedBy!: string | null;
+  @DeadlineColumn() readyAt!: number;
   @DeadlineColumn() triedAt!: number;
   @TimeColumn() requestedAt!: string;
 }

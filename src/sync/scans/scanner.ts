@@ -4,6 +4,7 @@ import { Clock } from '../../common/time/clock.js';
 import { persistently } from '../../common/work/persistently.js';
 import { WorkSignals } from '../../common/work/work-signals.js';
 import { Database } from '../../database/database.js';
+import { DatabaseOutageError } from '../../database/engine.js';
 import { sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
 import { Events } from '../../events/events.js';
@@ -45,10 +46,14 @@ export class Scanner {
       if (subject) await this.scan(scan, subject, probing, signal);
       else await this.end(scan);
     } catch (error) {
-      const isPostponed = signal.aborted || error instanceof PostponedError || Database.isOutage(error);
+      const isPostponed = signal.aborted || error instanceof PostponedError || error instanceof DatabaseOutageError;
       if (!isPostponed) this.logger.warn(`The scan of ${scan.mangaId} failed. ${messageOf(error)}`);
       const fail = (tx: Transaction, asker: Asker): Promise<void> => asker.scanFailed(tx, scan, messageOf(error));
-      await persistently("A scan's outcome", signal, () => (isPostponed ? this.postpone(scan) : this.end(scan, fail)));
+      await persistently(
+        "A scan's outcome",
+        () => signal.aborted,
+        () => (isPostponed ? this.postpone(scan) : this.end(scan, fail)),
+      );
     }
   }
 

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Clock } from '../../common/time/clock.js';
 import { domainOf } from '../../common/urls.js';
 import { WorkSignals } from '../../common/work/work-signals.js';
+import { Settings } from '../../config/settings.js';
 import type { Reader } from '../../database/reader.js';
 import { sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
@@ -27,6 +28,7 @@ export class Scans {
   constructor(
     private readonly limits: DomainLimits,
     private readonly clock: Clock,
+    private readonly settings: Settings,
     private readonly signals: WorkSignals,
   ) {}
 
@@ -63,6 +65,7 @@ export class Scans {
       isForced,
       ...NOT_RUNNING,
       runsAgain: false,
+      readyAt: this.settings.enqueueDelayMs && this.clock.now() + this.settings.enqueueDelayMs,
       triedAt: this.clock.now(),
       requestedAt: this.clock.nowIso(),
     });

@@ -79,7 +79,7 @@ export class SeriesScans {
   private async afterRewind(tx: Transaction): Promise<void> {
     const now = this.clock.nowIso();
     await tx.run(
-      sql`UPDATE manga_registry SET next_scan_at = ${now} WHERE next_scan_at IS NOT NULL AND updated_at > ${now}`,
+      sql`UPDATE manga_registry SET next_scan_at = ${now} WHERE next_scan_at IS NOT NULL AND (updated_at > ${now} OR last_scan_attempt_at > ${now})`,
     );
     await tx.run(sql`UPDATE chapters SET seen_at = NULL WHERE seen_at > ${now}`);
   }

@@ -27,6 +27,8 @@ export interface FetchOffer {
   stage: 'fetch';
   domain: string;
   mangaId: string;
+  /** How many chapters the domain would let start at once. */
+  room: number;
   /** Lower goes first. */
   order: number[];
   probes: Hold[];
@@ -45,6 +47,7 @@ interface DomainRow {
   last_turn: number;
   last_claim_at: number;
   delay_ms: number;
+  room: number;
   source: string;
 }
 
@@ -121,7 +124,8 @@ export class ChapterSchedule {
     const now = this.clock.now();
     const offers: FetchOffer[] = [];
     let nextAt = await reader.value<number>(sql`SELECT MIN(ready_at) FROM lanes WHERE ready_at > ${now}`);
-    for (const row of await this.domainsWithRoom(reader, holds, where)) {
+    for (const row of await this.readyDomains(reader, holds, where)) {
+      if (row.room <= 0) continue;
       const clearance = holds.clearance(this.sources.servicesFor(row, 'chapter'), 'chapter');
       const turnAt = row.last_claim_at + row.delay_ms;
       if (!clearance.isOpen || turnAt > now) {
@@ -129,7 +133,8 @@ export class ChapterSchedule {
         continue;
       }
       const { probes } = clearance;
-      const offer = { stage: 'fetch', domain: row.domain, probes } as const;
+      const room = row.delay_ms > 0 || probes.length > 0 ? 1 : row.room;
+      const offer = { stage: 'fetch', domain: row.domain, room, probes } as const;
       if (probes.length === 0) offers.push({ ...offer, mangaId: row.manga_id, order: [1, row.rank, row.last_turn] });
       else
         offers.push({
@@ -141,13 +146,15 @@ export class ChapterSchedule {
     return { offers: inOrder(offers), nextAt };
   }
 
-  /** Each active domain that has a free slot and a ready lane, with its best lane. */
-  private domainsWithRoom(reader: Reader, holds: HoldSnapshot, where: Sql): Promise<DomainRow[]> {
+  /** Each active domain that has a ready lane, with its best lane. */
+  private readyDomains(reader: Reader, holds: HoldSnapshot, where: Sql): Promise<DomainRow[]> {
     const { defaultDomainDelayMs, defaultDomainConcurrency } = this.settings;
     return reader.rows<DomainRow>(sql`
       SELECT g.domain, g.last_claim_at, l.manga_id, l.rank, l.last_turn,
         COALESCE(d.delay_between_chapters_ms, ${defaultDomainDelayMs}) AS delay_ms,
-        COALESCE(d.source, ${AUTO_SOURCE}) AS source
+        COALESCE(d.source, ${AUTO_SOURCE}) AS source,
+        COALESCE(d.max_concurrent_chapters, ${defaultDomainConcurrency}) -
+          (SELECT COUNT(*) FROM manga_sync_tasks WHERE status = 'scraping' AND domain = g.domain) AS room
       FROM domain_gates g
       CROSS JOIN lanes l
       LEFT JOIN source_domains d ON d.domain = g.domain
@@ -157,9 +164,7 @@ export class ChapterSchedule {
           SELECT manga_id FROM lanes
           WHERE domain = g.domain AND ready_at <= ${this.clock.now()} AND ${isFree(holds)}
           ORDER BY rank, last_turn LIMIT 1)
-        AND COALESCE(d.is_active, TRUE)
-        AND COALESCE(d.max_concurrent_chapters, ${defaultDomainConcurrency}) >
-          (SELECT COUNT(*) FROM manga_sync_tasks WHERE status = 'scraping' AND domain = g.domain)`);
+        AND COALESCE(d.is_active, TRUE)`);
   }
 
   private async longestWaiting(reader: Reader, holds: HoldSnapshot, row: DomainRow): Promise<string> {

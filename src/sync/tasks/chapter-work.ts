@@ -10,12 +10,14 @@ import type { Claim, Outlook, Work } from '../dispatch/work.js';
 import { bestOf, ChapterSchedule, type Offer } from './chapter-schedule.js';
 import { refreshLane } from './lanes.js';
 import { Pipeline } from './pipeline.js';
-import { Task } from './task.entity.js';
+import { IS_RUNNING, Task } from './task.entity.js';
 import { Tasks } from './tasks.js';
 import { Transitions } from './transitions.js';
 
 /** Keeps turns in order when several are taken within one millisecond. */
 const TURN_STEP_MS = 0.001;
+/** A domain's room may be more than it has chapters for, so a look promises only a few. */
+const MAX_STARTABLE_PER_DOMAIN = 3;
 
 /** Turns the schedule's offers into claims. */
 @Injectable()
@@ -39,7 +41,10 @@ export class ChapterWork implements Work {
 
   async look(): Promise<Outlook> {
     const { offers, nextAt } = await this.schedule.offers(this.database.read, this.slots);
-    return { startable: offers.length, nextAt };
+    const counts = offers.map((offer) =>
+      offer.stage === 'fetch' ? Math.min(offer.room, MAX_STARTABLE_PER_DOMAIN) : 1,
+    );
+    return { startable: counts.reduce((sum, count) => sum + count, 0), nextAt };
   }
 
   claim(limit: number, holder: string): ReturnType<Work['claim']> {
@@ -59,6 +64,10 @@ export class ChapterWork implements Work {
       }
       return { claims, nextAt };
     }, this.kind);
+  }
+
+  async holders(): Promise<string[]> {
+    return (await this.database.read.find(Task, IS_RUNNING)).flatMap(({ claimedBy }) => claimedBy ?? []);
   }
 
   takeBack(holder?: string): Promise<void> {

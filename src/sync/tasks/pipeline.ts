@@ -4,6 +4,7 @@ import { messageOf } from '../../common/text/text.js';
 import { Clock, MINUTE_MS } from '../../common/time/clock.js';
 import { persistently } from '../../common/work/persistently.js';
 import { Database } from '../../database/database.js';
+import { DatabaseOutageError } from '../../database/engine.js';
 import { Events } from '../../events/events.js';
 import { Library, type LibraryChapter, type LibrarySeries, type StagedChapter } from '../../library/library.js';
 import { DomainLimits } from '../../limits/domain-limits.js';
@@ -11,15 +12,17 @@ import { Holds } from '../../limits/holds.js';
 import { PostponedError, ServiceWatch } from '../../limits/service-watch.js';
 import { type Archive, UnusableArchiveError } from '../../sources/source.js';
 import { Sources } from '../../sources/sources.js';
-import { Spool } from '../../sources/spool.js';
 import { LibraryViews } from '../series/library-views.js';
+import { ArchiveKeeper } from './archive-keeper.js';
 import { candidateOf } from './candidates.js';
 import { ChapterSchedule } from './chapter-schedule.js';
-import { archiveOf, type Task } from './task.entity.js';
+import type { Task } from './task.entity.js';
 import { LostClaimError, type Setback, Transitions } from './transitions.js';
 
 /** How long a look in the library is believed. */
 const LOOK_LIFE_MS = MINUTE_MS;
+/** Less than the shortest lease that a worker can have. */
+const CLAIM_CHECK_LIFE_MS = 500;
 
 /** One run of a claimed task. */
 interface Attempt {
@@ -48,7 +51,7 @@ export class Pipeline {
     private readonly sources: Sources,
     private readonly library: Library,
     private readonly views: LibraryViews,
-    private readonly spool: Spool,
+    private readonly archives: ArchiveKeeper,
     private readonly limits: DomainLimits,
     private readonly holds: Holds,
     private readonly watch: ServiceWatch,
@@ -63,8 +66,10 @@ export class Pipeline {
     } catch (error) {
       if (error instanceof LostClaimError) return;
       const setback = setbackFrom(error, signal);
-      await persistently("A chapter's outcome", signal, () =>
-        this.transitions.setBack(task, setback).catch(unlessLost),
+      await persistently(
+        "A chapter's outcome",
+        () => signal.aborted,
+        () => this.transitions.setBack(task, setback).catch(unlessLost),
       );
     }
   }
@@ -122,35 +127,27 @@ export class Pipeline {
 
   /** Stores the archive with the task, which goes straight on unless the library has been put on hold meanwhile. */
   private async keep({ task, probing }: Attempt, archive: Archive): Promise<void> {
-    try {
-      const holds = (await this.holds.snapshot(this.database.read)).on(this.schedule.libraryServices);
-      await this.transitions.fetched(
-        task,
-        archive,
-        holds.every(({ key }) => probing.includes(key)),
-      );
-    } catch (error) {
-      if ('token' in archive) await this.spool.remove(archive.token);
-      throw error;
-    }
+    const holds = (await this.holds.snapshot(this.database.read)).on(this.schedule.libraryServices);
+    await this.archives.keep(
+      task,
+      archive,
+      holds.every(({ key }) => probing.includes(key)),
+    );
   }
 
   private async stage(attempt: Attempt): Promise<StagedChapter> {
     const { task, series, signal } = attempt;
-    const archive = archiveOf(task);
-    // A crash has cut the archive, or it lies with another worker.
-    if (!archive || ('token' in archive && !(await this.spool.isWhole(archive)))) {
-      throw new SetbackError({ error: null, dropsArchive: true });
-    }
+    const archive = await this.archives.retrieve(task, signal);
+    if (!archive) throw new SetbackError({ error: null, dropsArchive: true });
     // An upload deletes the images of any earlier one, so it must not come from a holder that was replaced.
     await this.transitions.confirm(task);
-    const chapter = { ...candidateOf(task), number: task.chapterNumber };
+    const chapter = { ...candidateOf(task), number: task.chapterNumber, replaces: task.replaces };
     return this.call(attempt, this.library.services.stage, () => this.library.stage(series, chapter, archive, signal));
   }
 
   private async commit(attempt: Attempt, staged: StagedChapter): Promise<void> {
     attempt.signal.throwIfAborted();
-    await this.transitions.committing(attempt.task);
+    await this.announceCommit(attempt.task);
     let libraryId: string;
     try {
       libraryId = await this.call(attempt, this.library.services.commit, () => staged.commit());
@@ -158,6 +155,16 @@ export class Pipeline {
       libraryId = await this.learnOutcome(attempt, error);
     }
     await this.transitions.arrived(attempt.task, 'completed', libraryId);
+  }
+
+  /** If that took long, this process may have been frozen meanwhile, and lost its claim. */
+  private async announceCommit(task: Task): Promise<void> {
+    let askedMs = this.clock.elapsedMs();
+    await this.transitions.committing(task);
+    while (this.clock.elapsedMs() - askedMs > CLAIM_CHECK_LIFE_MS) {
+      askedMs = this.clock.elapsedMs();
+      await this.transitions.confirm(task);
+    }
   }
 
   /** A commit that failed may have taken effect all the same. Gives the chapter's id if it has. */
@@ -190,7 +197,7 @@ function unlessLost(error: unknown): void {
 
 function setbackFrom(error: unknown, signal: AbortSignal): Setback {
   if (error instanceof SetbackError) return error.setback;
-  if (signal.aborted || error instanceof PostponedError || Database.isOutage(error)) return { error: null };
+  if (signal.aborted || error instanceof PostponedError || error instanceof DatabaseOutageError) return { error: null };
   const isUnusable = error instanceof UnusableArchiveError;
   return {
     error: messageOf(error),

@@ -70,6 +70,8 @@ export class Task {
 
   @TextColumn({ nullable: true }) zipUrl!: string | null;
   @TextColumn({ nullable: true }) archiveToken!: string | null;
+  /** In a fleet, the address of the worker in whose spool the token's archive lies. */
+  @TextColumn({ nullable: true }) archiveHolder!: string | null;
   @IntegerColumn() pageCount!: number;
   @TextColumn() commitState!: CommitState;
   /** It is to replace a chapter that the library has. */

@@ -4,6 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { groupBy } from '../../common/lists.js';
 import { Clock } from '../../common/time/clock.js';
 import { WorkSignals } from '../../common/work/work-signals.js';
+import { Settings } from '../../config/settings.js';
 import type { Reader } from '../../database/reader.js';
 import { type Sql, sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
@@ -42,10 +43,13 @@ export class Tasks {
   constructor(
     private readonly askers: Askers,
     private readonly limits: DomainLimits,
-    private readonly spool: Spool,
     private readonly clock: Clock,
+    private readonly settings: Settings,
     private readonly signals: WorkSignals,
-  ) {}
+    spool: Spool,
+  ) {
+    signals.on('discarded', (token) => void spool.remove(token));
+  }
 
   unfinished(reader: Reader, mangaId: string, where: Sql = sql`TRUE`): Promise<Task[]> {
     return reader.find(Task, sql`manga_id = ${mangaId} AND ${IS_UNFINISHED} AND ${where} ORDER BY chapter_number`);
@@ -116,7 +120,8 @@ export class Tasks {
       ([name, value]) => !isDeepStrictEqual(value, task[name as keyof Task]),
     );
     if (differing.length === 0) return;
-    if (changes.archiveToken === null) this.discardArchive(tx, task.archiveToken);
+    if (changes.archiveToken !== undefined && changes.archiveToken !== task.archiveToken)
+      this.discardArchive(tx, task.archiveToken);
     await tx.update(Task, task, { ...Object.fromEntries(differing), updatedAt: this.clock.nowIso() });
   }
 
@@ -130,7 +135,7 @@ export class Tasks {
   }
 
   private discardArchive(tx: Transaction, token: string | null): void {
-    if (token) tx.afterCommit(() => void this.spool.remove(token));
+    if (token) tx.afterCommit(() => this.signals.emit('discarded', token));
   }
 
   private joining(task: Task, want: Want, { candidates, rank }: WantedChapter): Partial<Task> {
@@ -167,12 +172,13 @@ export class Tasks {
       ...routeTo(candidates, 0),
       status: want.reserve ? 'reserved' : 'pending',
       rank,
-      readyAt: 0,
+      readyAt: this.settings.enqueueDelayMs && this.clock.now() + this.settings.enqueueDelayMs,
       triedAt: 0,
       claim: 0,
       claimedBy: null,
       zipUrl: null,
       archiveToken: null,
+      archiveHolder: null,
       pageCount: 0,
       commitState: 'none',
       replaces: want.replace ?? false,

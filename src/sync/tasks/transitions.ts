@@ -47,8 +47,11 @@ export class Transitions {
   ) {}
 
   /** Frees the domain's slot. With `goesOn` the holder keeps the task, and publishes it at once. */
-  fetched(held: Task, archive: Archive, goesOn: boolean): Promise<void> {
-    const place = 'url' in archive ? { zipUrl: archive.url } : { archiveToken: archive.token };
+  fetched(
+    held: Task,
+    { archive, holder, goesOn }: { archive: Archive; holder: string | null; goesOn: boolean },
+  ): Promise<void> {
+    const place = 'url' in archive ? { zipUrl: archive.url } : { archiveToken: archive.token, archiveHolder: holder };
     const next = goesOn ? { status: 'uploading' as const } : { status: 'scraped' as const, claimedBy: null };
     return this.underClaim(held, async (tx, task) => {
       await this.tasks.change(tx, task, { ...place, ...next, pageCount: archive.pageCount });
@@ -145,7 +148,7 @@ export class Transitions {
     if (awaitsLook || (!isFinal && retryCount <= maxTaskRetries)) {
       await this.tasks.change(tx, task, { retryCount });
       await this.wait(tx, task, awaitsLook ? Math.max(delayMs, retryDelayMs) : delayMs);
-      tx.afterCommit(() => this.logger.warn(`An attempt at ${nameOf(task)} failed. ${task.error}`));
+      tx.afterCommit(() => this.logger.warn(`An attempt at ${nameOf(task)} failed. ${task.error ?? ''}`));
     } else if (blamesSource && task.hasFallback) {
       await this.tasks.change(tx, task, {
         ...routeTo(task.candidates, task.candidateIndex + 1),
@@ -172,7 +175,7 @@ export class Transitions {
     if (task.isAbandoned) return this.tasks.remove(tx, task);
     const retryCount = Math.min(task.retryCount, this.settings.maxTaskRetries);
     await this.tasks.change(tx, task, { status: 'failed', claimedBy: null, archiveToken: null, retryCount });
-    tx.afterCommit(() => this.logger.error(`Gave up on ${nameOf(task)}. ${task.error}`));
+    tx.afterCommit(() => this.logger.error(`Gave up on ${nameOf(task)}. ${task.error ?? ''}`));
     await this.announceEnd(tx, task, 'failed', false);
     await this.askers.reconcile(tx, task.mangaId);
   }

@@ -1,0 +1,96 @@
+import pg from 'pg';
+import { DataSource } from 'typeorm';
+import { StartupError } from '../common/startup-error.js';
+import { codeOf, messageOf } from '../common/text/text.js';
+import { MINUTE_MS, SECOND_MS, sleep } from '../common/time/clock.js';
+import { assertNoneIsNewer, MIGRATIONS, MIGRATIONS_TABLE } from './migrations.js';
+import { PostgresEngine, WRITES_AT_ONCE } from './postgres.engine.js';
+import type { EntityClass } from './reader.js';
+
+/** One for each of the two queues and one for signals, all of which only listen. */
+const LISTENING_CONNECTIONS = 3;
+const POOL_SIZE = LISTENING_CONNECTIONS + WRITES_AT_ONCE + 1;
+const CONNECT_TIMEOUT_MS = 10 * SECOND_MS;
+const START_TRIES = 15;
+const STILL_STARTING = ['ECONNREFUSED', '57P03'];
+
+/** Brings the schema up to date, once however many processes start together, and connects. */
+export async function openPostgres(
+  url: string,
+  entities: EntityClass<object>[],
+  leaseMs: number,
+): Promise<PostgresEngine> {
+  const options = { type: 'postgres', url, entities, driver: pg, poolSize: 1, installExtensions: false } as const;
+  const dataSource = new DataSource({ ...options, migrations: MIGRATIONS, migrationsTableName: MIGRATIONS_TABLE });
+  const client = await connect(url, START_TRIES);
+  try {
+    await client.query('SELECT pg_advisory_lock(0, 0)');
+    assertNoneIsNewer(await appliedMigrations(client), 'The database at DATABASE_URL');
+    await dataSource.initialize();
+    await dataSource.runMigrations({ transaction: 'all' });
+  } catch (cause) {
+    throw cause instanceof StartupError
+      ? cause
+      : new StartupError(`DATABASE_URL: cannot set the schema up: ${messageOf(cause)}`, { cause });
+  } finally {
+    // From here on, only its metadata is used.
+    if (dataSource.isInitialized) await dataSource.destroy();
+    await client.end();
+  }
+  return new PostgresEngine(dataSource, createPool(url, leaseMs));
+}
+
+/** Gives the server's version. Changes nothing. */
+export async function checkPostgres(url: string): Promise<string> {
+  const client = await connect(url, 1);
+  try {
+    assertNoneIsNewer(await appliedMigrations(client), 'The database at DATABASE_URL');
+    return (await client.query<{ server_version: string }>('SHOW server_version')).rows[0]?.server_version ?? '';
+  } finally {
+    await client.end();
+  }
+}
+
+/** The process's one pool. The queue shares it, which is what keeps a large fleet within the server's connections. */
+function createPool(url: string, leaseMs: number): pg.Pool {
+  const types = new pg.TypeOverrides();
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  const pool = new pg.Pool({
+    connectionString: url,
+    max: POOL_SIZE,
+    types,
+    keepAlive: true,
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    query_timeout: MINUTE_MS,
+    // Otherwise a worker that freezes inside a transaction would hold its locks, and the fleet, for ever.
+    idle_in_transaction_session_timeout: Math.round(leaseMs / 2),
+    onConnect: (client) =>
+      client.query(`SELECT set_config('search_path', current_setting('search_path') || ', bullmq', FALSE)`),
+  });
+  // A lost connection fails whatever uses it next. Unheard, its error would end the process.
+  return pool.on('error', () => undefined).on('connect', (client) => client.on('error', () => undefined));
+}
+
+async function connect(url: string, tries: number): Promise<pg.Client> {
+  try {
+    const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
+    await client.on('error', () => undefined).connect();
+    return client;
+  } catch (cause) {
+    if (tries === 1 || !STILL_STARTING.includes(codeOf(cause) ?? '')) {
+      throw new StartupError(
+        `DATABASE_URL: cannot connect to PostgreSQL: ${messageOf(cause) || (codeOf(cause) ?? '')}`,
+        { cause },
+      );
+    }
+    await sleep(SECOND_MS);
+    return connect(url, tries - 1);
+  }
+}
+
+async function appliedMigrations(client: pg.Client): Promise<string[]> {
+  const { rowCount } = await client.query('SELECT 1 WHERE to_regclass($1) IS NOT NULL', [MIGRATIONS_TABLE]);
+  return rowCount
+    ? (await client.query<{ name: string }>(`SELECT name FROM ${MIGRATIONS_TABLE}`)).rows.map(({ name }) => name)
+    : [];
+}

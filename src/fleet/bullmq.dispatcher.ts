@@ -1,0 +1,90 @@
+import { Injectable } from '@nestjs/common';
+import { runMigrations } from 'bullmq';
+import { Clock, SECOND_MS } from '../common/time/clock.js';
+import { Leadership } from '../common/work/leadership.js';
+import { WorkLoop } from '../common/work/work-loop.js';
+import { WorkSignals } from '../common/work/work-signals.js';
+import { Settings } from '../config/settings.js';
+import { PostgresEngine } from '../database/postgres.engine.js';
+import { Dispatcher } from '../sync/dispatch/dispatcher.js';
+import type { Work } from '../sync/dispatch/work.js';
+import { ScanWork } from '../sync/scans/scan-work.js';
+import { ChapterWork } from '../sync/tasks/chapter-work.js';
+import { TicketLine } from './ticket-line.js';
+
+/** The dispatcher of a fleet. The leader feeds BullMQ what the schedule offers, and every worker takes from it. */
+@Injectable()
+export class BullmqDispatcher extends Dispatcher {
+  private readonly lines: TicketLine[] = [];
+  private readonly loops: WorkLoop[] = [];
+
+  constructor(
+    private readonly scans: ScanWork,
+    private readonly chapters: ChapterWork,
+    private readonly engine: PostgresEngine,
+    private readonly leadership: Leadership,
+    private readonly signals: WorkSignals,
+    private readonly clock: Clock,
+    private readonly settings: Settings,
+  ) {
+    super();
+  }
+
+  async start(): Promise<void> {
+    if (this.settings.role === 'api') return;
+    await this.setUpQueues();
+    for (const work of [this.scans, this.chapters]) {
+      const line = new TicketLine(work, this.engine.pool, () => this.wake(work.kind));
+      const feeder = this.whileLeading(`Feeder of ${work.kind}`, () => this.feed(line));
+      this.lines.push(line);
+      this.signals.on(work.kind, () => feeder.wake());
+      this.signals.on('revoked', (id) => line.running.abort(id));
+      await line.startWorking(this.settings.workerLeaseMs);
+    }
+    this.whileLeading('Sweep', () => this.sweep());
+  }
+
+  wake(kind: Work['kind']): void {
+    this.signals.emit(kind);
+  }
+
+  running(kind: Work['kind']): number {
+    return this.lines.find(({ work }) => work.kind === kind)?.running.count ?? 0;
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.loops.map((loop) => loop.stop()));
+    await Promise.all(this.lines.map((line) => line.close(this.settings.shutdownTimeoutMs)));
+  }
+
+  private async setUpQueues(): Promise<void> {
+    const client = await this.engine.pool.connect();
+    try {
+      await runMigrations(client);
+    } finally {
+      // It changes the connection's settings.
+      client.release(true);
+    }
+  }
+
+  private async feed(line: TicketLine): Promise<number | null> {
+    const nextAt = await line.feed();
+    return nextAt === null ? null : nextAt - this.clock.now();
+  }
+
+  /** Whatever hint or ticket was lost, this finds its work. */
+  private async sweep(): Promise<number> {
+    for (const line of this.lines) {
+      await line.takeBackOrphans();
+      this.wake(line.work.kind);
+    }
+    return Math.max(this.settings.pendingAgeSeconds, 1) * SECOND_MS;
+  }
+
+  private whileLeading(name: string, look: () => Promise<number | null>): WorkLoop {
+    const loop = this.leadership.loop(name, look);
+    this.loops.push(loop);
+    loop.start();
+    return loop;
+  }
+}

@@ -1,0 +1,28 @@
+import { Global, Module } from '@nestjs/common';
+import { Database } from '../database/database.js';
+import { PostgresEngine } from '../database/postgres.engine.js';
+import { Dispatcher } from '../sync/dispatch/dispatcher.js';
+import { SyncTicks } from '../sync/sync-ticks.js';
+import { SyncModule } from '../sync/sync.module.js';
+import { BullmqDispatcher } from './bullmq.dispatcher.js';
+import { Channel } from './channel.js';
+import { Membership } from './membership.js';
+import { Relay } from './relay.js';
+import { WorkerRoutes } from './worker-routes.js';
+
+/** Takes the place of `EmbeddedModule` when `DATABASE_URL` is set. */
+@Global()
+@Module({
+  imports: [SyncModule],
+  providers: [
+    { provide: PostgresEngine, inject: [Database], useFactory: ({ engine }: Database) => engine },
+    { provide: Dispatcher, useClass: BullmqDispatcher },
+    Channel,
+    Membership,
+    Relay,
+    SyncTicks,
+    WorkerRoutes,
+  ],
+  exports: [Dispatcher, SyncTicks],
+})
+export class FleetModule {}

@@ -1,0 +1,116 @@
+import { Injectable, Logger } from '@nestjs/common';
+import { messageOf } from '../common/text/text.js';
+import { Clock, HOUR_MS, SECOND_MS } from '../common/time/clock.js';
+import { BackgroundWork } from '../common/work/background-work.js';
+import { Leadership } from '../common/work/leadership.js';
+import { WorkLoop } from '../common/work/work-loop.js';
+import { Settings } from '../config/settings.js';
+import { Database } from '../database/database.js';
+import { sql } from '../database/sql.js';
+import type { Transaction } from '../database/transaction.js';
+import { Dispatcher } from '../sync/dispatch/dispatcher.js';
+import { ChapterSchedule } from '../sync/tasks/chapter-schedule.js';
+import { Channel } from './channel.js';
+import { describeSelf } from './describe-self.js';
+import { Relay } from './relay.js';
+import { WorkerRow } from './worker.entity.js';
+
+/** The leader feeds the queue, so the whole fleet waits for a dead one's term to end. It is kept short. */
+const MAX_TERM_MS = 5 * SECOND_MS;
+const BEATS_PER_TERM = 4;
+const SILENT_WORKERS_KEPT_MS = HOUR_MS;
+
+/** This process's heartbeat: it says that it is alive, takes the lead if nobody has it, and keeps the database's time. */
+@Injectable()
+export class Membership {
+  private readonly logger = new Logger(Membership.name);
+  private readonly loop = new WorkLoop(Membership.name, () => this.beat());
+  private readonly termMs: number;
+  /** In `Clock.elapsedMs`, and a little before the others would take the term for ended. */
+  private leadsUntilMs = 0;
+  private wasLeading = false;
+  private isCutOff = false;
+
+  constructor(
+    private readonly database: Database,
+    private readonly dispatcher: Dispatcher,
+    private readonly schedule: ChapterSchedule,
+    private readonly relay: Relay,
+    private readonly channel: Channel,
+    private readonly leadership: Leadership,
+    private readonly background: BackgroundWork,
+    private readonly clock: Clock,
+    private readonly settings: Settings,
+  ) {
+    this.termMs = Math.min(settings.workerLeaseMs, MAX_TERM_MS);
+    leadership.isHeld = () => clock.elapsedMs() < this.leadsUntilMs;
+    background.add({ start: () => this.join(), stop: () => this.stepDown(), afterAll: () => this.leave() });
+  }
+
+  private async join(): Promise<void> {
+    this.channel.start();
+    await this.beat();
+    this.loop.start();
+  }
+
+  /** Another takes over while this one finishes its chapters. */
+  private async stepDown(): Promise<void> {
+    await this.loop.stop();
+    await this.beat();
+  }
+
+  private async leave(): Promise<void> {
+    const forget = (tx: Transaction): Promise<number> => tx.removeWhere(WorkerRow, sql`id = ${this.relay.processId}`);
+    await this.database.write(forget, 'workers').catch(() => undefined);
+    await this.channel.stop();
+  }
+
+  private async beat(): Promise<number> {
+    const [startedMs, hadLapsed] = [this.clock.elapsedMs(), !this.leadership.isHeld()];
+    try {
+      await this.followDatabaseClock();
+      const isLeading = await this.database.write((tx) => this.report(tx), 'workers');
+      this.leadsUntilMs = isLeading ? startedMs + this.termMs * 0.9 : 0;
+      if (isLeading !== this.wasLeading) this.relay.setLeading(isLeading);
+      if (isLeading && (hadLapsed || this.isCutOff)) this.leadership.emit('gained');
+      if (this.isCutOff) this.logger.log('PostgreSQL answers again.');
+      [this.wasLeading, this.isCutOff] = [isLeading, false];
+    } catch (error) {
+      if (!this.isCutOff) this.logger.error(`Work waits. ${messageOf(error)}`);
+      this.isCutOff = true;
+    }
+    return this.termMs / BEATS_PER_TERM;
+  }
+
+  /** Says whether this process leads. */
+  private async report(tx: Transaction): Promise<boolean> {
+    const [id, now] = [this.relay.processId, this.clock.now()];
+    const others = await tx.find(WorkerRow, sql`id <> ${id}`);
+    const mayLead = this.settings.role !== 'api' && !this.background.isStopping;
+    const isLeading = mayLead && others.every(({ leadsUntil }) => leadsUntil <= now);
+    const self = {
+      ...describeSelf(id, this.settings, this.dispatcher, now),
+      leadsUntil: isLeading ? now + this.termMs : 0,
+    };
+    await tx.upsert(WorkerRow, self);
+    if (isLeading) await tx.removeWhere(WorkerRow, sql`last_seen_at < ${now - SILENT_WORKERS_KEPT_MS}`);
+
+    const working = [self, ...others].filter(
+      ({ role, lastSeenAt }) => role !== 'api' && now - lastSeenAt < this.settings.workerLeaseMs,
+    );
+    this.schedule.maxWaitingArchives = 2 * working.reduce((slots, { chapterSlots }) => slots + chapterSlots, 0);
+    return isLeading;
+  }
+
+  /** Delays and leases are compared across machines, so all go by one clock. */
+  private async followDatabaseClock(): Promise<void> {
+    const before = Date.now();
+    const theirs = await this.database.read.value<number>(
+      sql`SELECT (EXTRACT(EPOCH FROM clock_timestamp()) * 1000)::float8`,
+    );
+    const after = Date.now();
+    // Their time was read somewhere between ours. An offset that agrees with that is left alone.
+    const [least, most] = [Math.floor(theirs ?? 0) - after, Math.ceil(theirs ?? 0) - before];
+    this.clock.offsetMs = Math.min(Math.max(this.clock.offsetMs, least), most);
+  }
+}

@@ -1,0 +1,66 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { Leadership } from '../common/work/leadership.js';
+import { WorkSignals } from '../common/work/work-signals.js';
+import { Settings } from '../config/settings.js';
+import { isShownLive, type ProductEvent } from '../events/event.js';
+import { Events } from '../events/events.js';
+import { Channel } from './channel.js';
+
+const FOR_THE_LEADER = ['scans', 'chapters', 'jobs', 'deliveries'] as const;
+const FOR_EVERY_WORKER = ['revoked', 'discarded'] as const;
+
+/** Lets a process's signals and events reach whoever in the fleet needs them. */
+@Injectable()
+export class Relay {
+  readonly processId = randomUUID();
+  /** True while a signal from elsewhere is being given out here, so that it is not sent on again. */
+  private isReceiving = false;
+
+  constructor(
+    private readonly channel: Channel,
+    private readonly signals: WorkSignals,
+    leadership: Leadership,
+    events: Events,
+    { role }: Settings,
+  ) {
+    for (const signal of FOR_THE_LEADER) {
+      signals.on(signal, () => !this.isReceiving && !leadership.isHeld() && channel.send('to_leader', signal));
+    }
+    for (const signal of FOR_EVERY_WORKER) {
+      signals.on(signal, (id) => !this.isReceiving && channel.send('to_workers', [this.processId, signal, id]));
+    }
+    events.live.on('event', (event) => isShownLive(event) && channel.send('to_apis', [this.processId, event]));
+
+    if (role !== 'api') channel.receive('to_workers', (message) => this.giveToWorker(message));
+    if (role !== 'worker') {
+      channel.receive('to_apis', (message) => {
+        const [from, event] = message as [string, ProductEvent];
+        if (from !== this.processId) events.live.emit('remote', event);
+      });
+    }
+    channel.onListening = () => FOR_THE_LEADER.forEach((signal) => this.giveToLeader(signal));
+  }
+
+  setLeading(isLeading: boolean): void {
+    this.channel.receive('to_leader', isLeading ? (message) => this.giveToLeader(message) : undefined);
+  }
+
+  private giveToLeader(message: unknown): void {
+    this.receiving(() => this.signals.emit(message as (typeof FOR_THE_LEADER)[number]));
+  }
+
+  private giveToWorker(message: unknown): void {
+    const [from, signal, id] = message as [string, (typeof FOR_EVERY_WORKER)[number], string];
+    if (from !== this.processId) this.receiving(() => this.signals.emit(signal, id));
+  }
+
+  private receiving(emit: () => void): void {
+    this.isReceiving = true;
+    try {
+      emit();
+    } finally {
+      this.isReceiving = false;
+    }
+  }
+}
