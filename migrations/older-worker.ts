@@ -119,6 +119,7 @@ async function requestScan(runner: QueryRunner, series: Row, now: string): Promi
     is_forced: 0,
     is_running: 0,
     runs_again: 0,
+    ready_at: 0,
     tried_at: 0,
     requested_at: now,
   });
