@@ -20,6 +20,8 @@ export interface NewChapter {
   groups: string[];
   language: string | null;
   releasedAt: string | null;
+  /** Whether a copy that the library holds is to make way for this one. */
+  replaces: boolean;
 }
 
 export interface LibraryChapter {

@@ -105,14 +105,22 @@ export class FolderLibrary extends Library {
     const info = { name: COMIC_INFO, text: writeComicInfo(folder.seriesName, series, chapter, pages.length) };
     const part = await writePart(path, label, streamZip([info, ...pages]), signal);
     return {
-      commit: () => this.root.write(() => this.commit(series, folder, chapter.number, part)),
+      commit: () => this.root.write(() => this.commit(series, folder, chapter, part)),
       discard: () => rm(part, { force: true }).catch(() => undefined),
     };
   }
 
-  /** A book that holds this chapter already is being replaced, and goes only once the new file is in place. */
-  private async commit(series: LibrarySeries, folder: SeriesFolder, number: number, part: string): Promise<string> {
+  /** A book that is being replaced goes only once the new file is in place. */
+  private async commit(
+    series: LibrarySeries,
+    folder: SeriesFolder,
+    chapter: NewChapter,
+    part: string,
+  ): Promise<string> {
+    const { number, replaces } = chapter;
     const replaced = await this.index.holding(folder, number, namesOf(series));
+    // Someone else put it there since the last look.
+    if (replaced[0] && !replaces) return replaced[0].name;
     // The old name keeps the reader's place in the book.
     const old = replaced.find((book) => isZipName(book.name) && !book.isImageFolder);
     const name = old?.name ?? chapterFileName(folder.seriesName, number);

@@ -1,0 +1,157 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, it } from '@jest/globals';
+import { startWithSite } from '../support/app.js';
+import { listFiles, png, readZip, writeZip } from '../support/files.js';
+import { holdCalls, untilCalls } from '../support/world.js';
+
+const PAGE = png('theirs');
+const cbz = (xml = '') => writeZip([['1.png', PAGE], ...(xml ? [['ComicInfo.xml', Buffer.from(xml)]] : [])]);
+const comicInfo = (series, number) => `<ComicInfo><Series>${series}</Series><Number>${number}</Number></ComicInfo>`;
+
+/** `files` are paths, or pairs of a path and its content. */
+async function start(files, { title = 'Unit 7', chapters = [1, 2, 2.5, 7] } = {}) {
+  const { site, app } = await startWithSite();
+  const library = app.env.LIBRARY_PATH;
+  const placed = new Map();
+  const place = (file) => {
+    const [path, content = path.endsWith('.cbz') ? cbz() : PAGE] = [file].flat();
+    mkdirSync(dirname(join(library, path)), { recursive: true });
+    writeFileSync(join(library, path), content);
+    placed.set(path, Buffer.from(content));
+  };
+  files.forEach(place);
+  const series = site.addSeries({ slug: 'unit-7', title, chapters });
+  return {
+    site,
+    app,
+    series,
+    library,
+    place,
+    sync: (options = {}, status = 'idle') => app.sync({ manga_url: series.url, ...options }, status),
+    added: () => listFiles(library).filter((path) => !placed.has(path) && !path.startsWith('.')),
+    changed: () => [...placed.keys()].filter((path) => !readFileSync(join(library, path)).equals(placed.get(path))),
+  };
+}
+
+it.each([
+  {
+    tool: 'Mihon',
+    folder: 'Example Scans (EN)/Unit 7',
+    files: ['Group A_Chapter 1_a1b2c3.cbz', 'Chapter 2_123456.cbz', 'Team 9_Ch.2.5.cbz', 'Chapter 7_tmp/001.png'],
+  },
+  {
+    tool: 'Suwayomi',
+    folder: 'mangas/Example Scans (EN)/Unit 7',
+    files: ['Group A_Chapter 1/001.png', 'Vol.1 Ch.2 - Rain/001.png', 'Chapter 2.5.cbz', 'cover.png'],
+  },
+  {
+    tool: 'Kaizoku',
+    folder: 'Unit_7',
+    files: ['[0005]_Chapter_1.cbz', '[0006]_Chapter_2.cbz', '[0007]_Chapter_2.5.cbz'],
+  },
+  {
+    tool: 'Tranga',
+    folder: 'Unit 7',
+    files: ['Unit 7 - Ch.1.cbz', 'Unit 7 - Vol.7 Ch.2 - 7 Days.cbz', 'Unit 7 - Vol.1 Ch.2.5.cbz'],
+  },
+  {
+    tool: 'HakuNeko',
+    folder: 'Mangas/UNIT 7!',
+    files: ['Chapter 01/1.png', 'Unit 7 Chapter 2/1.png', 'Chapter 2.5.cbz'],
+  },
+  {
+    tool: 'gallery-dl',
+    folder: 'comics/Unit 7',
+    files: ['c001/Unit 7_c001_001.png', 'v07 c002: Rain/Unit 7_c002_001.png', 'v01 c002.5.cbz'],
+  },
+])('takes over the folder that $tool left, and changes nothing in it', async ({ folder, files }) => {
+  const { sync, added, changed } = await start(files.map((file) => `${folder}/${file}`));
+  expect(await sync()).toMatchObject({ library_folder: folder, backend_chapter_count: 4, sync_progress: { total: 1 } });
+  expect(added()).toEqual([expect.stringMatching(/Ch\. 0007\.cbz$/)]);
+  expect([dirname(added()[0]), changed()]).toEqual([folder, []]);
+});
+
+it('believes ComicInfo.xml before a name, reuses its Series, and leaves series.json and the cover alone', async () => {
+  const { app, library, sync, added, changed } = await start([
+    ['Unit 7/Chapter 7.cbz', cbz(comicInfo('Unit Seven', '1'))],
+    ['Unit 7/b.cbz', cbz(comicInfo('Unit Seven', '002'))],
+    ['Unit 7/c.cbz', cbz(comicInfo('Other', '2,5'))],
+    ['Unit 7/series.json', '{"metadata": {"name": "Mine"}}'],
+    'Unit 7/folder.png',
+  ]);
+  await app.rescan((await sync()).id);
+  expect([added(), changed()]).toEqual([['Unit 7/Unit Seven Ch. 0007.cbz'], []]);
+  expect(
+    readZip(readFileSync(join(library, added()[0])))
+      .get('ComicInfo.xml')
+      .toString(),
+  ).toContain('>Unit Seven<');
+});
+
+it('gives a notice for files with no number, volumes, image folders and doubles', async () => {
+  const names = ['Artbook.cbz', 'Unit 7 v01.cbz', 'Chapter 1/1.png', 'Chapter 2.cbz', 'Group B_Chapter 2.cbz'];
+  const { sync } = await start(names.map((name) => `Unit 7/${name}`));
+  const messages = Object.fromEntries((await sync()).notices.map(({ kind, message }) => [kind, message]));
+  expect(messages).toMatchObject({
+    unnumbered_file: expect.stringContaining('Artbook.cbz'),
+    volume_file: expect.stringContaining('v01'),
+    image_folder: expect.stringContaining('Chapter 1'),
+    duplicate_in_library: expect.stringContaining('Group B'),
+  });
+});
+
+it('lists the folders that no series has, and takes the one that the folder option names', async () => {
+  const { site, app, sync } = await start([
+    'old/Seventh Unit/Chapter 1.cbz',
+    'Other/Chapter 1/1.png',
+    '@eaDir/x/a.cbz',
+  ]);
+  const unclaimed = async () => (await app.ok('GET', '/library/unclaimed')).folders;
+  expect(await unclaimed()).toEqual(['Other', 'old/Seventh Unit']);
+  expect((await sync({ folder: 'old/Seventh Unit' })).sync_progress.total).toBe(3);
+  expect(await unclaimed()).toEqual(['Other']);
+
+  const rival = { manga_url: site.addSeries({ slug: 'rival', title: 'Seventh Unit', chapters: [1] }).url };
+  expect((await app.call('POST', '/manga', { ...rival, folder: 'OLD/seventh unit' })).status).toBe(409);
+  expect(await app.sync(rival)).toMatchObject({ library_folder: 'Seventh Unit', sync_progress: { total: 1 } });
+});
+
+it('moves to another folder when the option changes, and leaves the first as it is', async () => {
+  const { app, sync, library } = await start(['Mine/Chapter 1.cbz'], { chapters: [1, 2] });
+  const { id } = await sync();
+  await app.update(id, { folder: 'Mine' });
+  expect(await app.waitForStatus(id)).toMatchObject({ library_folder: 'Mine', sync_progress: { total: 1 } });
+  expect(readdirSync(join(library, 'Unit 7')).filter((name) => name.endsWith('.cbz'))).toHaveLength(2);
+});
+
+it('does not overwrite a file that has our name for a chapter but holds another', async () => {
+  const file = ['Crow/Crow Ch. 0002.cbz', cbz(comicInfo('Crow', '1'))];
+  const { sync, changed } = await start([file], { title: 'Crow', chapters: [1, 2] });
+  expect((await sync({}, 'error')).last_error).toMatch(/Rename that file/);
+  expect(changed()).toEqual([]);
+});
+
+it.each(['Unit 7/Chapter 2.cbz', 'Unit 7/Chapter 2/1.png'])(
+  'leaves alone a chapter that was put there while ours was being fetched: %s',
+  async (path) => {
+    const { app, series, place, added, changed } = await start(['Unit 7/Chapter 1.cbz'], { chapters: [1, 2] });
+    const isPage = (call) => series.chapters[1].imageUrls.includes(call.url.href);
+    const release = holdCalls(isPage);
+    const id = await app.register({ manga_url: series.url });
+    await untilCalls(isPage);
+    place(path);
+    release();
+    await app.waitForStatus(id);
+    expect([added(), changed()]).toEqual([[], []]);
+  },
+);
+
+it('repairs a damaged folder of images by putting an archive in its place', async () => {
+  const files = ['Unit 7/Chapter 1/1.png', ['Unit 7/Chapter 2/1.png', PAGE.subarray(0, 100)]];
+  const { app, sync, library } = await start(files, { chapters: [1, 2] });
+  const { id } = await sync();
+  expect((await app.ok('POST', `/manga/${id}/verify`, { repair: true })).damaged).toEqual([2]);
+  await app.waitForStatus(id);
+  expect(readdirSync(join(library, 'Unit 7')).sort()).toEqual(['Ch. 0002.cbz', 'Chapter 1']);
+});
