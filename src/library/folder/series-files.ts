@@ -16,6 +16,9 @@ import { SERIES_JSON, writeSeriesJson } from './series-json.js';
 /** The files of a series' folder that are not chapters: series.json, the cover, and what a crash left. */
 @Injectable()
 export class SeriesFiles {
+  /** The latest write of each series.json that is under way, by `manga_id`. */
+  private readonly writes = new Map<string, Promise<void>>();
+
   constructor(
     private readonly database: Database,
     private readonly root: LibraryRoot,
@@ -23,8 +26,18 @@ export class SeriesFiles {
     private readonly clock: Clock,
   ) {}
 
+  /** One at a time for a series, or a slow write would put an old count over a new one. */
   async writeDescription(folder: SeriesFolder, series: LibrarySeries): Promise<void> {
     if (folder.isAdopted) return;
+    const rewrite = (): Promise<void> => this.rewriteDescription(folder, series);
+    const write = this.writes.get(folder.mangaId)?.then(rewrite, rewrite) ?? rewrite();
+    this.writes.set(folder.mangaId, write);
+    await write.finally(() => {
+      if (this.writes.get(folder.mangaId) === write) this.writes.delete(folder.mangaId);
+    });
+  }
+
+  private async rewriteDescription(folder: SeriesFolder, series: LibrarySeries): Promise<void> {
     const chapters = await this.database.read.count(Book, sql`manga_id = ${folder.mangaId} AND kind = 'chapter'`);
     const text = writeSeriesJson(folder.seriesName, series, chapters);
     const path = this.root.resolve(folder.path, SERIES_JSON);
