@@ -20,7 +20,8 @@ export function portableName(title: string, maxBytes = MAX_FOLDER_BYTES): string
     .replace(/\.{2,}/g, '.');
   const visible = plain.replace(/^[.@# ]+/, '');
   const name = cutToBytes(visible, maxBytes).replace(/[. ]+$/, '') || 'Untitled';
-  return RESERVED_ON_WINDOWS.test(name) ? `_${name}` : name;
+  const seen = isClutterFolder(name) ? `${name}_` : name;
+  return RESERVED_ON_WINDOWS.test(name) ? `_${seen}` : seen;
 }
 
 function cutToBytes(text: string, maxBytes: number): string {
