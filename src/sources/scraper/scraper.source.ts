@@ -79,6 +79,8 @@ export class ScraperSource extends Source {
       for (const { url, title = null, date, weight } of data) {
         newestFirst.push({ url, title, weight, releasedAt: readDate(date ?? '', this.clock.now()) });
       }
+      if (!hasMore && newestFirst.length < total)
+        throw badReply(SCRAPER, `its list ends after ${newestFirst.length} of ${total} chapters.`);
       if (!hasMore) return newestFirst.reverse();
       if (data.length === 0) throw badReply(SCRAPER, `page ${page} of the list is empty, yet says that more follow.`);
     }
