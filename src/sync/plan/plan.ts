@@ -1,6 +1,7 @@
 import { ascending, groupBy } from '../../common/lists.js';
 import type { Notice } from '../../common/notice.js';
 import { describeRanges, type Range, toRanges } from '../../common/ranges.js';
+import { sameUrlKey } from '../../common/urls.js';
 import type { LibraryContents } from '../../library/library.js';
 import type { ChapterRecord } from '../chapters/chapter-record.entity.js';
 import type { Candidate } from '../tasks/task.entity.js';
@@ -88,9 +89,11 @@ class Planner {
 
   private numberedEntries(): NumberedEntry[] {
     const stillPublished = this.context.records.filter(({ number }) => this.inLibrary.has(number));
-    const publishedAs = new Map(stillPublished.map(({ publishedUrl, number }) => [publishedUrl, number]));
+    const publishedAs = new Map(
+      stillPublished.map(({ publishedUrl, number }) => [sameUrlKey(publishedUrl ?? ''), number]),
+    );
     return this.findings.entries.filter((entry): entry is NumberedEntry => {
-      const earlier = publishedAs.get(entry.url);
+      const earlier = publishedAs.get(sameUrlKey(entry.url));
       if (earlier !== undefined) this.renumbered.add(earlier);
       if (entry.number === null) {
         if (earlier === undefined)
