@@ -107,7 +107,7 @@ export class SeriesEditor {
     if (hasChanged('mangaUrl', 'language', 'excludedGroups', 'chapterOverrides')) {
       await this.seriesTasks.drop(
         tx,
-        await this.seriesTasks.unfinished(tx, series, sql`claimed_by IS NULL AND replaces = FALSE`),
+        await this.seriesTasks.unfinished(tx, series, sql`status <> 'uploading' AND replaces = FALSE`),
       );
     }
     if (!hasChanged('startChapter', 'ignoredChapters')) return;
