@@ -10,6 +10,7 @@ const OLDER_TABLES = [
   'pipeline_jobs',
   'sync_jobs',
   'sync_chapter_tasks',
+  'pending_sync_queue',
 ];
 
 type Row = Record<string, string | number | null>;
