@@ -19,7 +19,7 @@ export function normaliseSeriesUrl(pasted: string): string | null {
   // Filtered as text, because URLSearchParams would re-encode the parameters that stay.
   const parameters = url.search.slice(1).split('&');
   url.search = parameters.filter((parameter) => !/^utm_/i.test(parameter)).join('&');
-  return url.href;
+  return url.href.length <= MAX_URL_LENGTH ? url.href : null;
 }
 
 /** The host in lower case, without `www.` or port. Limits and holds apply to this. */
