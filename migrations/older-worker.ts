@@ -109,7 +109,7 @@ async function requestScan(runner: QueryRunner, series: Row, now: string): Promi
   const domain = String(series.source_domain);
   await insert(runner, 'domain_gates', { domain, last_claim_at: 0, last_request_at: 0, last_scan_turn: 0 });
   await insert(runner, 'scans', {
-    id: `series:${series.id}`,
+    id: `series:${String(series.id)}`,
     asker_kind: 'series',
     asker_id: String(series.id),
     manga_id: String(series.manga_id),

@@ -43,7 +43,7 @@ export function writeComicInfo(
     ScanInformation: chapter.groups.join(', '),
   };
   const elements = Object.entries(fields)
-    .map(([name, value]) => [name, escapeXml(String(value ?? ''))])
+    .map(([name, value]) => [name, escapeXml(String(value ?? ''))] as const)
     .filter(([, text]) => text !== '')
     .map(([name, text]) => `  <${name}>${text}</${name}>\n`);
   return `<?xml version="1.0" encoding="utf-8"?>\n<ComicInfo>\n${elements.join('')}</ComicInfo>\n`;

@@ -60,7 +60,8 @@ export class SeriesFiles {
     for (const name of names.filter(isPartFile)) {
       const path = this.root.resolve(folder.path, name);
       const writtenMs = (await unlessAbsent(stat(path), null))?.mtimeMs ?? Infinity;
-      if (name.startsWith(`.${label}-`) || this.clock.now() - writtenMs > HOUR_MS) await rm(path, { force: true });
+      const isDead = label !== undefined && name.startsWith(`.${label}-`);
+      if (isDead || this.clock.now() - writtenMs > HOUR_MS) await rm(path, { force: true });
     }
   }
 }
