@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, it } from '@jest/globals';
 import { startWithSite } from '../support/app.js';
 import { listFiles, png, readZip, writeZip } from '../support/files.js';
-import { holdCalls, untilCalls } from '../support/world.js';
+import { holdCalls, until, untilCalls } from '../support/world.js';
 
 const PAGE = png('theirs');
 const cbz = (xml = '') => writeZip([['1.png', PAGE], ...(xml ? [['ComicInfo.xml', Buffer.from(xml)]] : [])]);
@@ -143,7 +143,8 @@ it.each(['Unit 7/Chapter 2.cbz', 'Unit 7/Chapter 2/1.png'])(
     place(path);
     release();
     await app.waitForStatus(id);
-    expect([added(), changed()]).toEqual([[], []]);
+    await until('our copy to be discarded', () => added().length === 0);
+    expect(changed()).toEqual([]);
   },
 );
 
