@@ -35,9 +35,9 @@ export class ClockWatch implements OnModuleInit {
   check(): Promise<void> {
     return this.database.write(async (tx) => {
       const [now, elapsedMs] = [this.clock.now(), this.clock.elapsedMs()];
-      const expected = this.lastCheck
-        ? this.lastCheck.now + (elapsedMs - this.lastCheck.elapsedMs)
-        : ((await LAST_SEEN_TIME.get(tx)) ?? now);
+      const lastSeen = (await LAST_SEEN_TIME.get(tx)) ?? now;
+      // How much time has passed since is known only if this process made the last check.
+      const expected = lastSeen + (this.lastCheck?.now === lastSeen ? elapsedMs - this.lastCheck.elapsedMs : 0);
       if (expected - now > TOLERANCE_MS) await this.rewind(tx, Math.round(expected - now));
       await LAST_SEEN_TIME.set(tx, now);
       tx.afterCommit(() => (this.lastCheck = { now, elapsedMs }));

@@ -78,10 +78,9 @@ export class Courier {
     const now = this.clock.now();
     const state = await listenerStateOf(tx, id);
     if (state.readyAt > now) return [];
-    const batch = await tx.find(
-      Delivery,
-      sql`listener_id = ${id} AND ready_at <= ${now} ORDER BY ready_at LIMIT ${batchSize}`,
-    );
+    // A batch takes along what is pausing after a failure, or newer events would overtake it.
+    const isDue = batchSize > 1 ? sql`TRUE` : sql`ready_at <= ${now}`;
+    const batch = await tx.find(Delivery, sql`listener_id = ${id} AND ${isDue} ORDER BY ready_at LIMIT ${batchSize}`);
     const tried = { lastTriedAt: this.clock.nowIso(), lastEventType: batch.at(-1)?.event.type ?? null };
     if (batch.length > 0) await tx.upsert(ListenerState, { ...state, ...tried, readyAt: now + intervalMs });
     return batch;

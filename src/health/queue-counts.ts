@@ -67,7 +67,7 @@ export class QueueCounts {
     const rows = await this.database.read.rows<{ status: Status; count: number }>(
       sql`SELECT status, COUNT(*) AS count FROM ${table} WHERE status IN (${statuses}) GROUP BY status`,
     );
-    const countOf = (status: Status): number => Number(rows.find((row) => row.status === status)?.count ?? 0);
+    const countOf = (status: Status): number => rows.find((row) => row.status === status)?.count ?? 0;
     return Object.fromEntries(statuses.map((status) => [status, countOf(status)])) as Record<Status, number>;
   }
 }

@@ -65,7 +65,10 @@ export class Holds {
   /** Closes these outages again behind the work that goes as their probe. Gives their keys. */
   async takeProbes(tx: Transaction, probes: readonly Hold[], work: WorkKind): Promise<string[]> {
     const until = this.clock.now() + this.settings.circuitBreakerResetMs;
-    for (const hold of probes) await tx.update(Hold, hold, { until, lastProbe: work });
-    return probes.map(({ key }) => key);
+    const keys = probes.map(({ key }) => key);
+    // Another worker may have turned the outage into a throttle meanwhile, whose time must stand.
+    const stillDown = sql`key IN (${keys}) AND kind = 'outage'`;
+    if (keys.length > 0) await tx.run(sql`UPDATE holds SET until = ${until}, last_probe = ${work} WHERE ${stillDown}`);
+    return keys;
   }
 }

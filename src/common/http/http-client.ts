@@ -97,7 +97,7 @@ export class HttpClient implements OnApplicationShutdown {
         headers: {
           'user-agent': USER_AGENT,
           ...(isJson && { 'content-type': 'application/json' }),
-          ...(url.username && { authorization: basicAuthorization(url) }),
+          ...((url.username || url.password) && { authorization: basicAuthorization(url) }),
           ...request.headers,
         },
         body: isJson ? JSON.stringify(request.json) : request.body,

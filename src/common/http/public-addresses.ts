@@ -42,7 +42,10 @@ export function guardedConnector(rule: AddressRule): buildConnector.connector {
 function guardedLookup(rule: AddressRule): LookupFunction {
   return (host, options, callback) => {
     lookup(host, options, (error, found, family) => {
-      if (error) return callback(error, found, family);
+      if (error) {
+        callback(error, found, family);
+        return;
+      }
       const addresses = typeof found === 'string' ? [found] : found.map((entry) => entry.address);
       const refusal = addresses.map((address) => rule(host, address)).find(Boolean);
       callback(refusal ? new ForbiddenAddressError(refusal) : null, found, family);

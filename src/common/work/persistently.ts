@@ -6,7 +6,8 @@ import { SECOND_MS, sleep } from '../time/clock.js';
 export async function persistently(what: string, givesUp: () => boolean, store: () => Promise<void>): Promise<void> {
   for (;;) {
     try {
-      return await store();
+      await store();
+      return;
     } catch (error) {
       if (givesUp()) return;
       new Logger('Database').warn(`${what} could not be stored. ${messageOf(error)}`);

@@ -1,8 +1,9 @@
+import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Clock, toIso } from '../../common/time/clock.js';
 import { ClockWatch } from '../../database/clock-watch.js';
 import { Database } from '../../database/database.js';
-import { sql } from '../../database/sql.js';
+import { type Sql, sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
 import type { Urgency } from '../scans/scan.entity.js';
 import { Scans } from '../scans/scans.js';
@@ -30,24 +31,22 @@ export class SeriesScans {
 
   /** The caller reconciles the askers if the scan is forced, since only that shows in the status at once. */
   async request(tx: Transaction, series: Series, urgency: Urgency, isForced = false): Promise<void> {
+    if (series.nextScanAt !== null) await tx.update(Series, series, { nextScanAt: null });
     if (series.blocked) return;
     const { id: askerId, mangaId, priority } = series;
     const urls: [string, ...string[]] = [series.mangaUrl, ...series.fallbackUrls];
     await this.scans.request(tx, { askerKind: SERIES_ASKER, askerId, mangaId, urls, priority, urgency, isForced });
-    if (series.nextScanAt !== null) await tx.update(Series, series, { nextScanAt: null });
   }
 
   /** Asks for the scans that have come due, in steps that are short enough not to hold up other writes. */
   async requestDue(): Promise<void> {
-    for (let count = DUE_PER_STEP; count === DUE_PER_STEP; await new Promise(setImmediate)) {
-      count = await this.database.write(async (tx) => {
-        const due = await tx.find(
-          Series,
-          sql`next_scan_at <= ${this.clock.nowIso()} ORDER BY next_scan_at LIMIT ${DUE_PER_STEP}`,
-        );
+    const isDue = (): Sql => sql`next_scan_at <= ${this.clock.nowIso()}`;
+    while (await this.database.read.exists(Series, isDue())) {
+      await this.database.write(async (tx) => {
+        const due = await tx.find(Series, sql`${isDue()} ORDER BY next_scan_at LIMIT ${DUE_PER_STEP}`);
         for (const series of due) await this.request(tx, series, 'due');
-        return due.length;
       });
+      await setImmediate();
     }
   }
 
