@@ -13,6 +13,12 @@ const POOL_SIZE = LISTENING_CONNECTIONS + WRITES_AT_ONCE + 1;
 const CONNECT_TIMEOUT_MS = 10 * SECOND_MS;
 const START_TRIES = 15;
 const STILL_STARTING = ['ECONNREFUSED', '57P03'];
+/** By default, either side would keep a connection to a machine that has vanished for two hours. */
+const KEEP_ALIVE_SECONDS = 10;
+const SESSION_SETTINGS = `
+  SELECT set_config('search_path', current_setting('search_path') || ', bullmq', FALSE);
+  SET tcp_keepalives_idle = ${KEEP_ALIVE_SECONDS};
+  SET tcp_keepalives_interval = ${KEEP_ALIVE_SECONDS}`;
 
 /** Brings the schema up to date, once however many processes start together, and connects. */
 export async function openPostgres(
@@ -60,12 +66,12 @@ function createPool(url: string, leaseMs: number): pg.Pool {
     max: POOL_SIZE,
     types,
     keepAlive: true,
+    keepAliveInitialDelayMillis: KEEP_ALIVE_SECONDS * SECOND_MS,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     query_timeout: MINUTE_MS,
     // Otherwise a worker that freezes inside a transaction would hold its locks, and the fleet, for ever.
     idle_in_transaction_session_timeout: Math.round(leaseMs / 2),
-    onConnect: (client) =>
-      client.query(`SELECT set_config('search_path', current_setting('search_path') || ', bullmq', FALSE)`),
+    onConnect: (client) => client.query(SESSION_SETTINGS),
   });
   // A lost connection fails whatever uses it next. Unheard, its error would end the process.
   return pool.on('error', () => undefined).on('connect', (client) => client.on('error', () => undefined));

@@ -34,12 +34,12 @@ export class BullmqDispatcher extends Dispatcher {
     if (this.settings.role === 'api') return;
     await this.setUpQueues();
     for (const work of [this.scans, this.chapters]) {
-      const line = new TicketLine(work, this.engine.pool, () => this.wake(work.kind));
+      const line = new TicketLine(work, this.engine.pool, this.settings.workerLeaseMs, () => this.wake(work.kind));
       const feeder = this.whileLeading(`Feeder of ${work.kind}`, () => this.feed(line));
       this.lines.push(line);
       this.signals.on(work.kind, () => feeder.wake());
       this.signals.on('revoked', (id) => line.running.abort(id));
-      await line.startWorking(this.settings.workerLeaseMs);
+      await line.startWorking();
     }
     this.whileLeading('Sweep', () => this.sweep());
   }
@@ -73,12 +73,12 @@ export class BullmqDispatcher extends Dispatcher {
   }
 
   /** Whatever hint or ticket was lost, this finds its work. */
-  private async sweep(): Promise<number> {
+  private sweep(): Promise<number> {
     for (const line of this.lines) {
-      await line.takeBackOrphans();
+      line.recover();
       this.wake(line.work.kind);
     }
-    return Math.max(this.settings.pendingAgeSeconds, 1) * SECOND_MS;
+    return Promise.resolve(Math.max(this.settings.pendingAgeSeconds, 1) * SECOND_MS);
   }
 
   private whileLeading(name: string, look: () => Promise<number | null>): WorkLoop {

@@ -1,4 +1,6 @@
 import { Global, Module } from '@nestjs/common';
+import { Clock } from '../common/time/clock.js';
+import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { PostgresEngine } from '../database/postgres.engine.js';
 import { Dispatcher } from '../sync/dispatch/dispatcher.js';
@@ -6,6 +8,7 @@ import { SyncTicks } from '../sync/sync-ticks.js';
 import { SyncModule } from '../sync/sync.module.js';
 import { BullmqDispatcher } from './bullmq.dispatcher.js';
 import { Channel } from './channel.js';
+import { DatabaseClock } from './database-clock.js';
 import { Membership } from './membership.js';
 import { Relay } from './relay.js';
 import { WorkerRoutes } from './worker-routes.js';
@@ -16,6 +19,12 @@ import { WorkerRoutes } from './worker-routes.js';
   imports: [SyncModule],
   providers: [
     { provide: PostgresEngine, inject: [Database], useFactory: ({ engine }: Database) => engine },
+    {
+      provide: DatabaseClock,
+      inject: [Database, Clock, Settings],
+      useFactory: (database: Database, clock: Clock, { workerLeaseMs }: Settings) =>
+        DatabaseClock.start(database, clock, workerLeaseMs),
+    },
     { provide: Dispatcher, useClass: BullmqDispatcher },
     Channel,
     Membership,

@@ -11,6 +11,7 @@ import type { Transaction } from '../database/transaction.js';
 import { Dispatcher } from '../sync/dispatch/dispatcher.js';
 import { ChapterSchedule } from '../sync/tasks/chapter-schedule.js';
 import { Channel } from './channel.js';
+import { DatabaseClock } from './database-clock.js';
 import { describeSelf } from './describe-self.js';
 import { Relay } from './relay.js';
 import { WorkerRow } from './worker.entity.js';
@@ -26,7 +27,7 @@ export class Membership {
   private readonly logger = new Logger(Membership.name);
   private readonly loop = new WorkLoop(Membership.name, () => this.beat());
   private readonly termMs: number;
-  /** In `Clock.elapsedMs`, and a little before the others would take the term for ended. */
+  /** In `performance.now()`, like the heartbeat's timer, and a little before the others would take the term for ended. */
   private leadsUntilMs = 0;
   private wasLeading = false;
   private isCutOff = false;
@@ -40,10 +41,11 @@ export class Membership {
     private readonly leadership: Leadership,
     private readonly background: BackgroundWork,
     private readonly clock: Clock,
+    private readonly databaseClock: DatabaseClock,
     private readonly settings: Settings,
   ) {
     this.termMs = Math.min(settings.workerLeaseMs, MAX_TERM_MS);
-    leadership.isHeld = () => clock.elapsedMs() < this.leadsUntilMs;
+    leadership.isHeld = () => performance.now() < this.leadsUntilMs;
     background.add({ start: () => this.join(), stop: () => this.stepDown(), afterAll: () => this.leave() });
   }
 
@@ -53,23 +55,27 @@ export class Membership {
     this.loop.start();
   }
 
-  /** Another takes over while this one finishes its chapters. */
+  /** Another takes over while this one finishes its chapters, and goes on saying that it is alive. */
   private async stepDown(): Promise<void> {
     await this.loop.stop();
     await this.beat();
+    this.loop.start();
   }
 
   private async leave(): Promise<void> {
+    await this.loop.stop();
     const forget = (tx: Transaction): Promise<number> => tx.removeWhere(WorkerRow, sql`id = ${this.relay.processId}`);
     await this.database.write(forget, 'workers').catch(() => undefined);
     await this.channel.stop();
   }
 
   private async beat(): Promise<number> {
-    const [startedMs, hadLapsed] = [this.clock.elapsedMs(), !this.leadership.isHeld()];
+    const startedMs = performance.now();
     try {
-      await this.followDatabaseClock();
+      await this.databaseClock.follow();
       const isLeading = await this.database.write((tx) => this.report(tx), 'workers');
+      // A loop that was due during a lapse, however short, sleeps until it is told of the lead again.
+      const hadLapsed = !this.leadership.isHeld();
       this.leadsUntilMs = isLeading ? startedMs + this.termMs * 0.9 : 0;
       if (isLeading !== this.wasLeading) this.relay.setLeading(isLeading);
       if (isLeading && (hadLapsed || this.isCutOff)) this.leadership.emit('gained');
@@ -87,7 +93,9 @@ export class Membership {
     const [id, now] = [this.relay.processId, this.clock.now()];
     const others = await tx.find(WorkerRow, sql`id <> ${id}`);
     const mayLead = this.settings.role !== 'api' && !this.background.isStopping;
-    const isLeading = mayLead && others.every(({ leadsUntil }) => leadsUntil <= now);
+    // A term that ends later than any can is from before the clock was set back.
+    const isTaken = others.some(({ leadsUntil }) => leadsUntil > now && leadsUntil <= now + 2 * MAX_TERM_MS);
+    const isLeading = mayLead && !isTaken;
     const self = {
       ...describeSelf(id, this.settings, this.dispatcher, now),
       leadsUntil: isLeading ? now + this.termMs : 0,
@@ -100,17 +108,5 @@ export class Membership {
     );
     this.schedule.maxWaitingArchives = 2 * working.reduce((slots, { chapterSlots }) => slots + chapterSlots, 0);
     return isLeading;
-  }
-
-  /** Delays and leases are compared across machines, so all go by one clock. */
-  private async followDatabaseClock(): Promise<void> {
-    const before = Date.now();
-    const theirs = await this.database.read.value<number>(
-      sql`SELECT (EXTRACT(EPOCH FROM clock_timestamp()) * 1000)::float8`,
-    );
-    const after = Date.now();
-    // Their time was read somewhere between ours. An offset that agrees with that is left alone.
-    const [least, most] = [Math.floor(theirs ?? 0) - after, Math.ceil(theirs ?? 0) - before];
-    this.clock.offsetMs = Math.min(Math.max(this.clock.offsetMs, least), most);
   }
 }

@@ -6,7 +6,9 @@ import { messageOf } from '../common/text/text.js';
 import { SECOND_MS } from '../common/time/clock.js';
 import { persistently } from '../common/work/persistently.js';
 import { RunningWork } from '../common/work/running-work.js';
-import type { Work } from '../sync/dispatch/work.js';
+import { WorkLoop } from '../common/work/work-loop.js';
+import type { Claim, Work } from '../sync/dispatch/work.js';
+import { Lease } from './lease.js';
 
 const { Queue, Worker } = withBackend(createPostgresBackend);
 
@@ -15,44 +17,50 @@ const FORGET_WHEN_DONE = { removeOnComplete: true, removeOnFail: true };
 
 /**
  * One BullMQ queue, for one kind of work. A job is a ticket: leave for one worker to claim whatever the schedule
- * offers at that moment. The claim is made in the job's name, so when BullMQ hands a stalled job to another worker,
- * that one knows what to take back. A backlog that cannot start has no tickets, and so causes no churn.
+ * offers at that moment. The claim is made in the job's name, so when BullMQ finds a job stalled, it is known
+ * what to take back. A backlog that cannot start has no tickets, and so causes no churn.
  */
 export class TicketLine {
   readonly running = new RunningWork(() => undefined);
   private readonly logger: Logger;
   private readonly queue: InstanceType<typeof Queue>;
   private worker?: InstanceType<typeof Worker>;
-  /** The work that each of this process's tickets has claimed. */
-  private readonly claims = new Map<string, string>();
+  private readonly recovery: WorkLoop;
+  private readonly lockMs: number;
+  private readonly leases = new Map<Job, Lease>();
   private isClosing = false;
 
   constructor(
     readonly work: Work,
     private readonly pool: pg.Pool,
+    private readonly leaseMs: number,
     /** Called when the schedule may offer something else than before. */
     private readonly onChange: () => void,
   ) {
     this.logger = new Logger(`Queue of ${work.kind}`);
+    this.lockMs = Math.round(leaseMs * 0.7);
+    this.recovery = new WorkLoop(`Recovery of ${work.kind}`, () => this.takeBackOrphans());
     this.queue = new Queue(work.kind, { connection: pool }).on('error', (error) => this.logger.debug(messageOf(error)));
   }
 
-  async startWorking(leaseMs: number): Promise<void> {
+  async startWorking(): Promise<void> {
     this.worker = new Worker(this.work.kind, (job) => this.redeem(job), {
       connection: this.pool,
       concurrency: this.work.slots,
       // A lock's life, and the two rounds in which a stall is noticed, add up to about one lease.
-      lockDuration: Math.round(leaseMs * 0.7),
-      lockRenewTime: Math.round(leaseMs * 0.2),
-      stalledInterval: Math.round(leaseMs * 0.15),
+      lockDuration: this.lockMs,
+      lockRenewTime: Math.round(this.leaseMs * 0.2),
+      stalledInterval: Math.round(this.leaseMs * 0.15),
       // A ticket is never the cause of its worker's death, so it is handed on however often.
       maxStalledCount: 1_000_000,
       runRetryDelay: SECOND_MS,
     });
     this.worker.on('error', (error) => this.logger.debug(messageOf(error)));
-    this.worker.on('lockRenewalFailed', (jobIds) =>
-      jobIds.forEach((jobId) => this.running.abort(this.claims.get(jobId) ?? '')),
-    );
+    this.worker.on('locksRenewed', ({ jobIds }) => this.leasesOf(jobIds).forEach((lease) => lease.renew()));
+    this.worker.on('lockRenewalFailed', (jobIds) => this.leasesOf(jobIds).forEach((lease) => lease.lose()));
+    // A stalled ticket goes to the back of the queue, and its domain's slot must not wait for that.
+    this.worker.on('stalled', () => this.recover());
+    this.recovery.start();
     await this.worker.waitUntilReady();
   }
 
@@ -65,41 +73,74 @@ export class TicketLine {
     return nextAt;
   }
 
-  /** Takes back the claims whose ticket BullMQ no longer has, such as those that came with a copied database. */
-  async takeBackOrphans(): Promise<void> {
-    const holders = await this.work.holders();
-    if (holders.length === 0) return;
-    const tickets = new Set(await this.queue.getRanges(['active', 'waiting'], 0, -1));
-    for (const holder of holders.filter((one) => !tickets.has(one))) await this.work.takeBack(holder);
+  /** Takes back the claims of workers that have gone. Cheap, and safe to call at any time. */
+  recover(): void {
+    this.recovery.wake();
   }
 
   async close(timeoutMs: number): Promise<void> {
     this.isClosing = true;
     const closing = this.worker?.close();
     await this.running.drain(timeoutMs);
-    await closing;
+    await Promise.all([closing, this.recovery.stop()]);
     await this.queue.close();
   }
 
-  private async redeem({ id: ticket = '', attemptsStarted }: Job): Promise<void> {
-    let mayHoldClaim = attemptsStarted > 1;
-    let ended: Promise<void> | undefined;
-    await persistently(
-      'A claim',
-      () => this.isClosing,
-      async () => {
-        if (mayHoldClaim) await this.work.takeBack(ticket);
-        // If the connection breaks during the commit, the claim may have been made all the same.
-        mayHoldClaim = true;
-        const [claim] = this.isClosing ? [] : (await this.work.claim(1, ticket)).claims;
-        if (!claim) return;
-        this.claims.set(ticket, claim.id);
-        ended = this.running.run(claim.id, (signal) => claim.run(signal));
-        if (this.isClosing) this.running.abort(claim.id);
-      },
-    );
-    this.onChange();
-    await ended;
-    this.claims.delete(ticket);
+  /** A claim is an orphan once its ticket has stalled, or has gone, as with those that came with a copied database. */
+  private async takeBackOrphans(): Promise<null> {
+    // In this order, so that a claim made in between is not taken for one.
+    const holders = await this.work.holders();
+    const living = new Set(holders.length > 0 ? (await this.queue.getActive()).map(holderOf) : []);
+    for (const holder of new Set(holders)) {
+      if (!living.has(holder)) await this.work.takeBack(holder);
+    }
+    return null;
   }
+
+  private leasesOf(ticketIds: string[]): Lease[] {
+    return [...this.leases].flatMap(([{ id = '' }, lease]) => (ticketIds.includes(id) ? lease : []));
+  }
+
+  private async redeem(ticket: Job): Promise<void> {
+    if (ticket.attemptsStarted > 1) this.recover();
+    const [holder, lease] = [holderOf(ticket), new Lease(this.lockMs)];
+    this.leases.set(ticket, lease);
+    try {
+      const claim = await this.claim(holder, lease);
+      this.onChange();
+      if (claim) await this.run(claim, lease);
+      // Work that was dropped in an outage could not say so, and its ticket may never stall.
+      if (lease.isLost) await this.keepTrying('A dropped claim', () => this.work.takeBack(holder));
+    } finally {
+      lease.end();
+      this.leases.delete(ticket);
+    }
+  }
+
+  private async claim(holder: string, lease: Lease): Promise<Claim | undefined> {
+    let claim: Claim | undefined;
+    let mayHoldClaim = false;
+    await this.keepTrying('A claim', async () => {
+      if (mayHoldClaim) await this.work.takeBack(holder);
+      // If the connection breaks during the commit, the claim may have been made all the same.
+      mayHoldClaim = true;
+      if (!this.isClosing && !lease.isLost) [claim] = (await this.work.claim(1, holder)).claims;
+    });
+    return claim;
+  }
+
+  private run(claim: Claim, lease: Lease): Promise<void> {
+    const ended = this.running.run(claim.id, (signal) => claim.run(AbortSignal.any([signal, lease.signal])));
+    if (this.isClosing) this.running.abort(claim.id);
+    return ended;
+  }
+
+  private keepTrying(what: string, store: () => Promise<void>): Promise<void> {
+    return persistently(what, () => this.isClosing, store);
+  }
+}
+
+/** Each delivery of a ticket has a name of its own, so that a worker that wakes cannot undo its successor's claim. */
+function holderOf({ id = '', attemptsStarted }: Pick<Job, 'id' | 'attemptsStarted'>): string {
+  return `${id}/${attemptsStarted}`;
 }
