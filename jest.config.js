@@ -12,6 +12,8 @@ const requiredEsModules = ['path-to-regexp', 'content-disposition', 'cookie'];
 export default {
   roots: ['<rootDir>/src', '<rootDir>/test'],
   testMatch: ['**/*.spec.ts'],
+  // These need PostgreSQL, and have a configuration of their own.
+  testPathIgnorePatterns: ['<rootDir>/test/fleet/'],
   testTimeout: 60_000,
   // Tests mostly wait for their servers, so no core need be left free.
   maxWorkers: Math.min(Math.max(availableParallelism(), 2), 8),

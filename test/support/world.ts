@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeEach, jest } from '@jest/globals';
+import { createDatabase, POSTGRES_URL } from '../fleet/databases.js';
 import { createWorld } from './http.js';
 
 export const API_KEY = 'test-admin-key-0123456789abcdef';
@@ -45,7 +46,11 @@ export function tempFolder() {
 
 /** The one place that chooses the database: the settings for a new, empty one. */
 export async function freshDatabase(folder) {
-  return { DATABASE_PATH: join(folder, 'data', 'scraper.db') };
+  const file = { DATABASE_PATH: join(folder, 'data', 'scraper.db') };
+  if (!POSTGRES_URL) return file;
+  const { url, drop } = await createDatabase(POSTGRES_URL);
+  afterTest(drop);
+  return { ...file, DATABASE_URL: url, WORKER_LEASE_MS: 5000 };
 }
 
 /** Settings for a server of its own in `folder`, with no waits that a test has not asked for. */

@@ -1,0 +1,13 @@
+// The module tests and the fleet's own, on the PostgreSQL server at POSTGRES_URL. "npm run test:fleet" provides one.
+import base from '../../jest.config.js';
+
+/** These need a browser, or are the same on either database. */
+const LEFT_OUT = ['browser/', 'database/sqlite', 'sources/html-source'];
+
+export default {
+  ...base,
+  rootDir: '../..',
+  roots: ['<rootDir>/test'],
+  testPathIgnorePatterns: LEFT_OUT.map((path) => `<rootDir>/test/${path}`),
+  testTimeout: 120_000,
+};
