@@ -1,26 +1,18 @@
-// Compares adaptive checks with a fixed 6 hours, in simulated time. The same seeds give the same figures anywhere.
-import { parseArgs } from 'node:util';
-import { adaptiveDelayMs } from '../dist/src/sync/rhythm/adaptive-delay.js';
+// Seeded series that release by different plans, in simulated time.
+import { Random } from '../harness/random.js';
 
-const HOUR = 3_600_000;
+export const HOUR = 3_600_000;
 const DAY = 24 * HOUR;
 const WEEK = 7 * DAY;
-const INTERVAL_MS = 6 * HOUR;
-const JITTER = 0.1;
-const KNOWN_CHAPTERS = 60;
 
 const FIRST_RELEASE = Date.UTC(2021, 0, 1);
 /** Each series is registered up to this long after it began, so some start with next to no history. */
 const LONGEST_PAST = 365 * DAY;
-const WATCHED = 730 * DAY;
+export const WATCHED = 730 * DAY;
 const LAST_RELEASE = FIRST_RELEASE + LONGEST_PAST + WATCHED;
 
-/** The constants in src/sync/rhythm were chosen on the tuning seeds alone. */
-const FIRST_SEED = { tuning: 1, report: 1001 };
-const SERIES_PER_KIND = 40;
-
 /** Each gives the times at which a series' chapters are planned. */
-const KINDS = {
+export const KINDS = {
   weekly: (random) => everyFewDays(random, 7, 0.1),
   fortnightly: (random) => everyFewDays(random, 14, 0.07),
   monthly,
@@ -29,32 +21,6 @@ const KINDS = {
   paused,
   daily: (random) => everyFewDays(random, 1, 0.1),
 };
-
-class Random {
-  constructor(seed) {
-    this.state = Math.imul(seed, 0x9e3779b1);
-  }
-
-  /** Mulberry32. */
-  next() {
-    this.state = (this.state + 0x6d2b79f5) | 0;
-    let bits = Math.imul(this.state ^ (this.state >>> 15), this.state | 1);
-    bits ^= bits + Math.imul(bits ^ (bits >>> 7), bits | 61);
-    return ((bits ^ (bits >>> 14)) >>> 0) / 2 ** 32;
-  }
-
-  between(low, high) {
-    return low + (high - low) * this.next();
-  }
-
-  chance(probability) {
-    return this.next() < probability;
-  }
-
-  exponential(mean) {
-    return -mean * Math.log(1 - this.next());
-  }
-}
 
 function everyFewDays(random, days, skipChance) {
   const times = [];
@@ -130,7 +96,7 @@ function releasesOf(random, plannedTimes) {
   return releases.sort((a, b) => a.time - b.time);
 }
 
-function makeSeries(kind, seed, isDayOnly) {
+export function makeSeries(kind, seed, isDayOnly) {
   const random = new Random(seed);
   const releases = releasesOf(random, KINDS[kind](random));
   const registeredAt = Math.round(FIRST_RELEASE + random.between(0, LONGEST_PAST));
@@ -142,66 +108,4 @@ function makeSeries(kind, seed, isDayOnly) {
 
 function startOfDay(time) {
   return time - (time % DAY);
-}
-
-/** Scans one series for two years, and on until every release of those years has been found. */
-function watch({ seed, releases, registeredAt, dateShown }, delayOf) {
-  const random = new Random(-seed);
-  const end = registeredAt + WATCHED;
-  const unseen = releases.filter(({ time }) => time < end);
-  const delays = [];
-  let releaseTimes = [];
-  let scans = 0;
-
-  for (let now = registeredAt; now < end || unseen.length > 0;) {
-    if (now < end) scans++;
-    while (unseen.length > 0 && unseen[0].time <= now) {
-      const { time, chapters } = unseen.shift();
-      if (time > registeredAt) delays.push(now - time);
-      releaseTimes = [...releaseTimes, ...new Array(chapters).fill(dateShown(time))].slice(-KNOWN_CHAPTERS);
-    }
-    const delayMs = delayOf({ releaseTimes, now, intervalMs: INTERVAL_MS });
-    now += Math.round(delayMs * random.between(1 - JITTER, 1));
-  }
-  return { scans, delays };
-}
-
-function measure(allSeries, delayOf) {
-  const results = allSeries.map((series) => watch(series, delayOf));
-  const delays = results.flatMap((result) => result.delays).sort((a, b) => a - b);
-  const hoursAt = (share) => delays[Math.floor(delays.length * share)] / HOUR;
-  return {
-    scans: results.reduce((sum, result) => sum + result.scans, 0),
-    median: hoursAt(0.5),
-    p90: hoursAt(0.9),
-    mean: delays.reduce((sum, delay) => sum + delay, 0) / delays.length / HOUR,
-  };
-}
-
-function compare(label, allSeries) {
-  const fixed = measure(allSeries, () => INTERVAL_MS);
-  const adaptive = measure(allSeries, adaptiveDelayMs);
-  const scanShare = adaptive.scans / fixed.scans;
-  const delays = ['median', 'mean', 'p90'].map((key) => `${adaptive[key].toFixed(1)} (${fixed[key].toFixed(1)})`);
-  const isMet = scanShare <= 0.5 && adaptive.median <= fixed.median;
-  printRow([...label, `${Math.round(scanShare * 100)}%`, ...delays, isMet ? 'met' : 'missed']);
-}
-
-function printRow(cells) {
-  console.log(`| ${cells.join(' | ')} |`);
-}
-
-const { values } = parseArgs({ options: { tuning: { type: 'boolean' } } });
-const firstSeed = values.tuning ? FIRST_SEED.tuning : FIRST_SEED.report;
-const headings = ['Series', 'Dates', 'Scans', 'Median', 'Mean', '90th percentile', 'Target'];
-
-console.log('Scans as a share of those at a fixed 6 hours. Delays in hours, with the fixed interval in brackets.\n');
-printRow(headings);
-printRow(headings.map(() => '---'));
-for (const [kindIndex, kind] of Object.keys(KINDS).entries()) {
-  const seeds = Array.from({ length: SERIES_PER_KIND }, (_, index) => firstSeed + kindIndex * SERIES_PER_KIND + index);
-  for (const dates of ['exact', 'day only']) {
-    const allSeries = seeds.map((seed) => makeSeries(kind, seed, dates === 'day only'));
-    compare([kind, dates], allSeries);
-  }
 }

@@ -1,0 +1,70 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { within } from '../bench/harness/waiting.js';
+import { leftToTheTimer, STORIES } from './stories.js';
+
+const MOST_STORIES_AT_ONCE = 20;
+/** A story that is held up for longer makes room for the next. Its chapters are still owed. */
+const STORY_PATIENCE_MS = 20_000;
+const RETRY_EVERY_MS = 1000;
+/** The shortest check interval is a minute, which only a run with this many series still to come has to spare. */
+const TIMER_STORY = { seriesToCome: 100, chance: 0.1 };
+
+/** Plays a story for each series, several at a time, and retries what fails meanwhile. */
+export class Workload {
+  isOver = false;
+  #waiting;
+  #arrived = new Map();
+
+  constructor(allSeries, operator, library, random) {
+    this.operator = operator;
+    this.library = library;
+    let deck = [];
+    this.#waiting = allSeries.map((series, index) => {
+      if (deck.length === 0) deck = random.shuffled(STORIES);
+      const hasTimeToSpare = allSeries.length - index > TIMER_STORY.seriesToCome;
+      const story = hasTimeToSpare && random.chance(TIMER_STORY.chance) ? leftToTheTimer : deck.pop();
+      return { series, story, random: random.fork() };
+    });
+  }
+
+  /** The chapters that the stories have seen in the library. */
+  get arrivedCount() {
+    return [...this.#arrived.values()].reduce((sum, count) => sum + count, 0);
+  }
+
+  /** `beforeStory` can hold back the next story. */
+  async run(beforeStory) {
+    const atOnce = Math.min(Math.ceil(this.#waiting.length / 2), MOST_STORIES_AT_ONCE);
+    const players = Array.from({ length: atOnce }, () => this.#playWaiting(beforeStory));
+    const stories = Promise.all(players).finally(() => (this.isOver = true));
+    await Promise.all([stories, this.#keepRetrying()]);
+  }
+
+  async #playWaiting(beforeStory) {
+    while (this.#waiting.length > 0) {
+      const next = this.#waiting.shift();
+      await beforeStory();
+      await this.#play(next);
+    }
+  }
+
+  async #play({ series, story, random }) {
+    const arrival = (count) => within(STORY_PATIENCE_MS, () => this.#countArrived(series) >= count);
+    const someOf = (count) => Math.ceil(count * random.between(0.1, 0.7));
+    const outcome = await story({ series, operator: this.operator, arrival, someOf, random });
+    await arrival(outcome?.expected ?? series.numbers.length);
+  }
+
+  #countArrived(series) {
+    const count = this.library.count(series);
+    this.#arrived.set(series, count);
+    return count;
+  }
+
+  async #keepRetrying() {
+    while (!this.isOver) {
+      await this.operator.retryWhatFailed();
+      await sleep(RETRY_EVERY_MS);
+    }
+  }
+}
