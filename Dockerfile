@@ -13,6 +13,7 @@ RUN npm ci
 COPY tsconfig.json ./
 COPY migrations migrations
 COPY src src
+COPY dashboard dashboard
 RUN npm run build && npm prune --omit=dev
 
 FROM ${NODE_IMAGE}

@@ -1,8 +1,9 @@
 // Compiles on every change, and restarts the server after each compilation that has no errors.
+// The dashboard is bundled on every change too; reload the page to see it.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { COMPILER, SERVER, removeBuild } from './lib/compiler.js';
+import { BUNDLE_DASHBOARD, COMPILER, SERVER, removeBuild } from './lib/compiler.js';
 import { ensureInstalled } from './lib/dependencies.js';
 import { ROOT } from './lib/project.js';
 
@@ -14,6 +15,10 @@ removeBuild();
 const compiler = spawn(process.execPath, [COMPILER, '--watch', '--preserveWatchOutput'], {
   cwd: ROOT,
   stdio: ['ignore', 'pipe', 'inherit'],
+});
+const bundler = spawn(process.execPath, [...BUNDLE_DASHBOARD, '--watch'], {
+  cwd: ROOT,
+  stdio: ['ignore', 'inherit', 'inherit'],
 });
 let server;
 
@@ -28,6 +33,7 @@ for await (const line of createInterface({ input: compiler.stdout })) {
     server = spawn(process.execPath, ['--enable-source-maps', SERVER], { cwd: ROOT, stdio: 'inherit' });
   }
 }
+bundler.kill();
 await stopServer();
 
 /** Waits for the exit, because two servers cannot share a port or a database. */

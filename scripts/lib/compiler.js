@@ -4,9 +4,11 @@ import { join, relative } from 'node:path';
 import { ROOT, inProject, runNode } from './project.js';
 
 export const COMPILER = inProject('node_modules/typescript/bin/tsc');
+export const BUNDLER = inProject('node_modules/vite/bin/vite.js');
+export const BUNDLE_DASHBOARD = [BUNDLER, 'build', 'dashboard', '--logLevel', 'warn'];
 export const SERVER = inProject('dist/src/main.js');
 
-const SOURCE_FOLDERS = ['src', 'migrations'];
+const SOURCE_FOLDERS = ['src', 'migrations', 'dashboard'];
 const BUILD_SETTINGS = ['tsconfig.json', 'package-lock.json'];
 const FINGERPRINT_FILE = inProject('dist/.fingerprint');
 
@@ -16,6 +18,7 @@ export function build() {
   const fingerprint = fingerprintSources();
   removeBuild();
   runNode([COMPILER]);
+  runNode(BUNDLE_DASHBOARD);
   chmodSync(SERVER, 0o755);
   writeFileSync(FINGERPRINT_FILE, fingerprint);
 }

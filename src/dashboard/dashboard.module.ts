@@ -4,10 +4,12 @@ import { SyncModule } from '../sync/sync.module.js';
 import { EventStreams } from './event-stream.js';
 import { OverviewController } from './overview.controller.js';
 import { OverviewService } from './overview.service.js';
+import { PageController } from './page.controller.js';
+import { Probes } from './probes.js';
 
 @Module({
   imports: [SyncModule, HealthModule],
-  controllers: [OverviewController],
-  providers: [EventStreams, OverviewService],
+  controllers: [OverviewController, PageController],
+  providers: [EventStreams, OverviewService, Probes],
 })
 export class DashboardModule {}

@@ -1,10 +1,12 @@
-import { Controller, Get, Res } from '@nestjs/common';
+import { Controller, Get, Post, Res } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { Answers, ok, type Success } from '../common/api/envelope.js';
+import { TakesNoBody } from '../common/api/validation.js';
 import { EventStreams } from './event-stream.js';
-import { Overview } from './overview.dto.js';
+import { Overview, Probing } from './overview.dto.js';
 import { OverviewService } from './overview.service.js';
+import { Probes } from './probes.js';
 
 @ApiTags('Operations')
 @Controller()
@@ -12,12 +14,20 @@ export class OverviewController {
   constructor(
     private readonly overview: OverviewService,
     private readonly streams: EventStreams,
+    private readonly probes: Probes,
   ) {}
 
   @Get('overview')
   @Answers(200, Overview, 'Counts, work in progress, chapters per day, and the state of each service')
   async get(): Promise<Success<Overview>> {
     return ok(await this.overview.get());
+  }
+
+  @Post('services/probe')
+  @TakesNoBody()
+  @Answers(202, Probing, 'Try each service and domain that is down again now, with work that waits for it')
+  async probe(): Promise<Success<Probing>> {
+    return ok({ probing: await this.probes.bringForward() });
   }
 
   @Get('events')

@@ -40,3 +40,7 @@ export class Overview {
   @ListOf(ServiceState, 'The domains that are down or throttled.') held_domains!: ServiceState[];
   @ListOf(String, 'Site profiles that could not be loaded, each with its file and field.') profile_problems!: string[];
 }
+
+export class Probing {
+  @ListOf(String, 'The services and domains that are down.') probing!: string[];
+}

@@ -1,0 +1,20 @@
+import { Icon } from '../ui/icon';
+import { Page } from '../ui/layout';
+import { AddSeries } from './add-series';
+
+export function AddPage() {
+  return (
+    <Page title="Add a series" lead="Paste the URL of its page. Nothing is stored until you have seen the preview.">
+      <AddSeries />
+    </Page>
+  );
+}
+
+export function AddLink() {
+  return (
+    <a className="button primary" href="#/add">
+      <Icon name="plus" />
+      Add a series
+    </a>
+  );
+}

@@ -1,0 +1,81 @@
+import { useRef, useState } from 'react';
+import { call } from '../api/client';
+import { useApi } from '../api/queries';
+import type { NewSeries, Preview } from '../api/schema';
+import { goTo, useRoute } from '../route';
+import { ChapterInput, Input } from '../ui/fields';
+import { Form } from '../ui/form';
+import type { FormValues } from '../ui/form-values';
+import { Skeleton } from '../ui/loaded';
+import { PreviewCard } from './preview-card';
+
+export function AddSeries() {
+  const { data: overview } = useApi('GET /overview');
+  const folder = useRoute().params.get('folder') ?? undefined;
+  const [shown, setShown] = useState<{ body: NewSeries; preview: Preview }>();
+  const [isReading, setReading] = useState(false);
+  const edits = useRef(0);
+
+  // What is added must be what was previewed, so an edit ends the preview, even one that is on its way.
+  const onEdit = (): void => {
+    edits.current++;
+    setShown(undefined);
+  };
+  const showPreview = async (values: FormValues): Promise<void> => {
+    const body = {
+      manga_url: values.text('manga_url') ?? '',
+      manga_id: values.text('manga_id'),
+      language: values.text('language'),
+      start_chapter: values.number('start_chapter'),
+      folder: values.text('folder'),
+    };
+    const editsBefore = edits.current;
+    setShown(undefined);
+    setReading(true);
+    const preview = await call('POST /sources/preview', { body }).finally(() => setReading(false));
+    if (edits.current === editsBefore) setShown({ body, preview });
+  };
+
+  return (
+    <>
+      <div className="card add">
+        <Form verb="Preview" look={shown ? 'usual' : 'primary'} submit={showPreview} onChange={onEdit}>
+          <Input
+            label="URL of the series"
+            name="manga_url"
+            inputMode="url"
+            placeholder="https://comics.example/manga/salt-and-crow/"
+            required
+            autoFocus
+          />
+          {overview?.needs_manga_id && (
+            <Input label="Manga id" hint="The series' UUID in your backend." name="manga_id" required />
+          )}
+          <details open={folder !== undefined}>
+            <summary>Options</summary>
+            <div className="fields">
+              <ChapterInput label="First chapter" hint="Earlier ones are left out." name="start_chapter" />
+              <Input label="Language" hint="Such as en or pt-br, if the source has several." name="language" />
+              {overview?.library === 'folder' && (
+                <Input
+                  label="Folder"
+                  hint="One in the library that has chapters already."
+                  name="folder"
+                  defaultValue={folder}
+                />
+              )}
+            </div>
+          </details>
+        </Form>
+      </div>
+      {isReading && <Skeleton />}
+      {shown && <PreviewCard preview={shown.preview} add={() => add(shown.body)} />}
+    </>
+  );
+}
+
+async function add(body: NewSeries): Promise<string> {
+  const { id } = await call('POST /manga', { body });
+  goTo(`series/${id}`);
+  return 'The series is added.';
+}

@@ -1,0 +1,70 @@
+import { toQuery } from '../route';
+import type { Routes } from './schema';
+import { session, signOut } from './session';
+
+export type Route = keyof Routes;
+export type Gives<Name extends Route> = Routes[Name]['gives'];
+/** Optional for a route that needs nothing. */
+export type Takes<Name extends Route> = object extends Routes[Name]['takes']
+  ? [takes?: Routes[Name]['takes']]
+  : [takes: Routes[Name]['takes']];
+
+export interface Request {
+  path?: Record<string, string>;
+  query?: Record<string, string | number | undefined>;
+  body?: unknown;
+  signal?: AbortSignal;
+  /** In place of the one that is signed in. */
+  key?: string;
+}
+
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    /** 0 if there was no answer. */
+    readonly status: number,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+/** Gives the reply's `data`, or the file. */
+export function call<Name extends Route>(route: Name, ...[takes]: Takes<Name>): Promise<Gives<Name>> {
+  return read(route, takes as Request);
+}
+
+export async function read<Name extends Route>(route: Name, request?: Request): Promise<Gives<Name>> {
+  const response = await send(route, request);
+  const type = response.headers.get('content-type') ?? '';
+  if (type.includes('html')) throw new ApiError('A web page answered in place of the API. Check the proxy.', 502);
+  if (!type.includes('json')) return response.blob();
+  return ((await response.json()) as { data: Gives<Name> }).data;
+}
+
+/** @throws ApiError unless the server answers with success. */
+export async function send(
+  route: Route,
+  { path = {}, query = {}, body, signal, key }: Request = {},
+): Promise<Response> {
+  const [method, template = ''] = route.split(' /');
+  // With no leading slash, the URL is relative to the page, wherever a proxy has put that.
+  const url = template.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(path[name] ?? ''));
+  const signedInKey = session.get().key;
+  const headers = new Headers({ 'x-api-key': key ?? signedInKey ?? '' });
+  if (body !== undefined) headers.set('content-type', body instanceof Blob ? 'text/csv' : 'application/json');
+
+  const init = { method, headers, signal, body: body instanceof Blob ? body : JSON.stringify(body) };
+  const response = await fetch(url + toQuery(query), init).catch((cause: unknown) => {
+    throw new ApiError('The server cannot be reached. Check that it is running.', 0, { cause });
+  });
+  if (response.ok) return response;
+  const isSessionOver = response.status === 401 && signedInKey !== null && signedInKey === session.get().key;
+  if (isSessionOver) signOut({ wasRefused: true });
+  throw new ApiError(await explain(response), response.status);
+}
+
+async function explain(response: Response): Promise<string> {
+  const failure = (await response.json().catch(() => null)) as { error?: unknown } | null;
+  return typeof failure?.error === 'string' ? failure.error : `The server, or a proxy, answered ${response.status}.`;
+}

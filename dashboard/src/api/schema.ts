@@ -1,0 +1,924 @@
+// Generated from docs/openapi.json by `npm run openapi`. Do not edit.
+
+export type Failure = {
+  success: false;
+  error: string;
+};
+
+export type Progress = {
+  total: number;
+  completed: number;
+  failed: number;
+};
+
+export type SeriesView = {
+  id: string;
+  manga_id: string;
+  manga_url: string;
+  source_domain: string;
+  manga_slug: string;
+  series_title: string;
+  auto_sync_enabled: boolean;
+  blocked: boolean;
+  check_interval_minutes: number;
+  check_mode: 'fixed' | 'adaptive';
+  priority: number;
+  language: string | null;
+  preferred_groups: string[];
+  excluded_groups: string[];
+  start_chapter: number | null;
+  ignored_chapters: (number | string)[];
+  fallback_urls: string[];
+  folder: string | null;
+  chapter_overrides: Record<string, number | null>;
+  status: 'idle' | 'scanning' | 'syncing' | 'error';
+  waiting_for: string | null;
+  sync_progress: Progress;
+  publication_status: 'ongoing' | 'completed' | 'hiatus' | 'cancelled' | 'unknown';
+  source_chapter_count: number;
+  source_last_chapter: number | null;
+  backend_chapter_count: number;
+  backend_last_chapter: number | null;
+  last_scanned_at: string | null;
+  last_synced_at: string | null;
+  next_scan_at: string | null;
+  last_error: string | null;
+  last_error_at: string | null;
+  consecutive_failures: number;
+  created_at: string;
+  updated_at: string;
+};
+
+export type NewSeries = {
+  series_title?: string;
+  check_interval_minutes?: number;
+  check_mode?: 'fixed' | 'adaptive';
+  priority?: number;
+  auto_sync_enabled?: boolean;
+  blocked?: boolean;
+  language?: string | null;
+  preferred_groups?: string[];
+  excluded_groups?: string[];
+  start_chapter?: number | null;
+  ignored_chapters?: (number | string)[];
+  fallback_urls?: string[];
+  folder?: string | null;
+  chapter_overrides?: Record<string, number | null>;
+  manga_url: string;
+  manga_id?: string;
+};
+
+export type RowResult = {
+  manga_id: string | null;
+  id: string | null;
+  status: 'created' | 'skipped' | 'requeued' | 'invalid';
+  reason?: string;
+  line?: number;
+};
+
+export type BulkOutcome = {
+  created: number;
+  skipped: number;
+  requeued: number;
+  invalid: number;
+  results: RowResult[];
+};
+
+export type BulkSeries = {
+  manga: NewSeries[];
+};
+
+export type SeriesPage = {
+  total: number;
+  page: number;
+  page_size: number;
+  manga: SeriesView[];
+};
+
+export type RetriedCounts = {
+  series: number;
+  chapters: number;
+};
+
+export type RetryAll = {
+  source_domain?: string;
+};
+
+export type MovedCount = {
+  updated: number;
+};
+
+export type DomainMove = {
+  old_domain: string;
+  new_domain: string;
+  dry_run?: boolean;
+};
+
+export type TaskView = {
+  chapter_number: number;
+  chapter_url: string;
+  status: 'pending' | 'scraping' | 'scraped' | 'uploading' | 'completed' | 'skipped' | 'failed';
+  error: string | null;
+  retry_count: number;
+};
+
+export type Notice = {
+  kind:
+    | 'unnumbered'
+    | 'duplicate_number'
+    | 'renumbered'
+    | 'external'
+    | 'locked'
+    | 'unreleased'
+    | 'gap'
+    | 'removed_at_source'
+    | 'source_failed'
+    | 'duplicate_in_library'
+    | 'unnumbered_file'
+    | 'volume_file'
+    | 'image_folder';
+  message: string;
+  chapter_url?: string;
+};
+
+export type SeriesDetail = {
+  id: string;
+  manga_id: string;
+  manga_url: string;
+  source_domain: string;
+  manga_slug: string;
+  series_title: string;
+  auto_sync_enabled: boolean;
+  blocked: boolean;
+  check_interval_minutes: number;
+  check_mode: 'fixed' | 'adaptive';
+  priority: number;
+  language: string | null;
+  preferred_groups: string[];
+  excluded_groups: string[];
+  start_chapter: number | null;
+  ignored_chapters: (number | string)[];
+  fallback_urls: string[];
+  folder: string | null;
+  chapter_overrides: Record<string, number | null>;
+  status: 'idle' | 'scanning' | 'syncing' | 'error';
+  waiting_for: string | null;
+  sync_progress: Progress;
+  publication_status: 'ongoing' | 'completed' | 'hiatus' | 'cancelled' | 'unknown';
+  source_chapter_count: number;
+  source_last_chapter: number | null;
+  backend_chapter_count: number;
+  backend_last_chapter: number | null;
+  last_scanned_at: string | null;
+  last_synced_at: string | null;
+  next_scan_at: string | null;
+  last_error: string | null;
+  last_error_at: string | null;
+  consecutive_failures: number;
+  created_at: string;
+  updated_at: string;
+  failed_tasks: TaskView[];
+  notices: Notice[];
+  description: string | null;
+  authors: string[];
+  library_folder: string | null;
+};
+
+export type SeriesChanges = {
+  series_title?: string;
+  check_interval_minutes?: number;
+  check_mode?: 'fixed' | 'adaptive';
+  priority?: number;
+  auto_sync_enabled?: boolean;
+  blocked?: boolean;
+  language?: string | null;
+  preferred_groups?: string[];
+  excluded_groups?: string[];
+  start_chapter?: number | null;
+  ignored_chapters?: (number | string)[];
+  fallback_urls?: string[];
+  folder?: string | null;
+  chapter_overrides?: Record<string, number | null>;
+  manga_url?: string;
+};
+
+export type Removed = {
+  id: string;
+};
+
+export type NewStatus = {
+  status: 'idle' | 'scanning' | 'syncing' | 'error';
+};
+
+export type Retrying = {
+  status: 'idle' | 'scanning' | 'syncing' | 'error';
+  retrying: number[];
+};
+
+export type ChapterView = {
+  chapter_number: number;
+  status: 'present' | 'waiting' | 'failed' | 'missing' | 'ignored' | 'unavailable';
+  title: string | null;
+  chapter_url: string | null;
+  released_at: string | null;
+  published_at: string | null;
+  library_id: string | null;
+  error: string | null;
+};
+
+export type ChapterPage = {
+  total: number;
+  page: number;
+  page_size: number;
+  chapters: ChapterView[];
+};
+
+export type ChapterMark = {
+  chapter_number: number;
+  status: 'present' | 'waiting' | 'failed' | 'missing' | 'ignored' | 'unavailable';
+};
+
+export type ChapterMap = {
+  chapters: ChapterMark[];
+};
+
+export type PreviewChapter = {
+  chapter_number: number | null;
+  title: string | null;
+  chapter_url: string;
+  groups: string[];
+  released_at: string | null;
+};
+
+export type Preview = {
+  source: string;
+  manga_url: string;
+  series_title: string;
+  description: string | null;
+  cover_url: string | null;
+  cover: string | null;
+  publication_status: 'ongoing' | 'completed' | 'hiatus' | 'cancelled' | 'unknown';
+  chapters: PreviewChapter[];
+  notices: Notice[];
+  page_count: number | null;
+  page_error: string | null;
+  in_library: number[];
+  would_fetch: number[];
+  registered_id: string | null;
+};
+
+export type FolderPage = {
+  total: number;
+  page: number;
+  page_size: number;
+  folders: string[];
+};
+
+export type DamagedFile = {
+  file: string;
+  number: number | null;
+  problem: string;
+};
+
+export type VerifyOutcome = {
+  checked: number;
+  damaged: number[];
+  files: DamagedFile[];
+  repairing: number[];
+};
+
+export type Verification = {
+  repair?: boolean;
+};
+
+export type DomainView = {
+  domain: string;
+  delay_between_chapters_ms: number;
+  max_concurrent_chapters: number;
+  is_active: boolean;
+  notes: string | null;
+  source: string;
+  is_configured: boolean;
+  series_count: number;
+  waiting_for: string | null;
+  created_at: string | null;
+  updated_at: string | null;
+};
+
+export type DomainPage = {
+  total: number;
+  page: number;
+  page_size: number;
+  domains: DomainView[];
+  sources: string[];
+};
+
+export type DomainChanges = {
+  delay_between_chapters_ms?: number;
+  max_concurrent_chapters?: number;
+  is_active?: boolean;
+  notes?: string | null;
+  source?: string;
+};
+
+export type PauseState = {
+  paused: boolean;
+};
+
+export type SyncJobView = {
+  id: string;
+  manga_id: string;
+  manga_url: string;
+  series_title: string;
+  priority: number;
+  start_weight: number | null;
+  end_weight: number | null;
+  start_chapter: number | null;
+  end_chapter: number | null;
+  status: 'pending' | 'scanning' | 'syncing' | 'completed' | 'failed';
+  progress: Progress;
+  message: string | null;
+  waiting_for: string | null;
+  error: string | null;
+  created_at: string;
+  updated_at: string;
+};
+
+export type NewSyncJob = {
+  manga_url: string;
+  manga_id?: string;
+  series_title?: string;
+  priority?: number;
+  start_weight?: number | null;
+  end_weight?: number | null;
+  start_chapter?: number | null;
+  end_chapter?: number | null;
+};
+
+export type SyncJobPage = {
+  total: number;
+  page: number;
+  page_size: number;
+  jobs: SyncJobView[];
+};
+
+export type SyncJobDetail = {
+  id: string;
+  manga_id: string;
+  manga_url: string;
+  series_title: string;
+  priority: number;
+  start_weight: number | null;
+  end_weight: number | null;
+  start_chapter: number | null;
+  end_chapter: number | null;
+  status: 'pending' | 'scanning' | 'syncing' | 'completed' | 'failed';
+  progress: Progress;
+  message: string | null;
+  waiting_for: string | null;
+  error: string | null;
+  created_at: string;
+  updated_at: string;
+  tasks: TaskView[];
+};
+
+export type BatchJobView = {
+  id: string;
+  manga_id: string;
+  manga_url: string;
+  series_title: string;
+  priority: number;
+  start_chapter: number | null;
+  end_chapter: number | null;
+  default_release_date: string | null;
+  status: 'pending' | 'scrape_polling' | 'scrape_completed' | 'upload_polling' | 'completed' | 'failed';
+  progress_pct: number;
+  progress_message: string;
+  zip_url: string | null;
+  error: string | null;
+  created_at: string;
+  updated_at: string;
+};
+
+export type NewBatchJob = {
+  manga_url: string;
+  manga_id?: string;
+  series_title?: string;
+  priority?: number;
+  start_chapter?: number | null;
+  end_chapter?: number | null;
+  default_release_date?: string | null;
+};
+
+export type BatchJobPage = {
+  total: number;
+  page: number;
+  page_size: number;
+  jobs: BatchJobView[];
+};
+
+export type AccessCount = {
+  access_count: number;
+};
+
+export type NightlyRun = {
+  started_at: string;
+  ended_at: string | null;
+  total: number;
+  completed: number;
+  failed: number;
+  cancelled: number;
+  not_reached: number;
+};
+
+export type NightlyStatus = {
+  running: boolean;
+  next_run_at: string | null;
+  last_run: NightlyRun | null;
+};
+
+export type QueueEntryView = {
+  manga_id: string;
+  series_title: string;
+  priority: number;
+  access_count: number;
+  sync_status: 'pending' | 'syncing' | 'completed' | 'failed';
+  accessed_at: string | null;
+};
+
+export type QueuePage = {
+  total: number;
+  page: number;
+  page_size: number;
+  queue: QueueEntryView[];
+};
+
+export type WorkerView = {
+  id: string;
+  host: string;
+  role: 'all' | 'api' | 'worker';
+  version: string;
+  chapter_slots: number;
+  chapters_running: number;
+  scan_slots: number;
+  scans_running: number;
+  is_leader: boolean;
+  is_alive: boolean;
+  started_at: string;
+  last_seen_at: string;
+};
+
+export type WorkerList = {
+  workers: WorkerView[];
+};
+
+export type Heard = {
+  received: true;
+};
+
+export type BatchHint = {
+  jobId?: string | number;
+  job_id?: string | number;
+};
+
+export type SourceHint = {
+  manga_url?: string;
+  manga_id?: string;
+};
+
+export type LastDelivery = {
+  at: string;
+  type: string | null;
+  succeeded: boolean;
+  error: string | null;
+};
+
+export type CreatedSubscription = {
+  id: string;
+  url: string;
+  events: (
+    | 'chapter.published'
+    | 'series.failed'
+    | 'series.recovered'
+    | 'job.completed'
+    | 'job.failed'
+    | 'service.down'
+    | 'service.recovered'
+  )[];
+  format: 'standard' | 'discord' | 'ntfy';
+  disabled: boolean;
+  last_delivery: LastDelivery | null;
+  last_delivered_at: string | null;
+  last_error: string | null;
+  pending: number;
+  created_at: string;
+  secret: string;
+};
+
+export type NewSubscription = {
+  url: string;
+  events?: (
+    | 'chapter.published'
+    | 'series.failed'
+    | 'series.recovered'
+    | 'job.completed'
+    | 'job.failed'
+    | 'service.down'
+    | 'service.recovered'
+  )[];
+  format?: 'standard' | 'discord' | 'ntfy';
+};
+
+export type SubscriptionView = {
+  id: string;
+  url: string;
+  events: (
+    | 'chapter.published'
+    | 'series.failed'
+    | 'series.recovered'
+    | 'job.completed'
+    | 'job.failed'
+    | 'service.down'
+    | 'service.recovered'
+  )[];
+  format: 'standard' | 'discord' | 'ntfy';
+  disabled: boolean;
+  last_delivery: LastDelivery | null;
+  last_delivered_at: string | null;
+  last_error: string | null;
+  pending: number;
+  created_at: string;
+};
+
+export type SubscriptionPage = {
+  total: number;
+  page: number;
+  page_size: number;
+  subscriptions: SubscriptionView[];
+};
+
+export type TerminusHealthIndicatorResult = {
+  status: 'up' | 'degraded' | 'down';
+  responseTime?: number;
+  cachedResponse?: boolean;
+};
+
+export type TerminusHealthCheckResult = {
+  status: 'error' | 'ok' | 'degraded' | 'shutting_down';
+  info?: Record<string, TerminusHealthIndicatorResult & Record<string, unknown>> | null;
+  error?: Record<string, TerminusHealthIndicatorResult & Record<string, unknown>> | null;
+  details: Record<string, TerminusHealthIndicatorResult & Record<string, unknown>>;
+};
+
+export type SeriesCounts = {
+  idle: number;
+  scanning: number;
+  syncing: number;
+  error: number;
+};
+
+export type SyncingSeries = {
+  id: string;
+  series_title: string;
+  sync_progress: Progress;
+  chapters_in_flight: number[];
+  seconds_left: number | null;
+  waiting_for: string | null;
+};
+
+export type DayCount = {
+  day: string;
+  published: number;
+  failed: number;
+};
+
+export type ServiceState = {
+  key: string;
+  name: string;
+  state: 'up' | 'down' | 'throttled' | 'paused';
+  reason?: string;
+  detail?: string;
+  since?: string;
+  keys?: string[];
+  hosts?: string[];
+};
+
+export type Overview = {
+  version: string;
+  library: string;
+  needs_manga_id: boolean;
+  is_fleet: boolean;
+  paused: boolean;
+  series: SeriesCounts;
+  chapters_waiting: number;
+  chapters_failed: number;
+  syncing: SyncingSeries[];
+  days: DayCount[];
+  services: ServiceState[];
+  held_domains: ServiceState[];
+  profile_problems: string[];
+};
+
+export type Probing = {
+  probing: string[];
+};
+
+export type Routes = {
+  'GET /archives/{token}': {
+    takes: {
+      path: {
+        token: string;
+      };
+    };
+    gives: Blob;
+  };
+  'POST /manga': { takes: { body: NewSeries }; gives: SeriesView };
+  'GET /manga': {
+    takes: {
+      query?: {
+        page?: number;
+        page_size?: number;
+        status?: 'idle' | 'scanning' | 'syncing' | 'error';
+        source_domain?: string;
+        title?: string;
+        sort?: 'series_title' | 'last_synced_at' | 'priority' | 'created_at';
+        order?: 'asc' | 'desc';
+      };
+    };
+    gives: SeriesPage;
+  };
+  'POST /manga/bulk': { takes: { body: BulkSeries }; gives: BulkOutcome };
+  'POST /manga/retry-all': { takes: { body: RetryAll }; gives: RetriedCounts };
+  'PUT /manga/update-domain': { takes: { body: DomainMove }; gives: MovedCount };
+  'GET /manga/{id}': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: SeriesDetail;
+  };
+  'PUT /manga/{id}': {
+    takes: {
+      path: {
+        id: string;
+      };
+      body: SeriesChanges;
+    };
+    gives: SeriesDetail;
+  };
+  'DELETE /manga/{id}': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: Removed;
+  };
+  'POST /manga/{id}/force-scan': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: NewStatus;
+  };
+  'POST /manga/{id}/retry': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: Retrying;
+  };
+  'GET /manga/{id}/chapters': {
+    takes: {
+      path: {
+        id: string;
+      };
+      query?: {
+        page?: number;
+        page_size?: number;
+      };
+    };
+    gives: ChapterPage;
+  };
+  'GET /manga/{id}/chapter-map': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: ChapterMap;
+  };
+  'POST /sources/preview': { takes: { body: NewSeries }; gives: Preview };
+  'GET /library/unclaimed': {
+    takes: {
+      query?: {
+        page?: number;
+        page_size?: number;
+      };
+    };
+    gives: FolderPage;
+  };
+  'POST /manga/{id}/verify': {
+    takes: {
+      path: {
+        id: string;
+      };
+      body: Verification;
+    };
+    gives: VerifyOutcome;
+  };
+  'POST /manga/{id}/chapters/{number}/refetch': {
+    takes: {
+      path: {
+        id: string;
+        number: string;
+      };
+    };
+    gives: NewStatus;
+  };
+  'GET /manga/{id}/cover': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: Blob;
+  };
+  'POST /manga/import': {
+    takes: {
+      query?: {
+        dry_run?: 'true' | 'false';
+      };
+      body: Blob;
+    };
+    gives: BulkOutcome;
+  };
+  'GET /manga/export': { takes: object; gives: Blob };
+  'GET /domains': {
+    takes: {
+      query?: {
+        page?: number;
+        page_size?: number;
+      };
+    };
+    gives: DomainPage;
+  };
+  'GET /domains/{domain}': {
+    takes: {
+      path: {
+        domain: string;
+      };
+    };
+    gives: DomainView;
+  };
+  'PUT /domains/{domain}': {
+    takes: {
+      path: {
+        domain: string;
+      };
+      body: DomainChanges;
+    };
+    gives: DomainView;
+  };
+  'DELETE /domains/{domain}': {
+    takes: {
+      path: {
+        domain: string;
+      };
+    };
+    gives: DomainView;
+  };
+  'POST /pause': { takes: object; gives: PauseState };
+  'POST /resume': { takes: object; gives: PauseState };
+  'POST /sync-jobs': { takes: { body: NewSyncJob }; gives: SyncJobView };
+  'GET /sync-jobs': {
+    takes: {
+      query?: {
+        page?: number;
+        page_size?: number;
+        status?: 'pending' | 'scanning' | 'syncing' | 'completed' | 'failed';
+      };
+    };
+    gives: SyncJobPage;
+  };
+  'GET /sync-jobs/{id}': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: SyncJobDetail;
+  };
+  'DELETE /sync-jobs/{id}': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: Removed;
+  };
+  'POST /sync-jobs/{id}/retry': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: SyncJobView;
+  };
+  'POST /jobs': { takes: { body: NewBatchJob }; gives: BatchJobView };
+  'GET /jobs': {
+    takes: {
+      query?: {
+        page?: number;
+        page_size?: number;
+        status?: 'pending' | 'scrape_polling' | 'scrape_completed' | 'upload_polling' | 'completed' | 'failed';
+      };
+    };
+    gives: BatchJobPage;
+  };
+  'GET /jobs/{id}': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: BatchJobView;
+  };
+  'DELETE /jobs/{id}': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: Removed;
+  };
+  'POST /jobs/{id}/retry': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: BatchJobView;
+  };
+  'POST /manga/{id}/access': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: AccessCount;
+  };
+  'POST /nightly-sync/run': { takes: object; gives: NightlyStatus };
+  'GET /nightly-sync': { takes: object; gives: NightlyStatus };
+  'GET /nightly-sync/queue': {
+    takes: {
+      query?: {
+        page?: number;
+        page_size?: number;
+      };
+    };
+    gives: QueuePage;
+  };
+  'GET /workers': { takes: object; gives: WorkerList };
+  'POST /webhooks/ping': { takes: object; gives: Heard };
+  'POST /webhooks/scraper': { takes: { body: BatchHint }; gives: Heard };
+  'POST /webhooks/uploader': { takes: { body: BatchHint }; gives: Heard };
+  'POST /webhooks/source': { takes: { body: SourceHint }; gives: Heard };
+  'POST /webhooks/subscriptions': { takes: { body: NewSubscription }; gives: CreatedSubscription };
+  'GET /webhooks/subscriptions': {
+    takes: {
+      query?: {
+        page?: number;
+        page_size?: number;
+      };
+    };
+    gives: SubscriptionPage;
+  };
+  'POST /webhooks/subscriptions/{id}/test': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: LastDelivery;
+  };
+  'DELETE /webhooks/subscriptions/{id}': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: Removed;
+  };
+  'GET /health': { takes: object; gives: TerminusHealthCheckResult };
+  'GET /health/live': { takes: object; gives: TerminusHealthCheckResult };
+  'GET /health/ready': { takes: object; gives: TerminusHealthCheckResult };
+  'GET /metrics': { takes: object; gives: Blob };
+  'GET /backup': { takes: object; gives: Blob };
+  'GET /overview': { takes: object; gives: Overview };
+  'POST /services/probe': { takes: object; gives: Probing };
+  'GET /events': { takes: object; gives: Blob };
+};

@@ -1,0 +1,51 @@
+import { useState } from 'react';
+import { call } from '../api/client';
+import { count } from '../format';
+import { Callout } from '../ui/callout';
+import { DialogButton } from '../ui/dialog';
+import { Input } from '../ui/fields';
+import { Form } from '../ui/form';
+import type { FormValues } from '../ui/form-values';
+
+export function MoveButton({ domain }: { domain: string }) {
+  return (
+    <DialogButton title={`Move ${domain}`} content={(close) => <MoveForm from={domain} close={close} />}>
+      Move
+    </DialogButton>
+  );
+}
+
+/** A move always follows a dry run to the same domain. */
+function MoveForm({ from, close }: { from: string; close: () => void }) {
+  const [plan, setPlan] = useState<{ to: string; series: string }>();
+  const submit = async (values: FormValues): Promise<string | undefined> => {
+    const to = values.text('to') ?? '';
+    const isDryRun = plan?.to !== to;
+    const { updated } = await call('PUT /manga/update-domain', {
+      body: { old_domain: from, new_domain: to, dry_run: isDryRun },
+    });
+    const series = count(updated, 'series', 'series');
+    if (isDryRun) {
+      setPlan({ to, series });
+      return undefined;
+    }
+    close();
+    return `Moved ${series} to ${to}.`;
+  };
+  return (
+    <Form
+      verb={plan ? `Move ${plan.series}` : 'Dry run'}
+      submit={submit}
+      onCancel={close}
+      onChange={() => setPlan(undefined)}
+    >
+      <p>For a site that has changed its address. Every stored URL is rewritten, and the limits go along.</p>
+      <Input label="New domain" name="to" placeholder="new.example" required />
+      {plan && (
+        <Callout tone="warn">
+          {plan.series} would move to {plan.to}. Nothing has changed yet.
+        </Callout>
+      )}
+    </Form>
+  );
+}

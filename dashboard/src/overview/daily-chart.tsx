@@ -1,0 +1,60 @@
+import { useState } from 'react';
+import type { DayCount } from '../api/schema';
+import { formatNumber } from '../format';
+import { Card } from '../ui/layout';
+
+const DAY = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric', timeZone: 'UTC' });
+const nameOf = ({ day }: DayCount): string => DAY.format(new Date(day));
+
+/** A round number at or above `most`, whose half is whole too. */
+function axisTop(most: number): number {
+  const unit = 10 ** Math.max(Math.floor(Math.log10(most)), 0);
+  return [1, 2, 3, 4, 6, 8, 10].map((step) => step * unit).find((top) => top >= most && top % 2 === 0) ?? most;
+}
+
+export function DailyChart({ days }: { days: DayCount[] }) {
+  const [pointedAt, point] = useState<string>();
+  const pointed = days.find(({ day }) => day === pointedAt);
+  const top = axisTop(Math.max(1, ...days.map(({ published, failed }) => published + failed)));
+  const sum = (field: 'published' | 'failed'): string =>
+    formatNumber((pointed ? [pointed] : days).reduce((total, day) => total + day[field], 0));
+  const bar = (kind: string, value: number) =>
+    value > 0 && <span className={kind} style={{ height: `${(value / top) * 100}%` }} />;
+  const marked = [days[0], days[Math.floor(days.length / 2)], days.at(-1)];
+
+  return (
+    <Card title="Chapters per day">
+      <p className="legend">
+        <span>
+          <span className="swatch published" /> Published <strong>{sum('published')}</strong>
+        </span>
+        <span>
+          <span className="swatch failed" /> Failed <strong>{sum('failed')}</strong>
+        </span>
+        <span className="muted">{pointed ? `on ${nameOf(pointed)}` : `in ${days.length} days, by UTC`}</span>
+      </p>
+      <div className="chart">
+        <div className="y-axis" aria-hidden>
+          {[top, top / 2, 0].map((value) => (
+            <span key={value}>{formatNumber(value)}</span>
+          ))}
+        </div>
+        <ol onPointerLeave={({ pointerType }) => pointerType === 'mouse' && point(undefined)}>
+          {days.map((day) => (
+            <li
+              key={day.day}
+              aria-label={`${nameOf(day)}: ${day.published} published, ${day.failed} failed`}
+              onPointerEnter={() => point(day.day)}
+            >
+              {bar('failed', day.failed)}
+              {bar('published', day.published)}
+            </li>
+          ))}
+        </ol>
+        <div className="x-axis" aria-hidden>
+          {marked.map((day, index) => day && <span key={index}>{nameOf(day)}</span>)}
+        </div>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,68 @@
+import type { BatchJobPage, SeriesPage, SubscriptionView, SyncJobPage } from '../api/schema';
+import { count } from '../format';
+import { DeleteJobButton, type JobKind, RetryJobButton } from '../jobs/job-actions';
+import { linkTo } from '../route';
+import { retry, retryAll } from '../series/series-actions';
+import { SeriesLink } from '../series/series-link';
+import { receiverOf, TestButton } from '../subscriptions/subscription-actions';
+import { ActionButton } from '../ui/button';
+import type { Problem } from './problem';
+
+export function seriesProblems({ manga, total }: SeriesPage): Problem[] {
+  const shown = manga.map((series): Problem => {
+    const { failed } = series.sync_progress;
+    return {
+      key: series.id,
+      tone: 'bad',
+      title: (
+        <>
+          <SeriesLink series={series} />: {failed > 0 ? count(failed, 'chapter') : 'the scan'} failed
+        </>
+      ),
+      cause: series.last_error,
+      remedy: <ActionButton action={() => retry(series)}>{failed > 0 ? 'Retry' : 'Scan again'}</ActionButton>,
+    };
+  });
+  const more = total - manga.length;
+  if (more <= 0) return shown;
+  const title = `${count(more, 'more series has', 'more series have')} failed`;
+  const cause = <a href={linkTo('series', { status: 'error' })}>See each with its cause</a>;
+  const remedy = <ActionButton action={() => retryAll()}>Retry all</ActionButton>;
+  return [...shown, { key: 'series', tone: 'bad', title, cause, remedy, standsFor: more }];
+}
+
+export function jobProblems(kind: JobKind, { jobs, total }: SyncJobPage | BatchJobPage): Problem[] {
+  const shown = jobs.map((job): Problem => ({
+    key: job.id,
+    tone: 'bad',
+    title: (
+      <>
+        A {kind} job for <bdi>{job.series_title}</bdi> failed
+      </>
+    ),
+    cause: job.error,
+    remedy: (
+      <>
+        <DeleteJobButton kind={kind} job={job} />
+        <RetryJobButton kind={kind} job={job} />
+      </>
+    ),
+  }));
+  const more = total - jobs.length;
+  if (more <= 0) return shown;
+  const title = `${count(more, `more ${kind} job has`, `more ${kind} jobs have`)} failed`;
+  const cause = <a href={linkTo('jobs', { kind, status: 'failed' })}>See each with its cause</a>;
+  return [...shown, { key: `${kind} jobs`, tone: 'bad', title, cause, standsFor: more }];
+}
+
+export function subscriptionProblems(subscriptions: SubscriptionView[]): Problem[] {
+  return subscriptions
+    .filter(({ disabled, last_delivery: last }) => disabled || last?.succeeded === false)
+    .map((subscription) => ({
+      key: subscription.id,
+      tone: 'warn',
+      title: `Notifications do not reach ${receiverOf(subscription)}`,
+      cause: subscription.last_delivery?.error ?? subscription.last_error,
+      remedy: <TestButton subscription={subscription} />,
+    }));
+}

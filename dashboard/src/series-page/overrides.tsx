@@ -1,0 +1,33 @@
+import type { SeriesDetail } from '../api/schema';
+import { change } from '../series/series-actions';
+import { ActionButton } from '../ui/button';
+import { Card } from '../ui/layout';
+import { OutsideLink } from '../ui/outside-link';
+import { Paged } from '../ui/paged';
+import { Row } from '../ui/row';
+
+export function Overrides({ series }: { series: SeriesDetail }) {
+  const overrides = Object.entries(series.chapter_overrides);
+  if (overrides.length === 0) return null;
+  const undo = (url: string): Promise<unknown> =>
+    change(series, { chapter_overrides: Object.fromEntries(overrides.filter(([other]) => other !== url)) });
+  return (
+    <Card title="Numbers that you gave">
+      <Paged items={overrides}>
+        {(shown) => (
+          <ul className="rows">
+            {shown.map(([url, number]) => (
+              <Row
+                key={url}
+                title={number === null ? 'Ignored' : `Chapter ${number}`}
+                actions={<ActionButton action={() => undo(url)}>Undo</ActionButton>}
+              >
+                <OutsideLink url={url}>{url}</OutsideLink>
+              </Row>
+            ))}
+          </ul>
+        )}
+      </Paged>
+    </Card>
+  );
+}

@@ -1,0 +1,38 @@
+import { useApi } from '../api/queries';
+import type { SeriesDetail } from '../api/schema';
+import { describeFetching } from '../overview/fetching-now';
+import { change, scan } from '../series/series-actions';
+import { ActionButton } from '../ui/button';
+import { Callout } from '../ui/callout';
+import { ProgressBar } from '../ui/progress-bar';
+
+/** What is happening to the series, or what keeps anything from happening. */
+export function SeriesState({ series }: { series: SeriesDetail }) {
+  const pace = useApi('GET /overview').data?.syncing.find(({ id }) => id === series.id);
+  if (series.blocked) {
+    return (
+      <Callout
+        tone="warn"
+        action={<ActionButton action={() => change(series, { blocked: false })}>Unblock</ActionButton>}
+      >
+        This series is blocked: no scan or job touches it.
+      </Callout>
+    );
+  }
+  return (
+    <>
+      {series.status === 'error' && series.failed_tasks.length === 0 && (
+        <Callout tone="bad" action={<ActionButton action={() => scan(series)}>Scan again</ActionButton>}>
+          <strong>The scan failed.</strong> {series.last_error}
+        </Callout>
+      )}
+      {series.waiting_for && <Callout tone="warn">{series.waiting_for}</Callout>}
+      {series.status === 'syncing' && (
+        <div>
+          <p className="muted">{describeFetching({ ...pace, ...series })}</p>
+          <ProgressBar progress={series.sync_progress} label="Chapters fetched" />
+        </div>
+      )}
+    </>
+  );
+}

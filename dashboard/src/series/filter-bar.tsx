@@ -1,0 +1,64 @@
+import { useEffect, useRef } from 'react';
+import { useApi } from '../api/queries';
+import { setParams } from '../route';
+import { Input, Select } from '../ui/fields';
+import { ORDERS, STATUSES, useSeriesFilter } from './series-filter';
+
+const TYPING_PAUSE_MS = 200;
+const ORDER_CHOICES = Object.fromEntries(Object.entries(ORDERS).map(([name, { label }]) => [name, label]));
+
+const filterBy = (name: string, value: string): void => setParams({ [name]: value, page: null });
+
+export function FilterBar() {
+  const { query, orderName } = useSeriesFilter();
+  const { data } = useApi('GET /domains', { query: { page_size: 100 } });
+  const domains = [...(data?.domains.map(({ domain }) => domain) ?? []), query.source_domain ?? ''].filter(Boolean);
+  return (
+    <div className="filters" role="search">
+      <SearchField title={query.title ?? ''} />
+      <Select
+        label="Status"
+        choices={{ '': 'Any', ...STATUSES }}
+        value={query.status ?? ''}
+        onChange={({ target }) => filterBy('status', target.value)}
+      />
+      <Select
+        label="Domain"
+        choices={{ '': 'Any', ...Object.fromEntries(domains.map((domain) => [domain, domain])) }}
+        value={query.source_domain ?? ''}
+        onChange={({ target }) => filterBy('domain', target.value)}
+      />
+      <Select
+        label="Order"
+        choices={ORDER_CHOICES}
+        value={orderName}
+        onChange={({ target }) => filterBy('sort', target.value)}
+      />
+    </div>
+  );
+}
+
+function SearchField({ title }: { title: string }) {
+  const field = useRef<HTMLInputElement>(null);
+  const timer = useRef(0);
+  // The address also changes by links and by going back.
+  useEffect(() => {
+    if (field.current && field.current.value.trim() !== title) field.current.value = title;
+  }, [title]);
+  useEffect(() => () => clearTimeout(timer.current), []);
+
+  const onType = (text: string): void => {
+    clearTimeout(timer.current);
+    timer.current = setTimeout(() => filterBy('title', text.trim()), TYPING_PAUSE_MS);
+  };
+  return (
+    <Input
+      ref={field}
+      label="Search"
+      type="search"
+      placeholder="Part of a title"
+      maxLength={500}
+      onChange={({ target }) => onType(target.value)}
+    />
+  );
+}

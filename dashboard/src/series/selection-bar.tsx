@@ -1,0 +1,54 @@
+import type { SeriesView } from '../api/schema';
+import { count, messageOf } from '../format';
+import { ActionButton, Button } from '../ui/button';
+import { ConfirmButton } from '../ui/dialog';
+import { toast } from '../ui/toasts';
+import { canScan, change, DELETE_CONSEQUENCE, hasFailed, remove, retry, scan } from './series-actions';
+
+type Step = (series: SeriesView) => Promise<unknown>;
+
+/** One refusal spoils no other series, and is told apart. */
+async function applyTo(targets: SeriesView[], step: Step, done: string): Promise<string | undefined> {
+  const refusals: string[] = [];
+  for (const series of targets) {
+    await step(series).catch((error: unknown) => refusals.push(`${series.series_title}: ${messageOf(error)}`));
+  }
+  if (refusals[0]) toast(`${refusals.length} of ${targets.length} failed. ${refusals[0]}`, 'bad');
+  const succeeded = targets.length - refusals.length;
+  return succeeded > 0 ? `${done} ${count(succeeded, 'series', 'series')}.` : undefined;
+}
+
+export function SelectionBar({ selected, onClear }: { selected: SeriesView[]; onClear: () => void }) {
+  const button = (verb: string, done: string, suits: (series: SeriesView) => boolean, step: Step) => {
+    const targets = selected.filter(suits);
+    return (
+      <ActionButton disabled={targets.length === 0} action={() => applyTo(targets, step, done)}>
+        {verb}
+      </ActionButton>
+    );
+  };
+  const setAutoSync =
+    (isOn: boolean): Step =>
+    (series) =>
+      change(series, { auto_sync_enabled: isOn });
+  return (
+    <div className="selection" role="group" aria-label="Selection">
+      <strong>{selected.length} selected</strong>
+      <div className="actions">
+        {button('Scan', 'Scanning', canScan, scan)}
+        {button('Retry', 'Retrying', hasFailed, retry)}
+        {button('Pause', 'Paused', (series) => series.auto_sync_enabled, setAutoSync(false))}
+        {button('Resume', 'Resumed', (series) => !series.auto_sync_enabled, setAutoSync(true))}
+        <ConfirmButton
+          verb="Delete"
+          question={`Delete ${count(selected.length, 'series', 'series')}?`}
+          consequence={DELETE_CONSEQUENCE}
+          action={() => applyTo(selected, remove, 'Deleted')}
+        />
+        <Button look="plain" onClick={onClear}>
+          Clear
+        </Button>
+      </div>
+    </div>
+  );
+}

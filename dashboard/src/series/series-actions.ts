@@ -1,0 +1,37 @@
+import { call } from '../api/client';
+import type { SeriesChanges, SeriesView } from '../api/schema';
+import { count } from '../format';
+
+export const DELETE_CONSEQUENCE =
+  'Work stops, and settings are forgotten. Chapters that are in the library stay there.';
+
+export async function scan({ id }: SeriesView): Promise<string> {
+  await call('POST /manga/{id}/force-scan', { path: { id } });
+  return 'Scanning.';
+}
+
+/** A series with no failed chapter has failed in its scan. */
+export async function retry(series: SeriesView): Promise<string> {
+  if (series.sync_progress.failed === 0) return scan(series);
+  const { retrying } = await call('POST /manga/{id}/retry', { path: { id: series.id } });
+  return `Retrying ${count(retrying.length, 'chapter')}.`;
+}
+
+export const hasFailed = ({ status, sync_progress }: SeriesView): boolean =>
+  status === 'error' || sync_progress.failed > 0;
+
+export const canScan = ({ status, blocked }: SeriesView): boolean =>
+  !blocked && (status === 'idle' || status === 'error');
+
+export function change({ id }: SeriesView, body: SeriesChanges): Promise<unknown> {
+  return call('PUT /manga/{id}', { path: { id }, body });
+}
+
+export function remove({ id }: SeriesView): Promise<unknown> {
+  return call('DELETE /manga/{id}', { path: { id } });
+}
+
+export async function retryAll(domain?: string): Promise<string> {
+  const { series, chapters } = await call('POST /manga/retry-all', { body: { source_domain: domain } });
+  return `Retrying ${count(series, 'series', 'series')}, with ${count(chapters, 'failed chapter')}.`;
+}

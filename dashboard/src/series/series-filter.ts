@@ -1,0 +1,37 @@
+import type { Routes } from '../api/schema';
+import { oneOf, usePageNumber, useRoute } from '../route';
+
+export type SeriesQuery = NonNullable<Routes['GET /manga']['takes']['query']>;
+
+const PAGE_SIZE = 50;
+
+export const STATUSES = { error: 'Failed', syncing: 'Fetching', scanning: 'Scanning', idle: 'Idle' };
+
+export const ORDERS = {
+  title: { label: 'Title, A to Z', sort: 'series_title', order: 'asc' },
+  'title-reversed': { label: 'Title, Z to A', sort: 'series_title', order: 'desc' },
+  synced: { label: 'Synced most recently', sort: 'last_synced_at', order: 'desc' },
+  'synced-reversed': { label: 'Synced longest ago', sort: 'last_synced_at', order: 'asc' },
+  priority: { label: 'Highest priority', sort: 'priority', order: 'desc' },
+  'priority-reversed': { label: 'Lowest priority', sort: 'priority', order: 'asc' },
+  added: { label: 'Added last', sort: 'created_at', order: 'desc' },
+  'added-reversed': { label: 'Added first', sort: 'created_at', order: 'asc' },
+} as const;
+
+export type OrderName = keyof typeof ORDERS;
+
+/** What the address asks for. The server filters, sorts and pages, so the size of the library does not matter here. */
+export function useSeriesFilter(): { query: SeriesQuery; orderName: OrderName } {
+  const { params } = useRoute();
+  const orderName = oneOf(ORDERS, params.get('sort')) ?? 'title';
+  const query = {
+    title: params.get('title') ?? undefined,
+    status: oneOf(STATUSES, params.get('status')),
+    source_domain: params.get('domain') ?? undefined,
+    sort: ORDERS[orderName].sort,
+    order: ORDERS[orderName].order,
+    page: usePageNumber(),
+    page_size: PAGE_SIZE,
+  };
+  return { query, orderName };
+}

@@ -1,0 +1,48 @@
+import { AddLink } from '../add/add-page';
+import { Welcome } from '../add/welcome';
+import { useApi } from '../api/queries';
+import { count } from '../format';
+import { ActionButton } from '../ui/button';
+import { Empty, Page } from '../ui/layout';
+import { Loaded } from '../ui/loaded';
+import { Pager } from '../ui/pager';
+import { FilterBar } from './filter-bar';
+import { retryAll } from './series-actions';
+import { useSeriesFilter } from './series-filter';
+import { SeriesTable } from './series-table';
+
+export function SeriesListPage() {
+  const { query, orderName } = useSeriesFilter();
+  const list = useApi('GET /manga', { query });
+  const total = list.data?.total;
+  const isFiltered = Boolean(query.title ?? query.status ?? query.source_domain);
+  if (total === 0 && !isFiltered && !list.isPlaceholderData) return <Welcome />;
+
+  const showsAllFailures = query.status === 'error' && !query.title && Boolean(total);
+  const actions = (
+    <>
+      {showsAllFailures && <ActionButton action={() => retryAll(query.source_domain)}>Retry all</ActionButton>}
+      <AddLink />
+    </>
+  );
+  const lead = total === undefined ? '…' : count(total, 'series', 'series') + (isFiltered ? ' found' : '');
+  return (
+    <Page title="Series" lead={lead} actions={actions}>
+      <FilterBar />
+      <Loaded query={list}>
+        {(page) => (
+          <div className="card flush" aria-busy={list.isPlaceholderData}>
+            {page.manga.length > 0 ? (
+              <SeriesTable rows={page.manga} orderName={orderName} />
+            ) : (
+              <Empty icon="search" title="No series matches">
+                <a href="#/series">Clear the search and filters</a>
+              </Empty>
+            )}
+            <Pager of={page} />
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,13 @@
+import type { SeriesView } from '../api/schema';
+import { Badge } from '../ui/badge';
+
+export function SeriesStatus({ series }: { series: SeriesView }) {
+  if (series.blocked) return <Badge tone="quiet">Blocked</Badge>;
+  if (series.status === 'error') return <Badge tone="bad">Failed</Badge>;
+  if (series.waiting_for) return <Badge tone="warn">Waiting</Badge>;
+  if (series.status === 'syncing') return <Badge tone="busy">Fetching</Badge>;
+  if (series.status === 'scanning') return <Badge tone="busy">Scanning</Badge>;
+  if (!series.auto_sync_enabled) return <Badge tone="quiet">Paused</Badge>;
+  if (!series.last_scanned_at) return <Badge tone="quiet">In line</Badge>;
+  return <Badge tone="good">Up to date</Badge>;
+}

@@ -1,0 +1,39 @@
+import type { ComponentType } from 'react';
+import { AddPage } from '../add/add-page';
+import { DomainsPage } from '../domains/domains-page';
+import { JobsPage } from '../jobs/jobs-page';
+import { NightlyPage } from '../nightly/nightly-page';
+import { OverviewPage } from '../overview/overview-page';
+import { SeriesPage } from '../series-page/series-page';
+import { SeriesListPage } from '../series/series-list-page';
+import { SubscriptionsPage } from '../subscriptions/subscriptions-page';
+import { TransferPage } from '../transfer/transfer-page';
+import type { IconName } from '../ui/icon';
+import { Empty, Page } from '../ui/layout';
+import { WorkersPage } from '../workers/workers-page';
+
+export const SECTIONS: { path: string; name: string; icon: IconName; Content: ComponentType }[] = [
+  { path: '', name: 'Overview', icon: 'overview', Content: OverviewPage },
+  { path: 'series', name: 'Series', icon: 'series', Content: SeriesListPage },
+  { path: 'domains', name: 'Domains', icon: 'domains', Content: DomainsPage },
+  { path: 'jobs', name: 'Jobs', icon: 'jobs', Content: JobsPage },
+  { path: 'nightly', name: 'Nightly sync', icon: 'nightly', Content: NightlyPage },
+  { path: 'subscriptions', name: 'Subscriptions', icon: 'subscriptions', Content: SubscriptionsPage },
+  { path: 'transfer', name: 'Import and export', icon: 'transfer', Content: TransferPage },
+  { path: 'workers', name: 'Workers', icon: 'workers', Content: WorkersPage },
+];
+
+export function PageAt({ path }: { path: string }) {
+  const section = SECTIONS.find((one) => one.path === path);
+  if (section) return <section.Content />;
+  if (path === 'add') return <AddPage />;
+  const seriesId = /^series\/([\w-]+)$/.exec(path)?.[1];
+  if (seriesId) return <SeriesPage id={seriesId} />;
+  return (
+    <Page title="Not found">
+      <Empty icon="search" title="There is no such page">
+        <a href="#/">Go to the overview</a>
+      </Empty>
+    </Page>
+  );
+}

@@ -1,0 +1,78 @@
+import { useState } from 'react';
+import { call } from '../api/client';
+import type { Connection } from '../api/live';
+import { useApi } from '../api/queries';
+import { signOut } from '../api/session';
+import { count, formatNumber } from '../format';
+import { linkTo } from '../route';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { Icon } from '../ui/icon';
+import { Switch } from '../ui/switch';
+import { Brand } from './brand';
+import { SECTIONS } from './pages';
+import { ThemeChoice } from './theme-choice';
+
+const CONNECTIONS = {
+  connecting: <Badge tone="quiet">Connecting</Badge>,
+  live: <Badge tone="good">Live</Badge>,
+  lost: <Badge tone="warn">Reconnecting</Badge>,
+};
+
+async function setPaused(isPaused: boolean): Promise<string> {
+  await call(isPaused ? 'POST /pause' : 'POST /resume');
+  return isPaused ? 'Publishing is paused. Scans go on.' : 'Publishing goes on.';
+}
+
+/** On a phone it is a bar, whose menu opens on demand. */
+export function Sidebar({ path, connection }: { path: string; connection: Connection }) {
+  const { data: overview } = useApi('GET /overview');
+  const [isOpen, setOpen] = useState(false);
+  const failing = overview?.series.error ?? 0;
+  return (
+    <header className="sidebar" data-open={isOpen}>
+      <Brand />
+      {overview && (
+        <Switch label="Publishing" isOn={!overview.paused} toggle={() => setPaused(!overview.paused)}>
+          {overview.paused ? 'Paused' : 'Publishing'}
+        </Switch>
+      )}
+      <Button look="plain" aria-label="Menu" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <Icon name={isOpen ? 'close' : 'menu'} />
+      </Button>
+      <nav aria-label="Sections">
+        {SECTIONS.map((section) => (
+          <a
+            key={section.path}
+            href={linkTo(section.path)}
+            aria-current={path.split('/')[0] === section.path ? 'page' : undefined}
+            onClick={() => setOpen(false)}
+          >
+            <Icon name={section.icon} />
+            {section.name}
+            {section.path === 'series' && failing > 0 && (
+              <span className="tally" title={`${count(failing, 'series', 'series')} failed`}>
+                {formatNumber(failing)}
+              </span>
+            )}
+          </a>
+        ))}
+      </nav>
+      <footer>
+        <div>
+          {CONNECTIONS[connection]}
+          {overview && <small>v{overview.version}</small>}
+        </div>
+        <ThemeChoice />
+        <div>
+          <a href="docs" target="_blank" rel="noreferrer">
+            API docs
+          </a>
+          <Button look="plain" onClick={() => signOut()}>
+            Sign out
+          </Button>
+        </div>
+      </footer>
+    </header>
+  );
+}

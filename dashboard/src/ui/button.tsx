@@ -1,0 +1,17 @@
+import type { ComponentProps } from 'react';
+import { type Action, useAction } from './use-action';
+
+export interface ButtonProps extends ComponentProps<'button'> {
+  look?: 'usual' | 'primary' | 'danger' | 'plain';
+  isBusy?: boolean;
+}
+
+/** A busy button is not disabled, since that would drop the keyboard's focus. */
+export function Button({ look = 'usual', isBusy, ...rest }: ButtonProps) {
+  return <button type="button" className={`button ${look}`} aria-busy={isBusy} {...rest} />;
+}
+
+export function ActionButton({ action, ...rest }: ButtonProps & { action: Action }) {
+  const { isBusy, start } = useAction();
+  return <Button isBusy={isBusy} onClick={() => start(action)} {...rest} />;
+}

@@ -1,0 +1,46 @@
+import { type ReactNode, type SubmitEvent, useState } from 'react';
+import { Button, type ButtonProps } from './button';
+import { Callout } from './callout';
+import { FormValues } from './form-values';
+import { useAction } from './use-action';
+
+interface Props {
+  verb: string;
+  look?: ButtonProps['look'];
+  /** May give a text, which tells the operator what was done. A failure is shown in the form. */
+  submit: (values: FormValues) => Promise<unknown>;
+  onDone?: () => void;
+  onCancel?: () => void;
+  onChange?: () => void;
+  /** The button stands beside the fields. */
+  isInline?: boolean;
+  children?: ReactNode;
+}
+
+/** Its fields keep their own state, so that live updates never overwrite what is being typed. */
+export function Form({ verb, look = 'primary', submit, onDone, onCancel, onChange, isInline, children }: Props) {
+  const [error, setError] = useState<string>();
+  const { isBusy, start } = useAction(setError);
+  const onSubmit = (event: SubmitEvent<HTMLFormElement>): void => {
+    event.preventDefault();
+    const values = new FormValues(event.currentTarget);
+    start(async () => {
+      setError(undefined);
+      const outcome = await submit(values);
+      onDone?.();
+      return outcome;
+    });
+  };
+  return (
+    <form className={isInline ? 'form inline' : 'form'} onSubmit={onSubmit} onChange={onChange}>
+      {children}
+      {error && <Callout tone="bad">{error}</Callout>}
+      <div className="actions">
+        {onCancel && <Button onClick={onCancel}>Cancel</Button>}
+        <Button type="submit" look={look} isBusy={isBusy}>
+          {verb}
+        </Button>
+      </div>
+    </form>
+  );
+}
