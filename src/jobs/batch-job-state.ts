@@ -8,7 +8,7 @@ import type { Transaction } from '../database/transaction.js';
 import { Events } from '../events/events.js';
 import { seriesService } from '../limits/hold.entity.js';
 import { Holds } from '../limits/holds.js';
-import { SyncJobState } from '../sync-jobs/sync-job-state.js';
+import { SERIES_BLOCKED, SyncJobState } from '../sync-jobs/sync-job-state.js';
 import { findSeries } from '../sync/series/find-series.js';
 import { SeriesScans } from '../sync/series/series-scans.js';
 import { BatchJob } from './batch-job.entity.js';
@@ -71,6 +71,13 @@ export class BatchJobState {
       progressPct: 0,
       progressMessage: `${reason}, so chapters go one by one.`,
     });
+  }
+
+  /** The upload certainly did not start, so a removal or a block that came while it was being sent takes effect. */
+  async uploadTurnedAway(tx: Transaction, job: BatchJob): Promise<void> {
+    await this.change(tx, job, { isUploadSent: false });
+    if (job.isRemoved) await this.remove(tx, job);
+    else if ((await findSeries(tx, job.mangaId))?.blocked) await this.end(tx, job, SERIES_BLOCKED);
   }
 
   /** With `mayStillRun`, nothing is known of the upload's end, so the series stays held a while longer. */
@@ -149,7 +156,7 @@ export class BatchJobState {
   private async callOff(tx: Transaction, mangaId: string): Promise<void> {
     const stoppable = sql`status NOT IN ('completed', 'failed') AND is_upload_sent = FALSE AND sync_job_id IS NULL`;
     for (const job of await tx.find(BatchJob, sql`manga_id = ${mangaId} AND ${stoppable}`))
-      await this.end(tx, job, 'The series was blocked.');
+      await this.end(tx, job, SERIES_BLOCKED);
   }
 
   private async moveDomain(tx: Transaction, from: string, to: string): Promise<void> {

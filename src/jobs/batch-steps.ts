@@ -4,7 +4,7 @@ import { badReply, ServiceError } from '../common/service-error.js';
 import { messageOf } from '../common/text/text.js';
 import { Clock } from '../common/time/clock.js';
 import { Database } from '../database/database.js';
-import { sql } from '../database/sql.js';
+import { type Sql, sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { UPLOADER, UploaderClient } from '../library/site/uploader.client.js';
 import { PostponedError, ServiceWatch } from '../limits/service-watch.js';
@@ -48,6 +48,8 @@ export class BatchSteps {
       ? await this.fitness.objection(job, signal)
       : 'There is no scraper and uploader for it';
     if (objection) return this.handToPipeline(job, objection);
+    // Listing the library takes long enough for the job to be removed, or its series blocked.
+    if (!(await this.database.read.exists(BatchJob, isUnmoved(job)))) return;
     const started = await this.watch.call([SCRAPER], { subject: job.id, probing: [] }, () =>
       this.scraper.hosts.use(async (host) => {
         return {
@@ -104,7 +106,7 @@ export class BatchSteps {
     } catch (error) {
       if (!failureOf(error)?.hadNoEffect)
         return this.end(job, `${UNKNOWN_UPLOAD} ${messageOf(error)}`, { mayStillRun: true });
-      await this.change(job, { isUploadSent: false });
+      await this.store(job, (tx, stored) => this.state.uploadTurnedAway(tx, stored));
       throw error;
     }
     await this.change(job, { ...FRESH_STAGE, remoteId, status: 'upload_polling', progressMessage: 'Uploading.' });
@@ -182,14 +184,18 @@ export class BatchSteps {
 
   /** Does nothing if the job has been removed, or has moved on, since the step began. */
   private store<Result>(
-    { id, status, mangaId }: BatchJob,
+    job: BatchJob,
     step: (tx: Transaction, job: BatchJob) => Promise<Result>,
   ): Promise<Result | null> {
     return this.database.write(async (tx) => {
-      const stored = await tx.findOne(BatchJob, sql`id = ${id} AND status = ${status} AND sync_job_id IS NULL`);
+      const stored = await tx.findOne(BatchJob, isUnmoved(job));
       return stored && step(tx, stored);
-    }, mangaId);
+    }, job.mangaId);
   }
+}
+
+function isUnmoved({ id, status }: BatchJob): Sql {
+  return sql`id = ${id} AND status = ${status} AND sync_job_id IS NULL`;
 }
 
 function failureOf(error: unknown): ServiceError['failure'] | undefined {

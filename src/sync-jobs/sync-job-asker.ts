@@ -16,8 +16,8 @@ import { findSeries } from '../sync/series/find-series.js';
 import { ScanReport } from '../sync/series/series.entity.js';
 import { rankOf, type Task, type TaskStatus } from '../sync/tasks/task.entity.js';
 import { describeFailedTasks, Tasks, type WantedChapter } from '../sync/tasks/tasks.js';
-import { SYNC_JOB_ASKER, SyncJobState } from './sync-job-state.js';
-import { JobTask, SyncJob } from './sync-job.entity.js';
+import { SERIES_BLOCKED, SYNC_JOB_ASKER, SyncJobState } from './sync-job-state.js';
+import { SyncJob } from './sync-job.entity.js';
 
 /** A sync job wants the missing chapters of its range, a few at a time. */
 @Injectable()
@@ -69,7 +69,7 @@ export class SyncJobAsker implements Asker {
       { mangaId: job.mangaId, seriesTitle, reserve: true, insist: true },
       missing,
     );
-    for (const { id } of tasks) await tx.insert(JobTask, { jobId: job.id, taskId: id });
+    await this.state.link(tx, job, tasks);
     await this.state.change(tx, job, { status: 'syncing', seriesTitle, message: describeRange(inRange) });
   }
 
@@ -78,10 +78,14 @@ export class SyncJobAsker implements Asker {
     if (job) await this.state.end(tx, job, error);
   }
 
+  /** A failed job keeps its failed tasks to show them, but keeps alive none that someone else has revived. */
   async wanted(tx: Transaction, tasks: readonly Task[]): Promise<string[]> {
     const wanted: string[] = [];
     for (const ids of inChunks(tasks.map(({ id }) => id))) {
-      wanted.push(...(await tx.find(JobTask, sql`task_id IN (${ids})`)).map(({ taskId }) => taskId));
+      const rows = await tx.rows<{ id: string }>(sql`
+        SELECT t.id FROM sync_chapter_tasks w JOIN sync_jobs j ON j.id = w.job_id JOIN manga_sync_tasks t ON t.id = w.task_id
+        WHERE w.task_id IN (${ids}) AND (j.status <> 'failed' OR t.status = 'failed')`);
+      wanted.push(...rows.map(({ id }) => id));
     }
     return wanted;
   }
@@ -108,7 +112,7 @@ export class SyncJobAsker implements Asker {
   private async callOff(tx: Transaction, mangaId: string): Promise<void> {
     for (const job of await tx.find(SyncJob, sql`manga_id = ${mangaId} AND status NOT IN ('completed', 'failed')`)) {
       await this.state.stop(tx, job);
-      await this.state.end(tx, job, 'The series was blocked.');
+      await this.state.end(tx, job, SERIES_BLOCKED);
     }
   }
 

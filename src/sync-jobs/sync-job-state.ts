@@ -14,6 +14,7 @@ import { Tasks } from '../sync/tasks/tasks.js';
 import { JobTask, SyncJob } from './sync-job.entity.js';
 
 export const SYNC_JOB_ASKER = 'sync-job';
+export const SERIES_BLOCKED = 'The series was blocked.';
 
 type Options = Partial<
   Pick<SyncJob, 'startWeight' | 'endWeight' | 'startChapter' | 'endChapter' | 'defaultReleaseDate' | 'batchJobId'>
@@ -69,9 +70,9 @@ export class SyncJobState {
     });
   }
 
-  /** Gives a pending job its turn. One that has been retried goes on from its tasks, if it got that far. */
+  /** Gives a pending job its turn. One that has been retried goes on from its tasks, if it still has them all. */
   async start(tx: Transaction, job: SyncJob): Promise<void> {
-    if (await tx.exists(JobTask, sql`job_id = ${job.id}`)) {
+    if ((await tx.exists(JobTask, sql`job_id = ${job.id}`)) && !(await tx.exists(JobTask, isLostBy(job)))) {
       await this.tasks.retry(tx, await this.tasksOf(tx, job, sql`status = 'failed'`), { reserve: true });
       await this.change(tx, job, { status: 'syncing' });
       return this.askers.reconcile(tx, job.mangaId);
@@ -87,6 +88,12 @@ export class SyncJobState {
       isForced,
     });
     await this.change(tx, job, { status: 'scanning' });
+  }
+
+  /** Records the tasks that a scan gave the job. They take the place of any that it has lost. */
+  async link(tx: Transaction, job: SyncJob, tasks: readonly Task[]): Promise<void> {
+    await tx.removeWhere(JobTask, isLostBy(job));
+    for (const { id } of tasks) await tx.insert(JobTask, { jobId: job.id, taskId: id }, sql`ON CONFLICT DO NOTHING`);
   }
 
   async retry(tx: Transaction, job: SyncJob): Promise<void> {
@@ -127,4 +134,9 @@ export class SyncJobState {
       status: job.status,
     });
   }
+}
+
+/** The job's links to tasks that have been cancelled. */
+function isLostBy({ id }: SyncJob): Sql {
+  return sql`job_id = ${id} AND NOT EXISTS (SELECT 1 FROM manga_sync_tasks t WHERE t.id = task_id)`;
 }
