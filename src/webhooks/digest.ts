@@ -7,12 +7,12 @@ const MAX_TITLES_NAMED = 5;
 
 /** A burst of events as a few lines for a person, trouble first. */
 export function digest(events: readonly ProductEvent[]): string[] {
+  const current = withoutLapsedRecoveries(events);
   const ofType = <Type extends EventType>(type: Type): ProductEvent<Type>['data'][] =>
-    events.filter((event) => event.type === type).map(({ data }) => data as ProductEvent<Type>['data']);
+    current.filter((event) => event.type === type).map(({ data }) => data as ProductEvent<Type>['data']);
   const outages = ofType('service.down');
   // The first few series to meet an outage fail before it is known as one.
-  const isOfOutage = (error: string): boolean =>
-    outages.some(({ service }) => foldCase(error).includes(foldCase(service)));
+  const isOfOutage = (error: string): boolean => outages.some(({ service }) => names(error, service));
   const failures = groupBy(
     ofType('series.failed').filter(({ error }) => !isOfOutage(error)),
     ({ error }) => error,
@@ -35,6 +35,25 @@ export function digest(events: readonly ProductEvent[]): string[] {
     ...ofType('job.completed').map(({ kind, series_title }) => `The ${kind} job for ${series_title} is done.`),
     ...ofType('subscription.test').map(({ message }) => message),
   ]).map((line) => oneLine(line, 600));
+}
+
+/** Good news comes last in a message, so any that new trouble has overtaken would read as the present state. */
+function withoutLapsedRecoveries(events: readonly ProductEvent[]): ProductEvent[] {
+  const troubledLater = new Set<string>();
+  const newestFirst = events.toSorted((a, b) => Date.parse(a.timestamp) - Date.parse(b.timestamp)).reverse();
+  const kept = newestFirst.filter(({ type, data }) => {
+    if (type === 'service.down') troubledLater.add(data.service);
+    if (type === 'series.failed') troubledLater.add(data.id);
+    if (type === 'service.recovered') return !troubledLater.has(data.service);
+    return type !== 'series.recovered' || !troubledLater.has(data.id);
+  });
+  return kept.reverse();
+}
+
+/** By whole words, since one domain can be the end of another. */
+function names(error: string, service: string): boolean {
+  const wordsOf = (text: string): string => ` ${foldCase(text).replace(/[\s,:/]+|\.(?= |$)/g, ' ')} `;
+  return wordsOf(error).includes(wordsOf(service));
 }
 
 function asSubject(service: string): string {

@@ -1,63 +1,13 @@
-import {
-  BadRequestException,
-  ConflictException,
-  Controller,
-  Injectable,
-  NotFoundException,
-  Post,
-  Req,
-  type Type,
-} from '@nestjs/common';
-import { ApiBody, ApiProperty, ApiTags } from '@nestjs/swagger';
+import { BadRequestException, Controller, Post, Req, type Type } from '@nestjs/common';
+import { ApiBody, ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { Webhook } from 'standardwebhooks';
-import { type Admission, AlsoAdmits, Open } from '../common/api/api-key.guard.js';
-import { rawBodyOf } from '../common/api/bodies.js';
+import { AlsoAdmits, Open } from '../common/api/api-key.guard.js';
 import { Answers, ok, type Success } from '../common/api/envelope.js';
-import { Field, type FieldType, seriesUrl, textUpTo } from '../common/api/fields.js';
 import { checkKnownFields } from '../common/api/validation.js';
-import { Settings } from '../config/settings.js';
-import { Database } from '../database/database.js';
 import { JobsService } from '../jobs/jobs.service.js';
-import { getSeries } from '../sync/series/find-series.js';
-import { SeriesIdentity } from '../sync/series/series-identity.js';
-import { SeriesScans } from '../sync/series/series-scans.js';
-
-const batchId: FieldType = {
-  expected: "the service's id for the batch",
-  schema: { oneOf: [{ type: 'string' }, { type: 'number' }] },
-  accepts: (value) => typeof value === 'number' || textUpTo(500).accepts(value),
-};
-
-class BatchHint {
-  @Field(batchId) jobId?: string | number;
-  @Field(batchId) job_id?: string | number;
-}
-
-class SourceHint {
-  @Field(seriesUrl) manga_url?: string;
-  @Field(textUpTo(100)) manga_id?: string;
-}
-
-class Heard {
-  @ApiProperty({ type: Boolean, enum: [true] }) received = true;
-}
-
-/** Admits a request that is signed with `WEBHOOK_SECRET`, over its raw body and within five minutes of now. */
-@Injectable()
-export class SignedWebhook implements Admission {
-  constructor(private readonly settings: Settings) {}
-
-  admits(request: FastifyRequest): boolean {
-    if (!this.settings.webhookSecret) return false;
-    try {
-      new Webhook(this.settings.webhookSecret).verify(rawBodyOf(request), request.headers as Record<string, string>);
-      return true;
-    } catch {
-      return false;
-    }
-  }
-}
+import { BatchHint, Heard, SourceHint } from './inbound.dto.js';
+import { SignedWebhook } from './signed-webhook.js';
+import { SourceHints } from './source-hints.js';
 
 /** Hints to look now. Senders add fields as they please, so unknown ones are ignored, and none is believed. */
 @ApiTags('Webhooks')
@@ -65,10 +15,8 @@ export class SignedWebhook implements Admission {
 @AlsoAdmits(SignedWebhook)
 export class InboundController {
   constructor(
-    private readonly database: Database,
     private readonly jobs: JobsService,
-    private readonly identity: SeriesIdentity,
-    private readonly seriesScans: SeriesScans,
+    private readonly sourceHints: SourceHints,
   ) {}
 
   @Post('ping')
@@ -98,14 +46,7 @@ export class InboundController {
   @ApiBody({ type: SourceHint })
   @Answers(202, Heard, 'Scan a series now, or once more after the scan in progress')
   async source(@Req() request: FastifyRequest): Promise<Success<Heard>> {
-    const { manga_id: mangaId, manga_url: url } = hintIn(request, SourceHint);
-    if (!mangaId && !url) throw new BadRequestException('manga_url or manga_id must be given.');
-    await this.database.write(async (tx) => {
-      const found = mangaId ? [await getSeries(tx, mangaId)] : await this.identity.atUrl(tx, url ?? '');
-      if (found.length === 0) throw new NotFoundException('Manga not found');
-      if (found.every(({ blocked }) => blocked)) throw new ConflictException('Manga is blocked.');
-      for (const series of found) await this.seriesScans.request(tx, series, 'single');
-    });
+    await this.sourceHints.scanNow(hintIn(request, SourceHint));
     return ok(new Heard());
   }
 }

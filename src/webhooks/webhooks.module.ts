@@ -1,7 +1,9 @@
 import { Module } from '@nestjs/common';
 import { JobsModule } from '../jobs/jobs.module.js';
 import { SyncModule } from '../sync/sync.module.js';
-import { InboundController, SignedWebhook } from './inbound.controller.js';
+import { InboundController } from './inbound.controller.js';
+import { SignedWebhook } from './signed-webhook.js';
+import { SourceHints } from './source-hints.js';
 import { SubscriptionSender } from './subscription-sender.js';
 import { SubscriptionsController } from './subscriptions.controller.js';
 import { SubscriptionsService } from './subscriptions.service.js';
@@ -9,6 +11,6 @@ import { SubscriptionsService } from './subscriptions.service.js';
 @Module({
   imports: [SyncModule, JobsModule],
   controllers: [InboundController, SubscriptionsController],
-  providers: [SignedWebhook, SubscriptionSender, SubscriptionsService],
+  providers: [SignedWebhook, SourceHints, SubscriptionSender, SubscriptionsService],
 })
 export class WebhooksModule {}
