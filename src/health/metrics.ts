@@ -51,6 +51,8 @@ export class Metrics {
     private readonly clock: Clock,
     events: Events,
   ) {
+    // Prometheus sees no increase in a counter's first sample, so each starts at zero.
+    for (const type of ['scan_failed', 'sync_failed']) this.failedRounds.inc({ type }, 0);
     for (const outcome of ['completed', 'skipped', 'failed']) this.chapters.inc({ outcome }, 0);
     events.live.on('event', (event) => this.count(event));
   }
