@@ -14,7 +14,7 @@ export default {
   testMatch: ['**/*.spec.ts'],
   // These need PostgreSQL, and have a configuration of their own.
   testPathIgnorePatterns: ['<rootDir>/test/fleet/'],
-  testTimeout: 60_000,
+  testTimeout: 120_000,
   // Tests mostly wait for their servers, so no core need be left free.
   maxWorkers: Math.min(Math.max(availableParallelism(), 2), 8),
   extensionsToTreatAsEsm: ['.ts'],

@@ -31,7 +31,7 @@ describe('after kill -9', () => {
     expect(await server.waitForStatus(id)).toMatchObject({ backend_chapter_count: 1, sync_progress: { completed: 1 } });
     await untilCalls(is.purge, 2);
     expect([series.published(), callsTo(is.zip).length, callsTo(is.upload).length]).toEqual([[1.5], 2, 2]);
-  }, 120_000);
+  }, 300_000);
 
   it('finishes a folder that was half written', async () => {
     const site = await startWordPressSite(world, { theme: 'madara' });

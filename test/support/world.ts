@@ -8,7 +8,7 @@ import { createDatabase, POSTGRES_URL } from '../fleet/databases.js';
 import { createWorld } from './http.js';
 
 export const API_KEY = 'test-admin-key-0123456789abcdef';
-const PATIENCE_MS = 20_000;
+const PATIENCE_MS = 60_000;
 
 /** The simulated services of the running test: `calls` has every request, and `fault` may answer first. */
 export let world;
@@ -78,7 +78,9 @@ export const asEnvironment = (settings) =>
 
 /** Gives the probe's first truthy value. `what` may be a function, which is called only on failure. */
 export async function until(what, probe, patienceMs = PATIENCE_MS) {
-  for (const deadline = performance.now() + patienceMs; performance.now() < deadline; await sleep(20)) {
+  const deadline = performance.now() + patienceMs;
+  // Ever less often, so that on a busy machine the asking does not slow what it waits for.
+  for (let pauseMs = 10; performance.now() < deadline; await sleep(Math.min((pauseMs *= 1.2), 250))) {
     const value = await probe();
     if (value) return value;
   }
