@@ -26,15 +26,21 @@ export function padToWidth(text: string, width: number): string {
 }
 
 export function table(rows: readonly (readonly string[])[], indent = ''): string {
+  const cleanRows = rows.map((row) => row.map(printable));
   const widths: number[] = [];
-  for (const row of rows) {
+  for (const row of cleanRows) {
     for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, widthOf(cell));
   }
-  const lines = rows.map((row) => row.map((cell, column) => padToWidth(cell, widths[column] ?? 0)).join('  '));
+  const lines = cleanRows.map((row) => row.map((cell, column) => padToWidth(cell, widths[column] ?? 0)).join('  '));
   return lines.map((line) => (indent + line).trimEnd()).join('\n');
 }
 
 /** "1 chapter", "2 chapters" */
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Text from a source or a server must not be able to steer the terminal. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}+/gu, ' ');
 }

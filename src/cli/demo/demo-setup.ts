@@ -1,12 +1,11 @@
 import { rm } from 'node:fs/promises';
-import { createServer } from 'node:net';
 import { join, resolve } from 'node:path';
 import { ensureWritableFolder } from '../../common/files/storage-errors.js';
-import { StartupError } from '../../common/startup-error.js';
 import { DAY_MS } from '../../common/time/clock.js';
 import { Settings } from '../../config/settings.js';
-import { lockDatabase } from '../../database/open-sqlite.js';
+import { lockUnlessInUse } from '../database/sqlite-files.js';
 import { CommandError } from '../exit-codes.js';
+import { listeningProblem } from '../listening-problem.js';
 import { LOOPBACK } from './sample-site.js';
 import { SAMPLES } from './samples.js';
 
@@ -18,7 +17,7 @@ const ANY_FREE_PORT = 0;
 export async function demoSettings(port: number | undefined, delayMs: number): Promise<Settings> {
   return Settings.from({
     HOST: LOOPBACK,
-    PORT: String(port ?? ((await isFree(USUAL_PORT)) ? USUAL_PORT : ANY_FREE_PORT)),
+    PORT: String(port ?? ((await listeningProblem(LOOPBACK, USUAL_PORT)) ? ANY_FREE_PORT : USUAL_PORT)),
     DATABASE_PATH: resolve(FOLDER, 'demo.db'),
     LIBRARY_PATH: resolve(FOLDER, 'library'),
     SITE_PROFILES_PATH: resolve(FOLDER, 'sites'),
@@ -39,7 +38,8 @@ export async function demoSettings(port: number | undefined, delayMs: number): P
 /** So that each run has work to show. The key stays, and so does any series that a visitor fetched from elsewhere. */
 export async function clearEarlierRun({ databasePath, dataFolder, libraryPath }: Settings): Promise<void> {
   ensureWritableFolder(dataFolder, FOLDER);
-  const lock = lockOrExplain(databasePath);
+  const lock = lockUnlessInUse(databasePath);
+  if (!lock) throw new CommandError(`A demo is already running in ${dataFolder}. Stop it first.`);
   try {
     const databaseFiles = ['', '-wal', '-shm'].map((ending) => databasePath + ending);
     const sampleFolders = SAMPLES.map(({ title }) => join(libraryPath, title));
@@ -47,20 +47,4 @@ export async function clearEarlierRun({ databasePath, dataFolder, libraryPath }:
   } finally {
     lock.close();
   }
-}
-
-function lockOrExplain(databasePath: string): { close(): unknown } {
-  try {
-    return lockDatabase(databasePath);
-  } catch (error) {
-    if (!(error instanceof StartupError)) throw error;
-    throw new CommandError(`A demo is already running in ${resolve(FOLDER)}. Stop it first.`);
-  }
-}
-
-function isFree(port: number): Promise<boolean> {
-  return new Promise((answer) => {
-    const probe = createServer().on('error', () => answer(false));
-    probe.listen(port, LOOPBACK, () => probe.close(() => answer(true)));
-  });
 }

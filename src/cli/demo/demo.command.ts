@@ -29,7 +29,7 @@ export async function run(invocation: Invocation): Promise<Outcome> {
 
   const demo = {
     dashboard_url: `${app.get(PublicAddress).listeningUrl()}/`,
-    api_key: app.get(AdminKeys).generated?.key,
+    api_key: app.get(AdminKeys).generated?.key ?? '',
     library: settings.libraryPath,
     url_to_add: site.urlOf(UNREGISTERED),
   };

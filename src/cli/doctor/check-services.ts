@@ -1,0 +1,61 @@
+import { HttpClient } from '../../common/http/http-client.js';
+import { ServiceError } from '../../common/service-error.js';
+import { messageOf } from '../../common/text/text.js';
+import { Clock } from '../../common/time/clock.js';
+import type { Settings } from '../../config/settings.js';
+import { failed, type Finding, ok, warning } from './finding.js';
+import { type Probe, probesFor } from './probes.js';
+
+const MAX_WAIT_MS = 10_000;
+const KEY_REFUSALS = [401, 403];
+
+interface Answer {
+  status: number;
+  isWebPage: boolean;
+}
+
+export async function checkServices(settings: Settings): Promise<Finding[]> {
+  const http = new HttpClient(settings, new Clock());
+  const timeoutMs = Math.min(settings.fetchTimeoutMs, MAX_WAIT_MS);
+  const findings = probesFor(settings).map(async (probe) => {
+    try {
+      return judge(probe, await ask(http, probe, timeoutMs));
+    } catch (error) {
+      return failed(probe.name, messageOf(error), `Start it, or correct ${probe.setting}.`);
+    }
+  });
+  return Promise.all(findings).finally(() => http.onApplicationShutdown());
+}
+
+/** @throws if there is no answer at all. */
+async function ask(http: HttpClient, { name, url, key }: Probe, timeoutMs: number): Promise<Answer> {
+  const request = { service: { key: name, name: url.host }, url, timeoutMs, headers: key?.headers };
+  try {
+    return await http.send({ ...request, secrets: key && [key.value], followRedirects: false }, ({ status, headers }) =>
+      Promise.resolve({ status, isWebPage: headers['content-type']?.includes('html') ?? false }),
+    );
+  } catch (error) {
+    const status = error instanceof ServiceError ? error.failure.status : undefined;
+    if (status === undefined) throw error;
+    return { status, isWebPage: false };
+  }
+}
+
+function judge(probe: Probe, { status, isWebPage }: Answer): Finding {
+  const { name, setting, url, key, expectsJson, ifNotFound, caveat } = probe;
+  const answered = `${url.host} answered ${status}.`;
+  if (KEY_REFUSALS.includes(status) && key) {
+    return failed(name, `${url.host} refused the key (${status}).`, `Correct ${key.setting}.`);
+  }
+  if (KEY_REFUSALS.includes(status) && expectsJson) return failed(name, answered, 'Set its key.');
+  if (status === 404 && ifNotFound) return failed(name, answered, ifNotFound);
+  if (status === 429) return warning(name, answered, 'It is limiting requests. Try again later.');
+  if (status >= 500) return failed(name, answered, `Look at its log, and check ${setting}.`);
+  if (status >= 300 && status < 400) {
+    return warning(name, `${url.host} redirects (${status}).`, `Set ${setting} to the address that it redirects to.`);
+  }
+  if (isWebPage && expectsJson) {
+    return failed(name, `${url.host} answered with a web page.`, `Set ${setting} to the address of its API.`);
+  }
+  return ok(name, [`${url.host} answers.`, caveat].filter(Boolean).join(' '));
+}
