@@ -20,8 +20,8 @@ export const FAULT_KINDS = [
   { name: 'reset', weight: 10, answer: () => 'drop' },
   { name: 'no reply', weight: 1, answer: () => 'hang' },
   { name: 'stall', weight: 2, answer: () => 'stall' },
-  { name: '429', weight: 1, answer: () => ({ status: 429, headers: { 'retry-after': '1' }, json: {} }) },
-  { name: '5xx', weight: 8, answer: (_call, random) => ({ status: random.pick([500, 502, 503, 504]), json: {} }) },
+  { name: 'HTTP 429', weight: 1, answer: () => ({ status: 429, headers: { 'retry-after': '1' }, json: {} }) },
+  { name: 'HTTP 5xx', weight: 8, answer: (_call, random) => ({ status: random.pick([500, 502, 503, 504]), json: {} }) },
   {
     name: 'HTML',
     weight: 10,

@@ -24,7 +24,7 @@ export class Killer {
 
   async run() {
     while (this.#dueAt.length > 0) {
-      await this.#watchUntil(() => this.#isKillDue() || this.workload.isOver);
+      await this.#watchUntil(() => this.#isKillDue());
       await sleep(this.random.between(0, MOST_JITTER_MS));
       await this.#killAndRestart(this.random.pick(this.servers));
     }
@@ -37,7 +37,7 @@ export class Killer {
   }
 
   #isKillDue() {
-    return this.workload.arrivedCount >= this.#dueAt[0];
+    return this.workload.progress >= this.#dueAt[0];
   }
 
   #watchUntil(isTime) {

@@ -18,7 +18,7 @@ const log = (text) => console.log(`${Math.round(performance.now() / 1000)} s: ${
 
 async function soak(run, options) {
   const { workload, killer, faults } = run;
-  const report = () => log(`${workload.arrivedCount} of ${options.chapters} chapters. Kills: ${killer.kills}.`);
+  const report = () => log(`At ${workload.progress} of ${options.chapters} chapters. Kills: ${killer.kills}.`);
   const reporter = setInterval(report, REPORT_EVERY_MS);
   await Promise.all([workload.run(() => killer.caughtUp()), killer.run()]).finally(() => clearInterval(reporter));
 
@@ -46,13 +46,14 @@ try {
   run = await setUp(world, options, findings, new Random(options.seed));
   await soak(run, options);
 } catch (error) {
+  // After an interrupt, the servers are gone by our own hand.
+  if (world.isClosing) await world.close();
   findings.add(ANSWERS, `The run was cut short. ${error.stack}`);
 }
 if (run) printCounts(run);
 findings.print();
 
-world.keepsFolder = !findings.isEmpty;
-await world.close();
+await world.close({ keepsFolder: !findings.isEmpty });
 if (findings.isEmpty) log(`Clean: seed ${options.seed}, ${options.chapters} chapters, each there once and whole.`);
 else log(`FAILED with seed ${options.seed}. Logs and data are in ${world.folder}. Repeat: ${commandFor(options)}`);
 // A run that was cut short still has stories waiting.

@@ -13,7 +13,7 @@ const TIMER_STORY = { seriesToCome: 100, chance: 0.1 };
 export class Workload {
   isOver = false;
   #waiting;
-  #arrived = new Map();
+  #progressBySeries = new Map();
 
   constructor(allSeries, operator, library, random) {
     this.operator = operator;
@@ -27,9 +27,9 @@ export class Workload {
     });
   }
 
-  /** The chapters that the stories have seen in the library. */
-  get arrivedCount() {
-    return [...this.#arrived.values()].reduce((sum, count) => sum + count, 0);
+  /** In chapters: all those of the stories that have ended, and those that the others have seen arrive. */
+  get progress() {
+    return [...this.#progressBySeries.values()].reduce((sum, count) => sum + count, 0);
   }
 
   /** `beforeStory` can hold back the next story. */
@@ -53,11 +53,12 @@ export class Workload {
     const someOf = (count) => Math.ceil(count * random.between(0.1, 0.7));
     const outcome = await story({ series, operator: this.operator, arrival, someOf, random });
     await arrival(outcome?.expected ?? series.numbers.length);
+    this.#progressBySeries.set(series, series.numbers.length);
   }
 
   #countArrived(series) {
     const count = this.library.count(series);
-    this.#arrived.set(series, count);
+    this.#progressBySeries.set(series, count);
     return count;
   }
 
