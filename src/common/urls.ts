@@ -18,7 +18,8 @@ export function normaliseSeriesUrl(pasted: string): string | null {
   url.hash = '';
   // Filtered as text, because URLSearchParams would re-encode the parameters that stay.
   const parameters = url.search.slice(1).split('&');
-  url.search = parameters.filter((parameter) => !/^utm_/i.test(parameter)).join('&');
+  const kept = parameters.filter((parameter) => !/^utm_/i.test(parameter)).join('&');
+  url.search = kept && `?${kept}`;
   return url.href.length <= MAX_URL_LENGTH ? url.href : null;
 }
 
