@@ -1,0 +1,101 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { describe, expect, it } from '@jest/globals';
+import { listFiles } from '../support/files.js';
+import { serve } from '../support/http.js';
+import { startProcess } from '../support/process.js';
+import { startUpstream } from '../support/upstream.js';
+import { world } from '../support/world.js';
+import { Shell } from './shell.js';
+
+const ANY_PORT = { PORT: 0 };
+
+async function examine(shell) {
+  const { code, checks } = await shell.json('doctor');
+  const withStatus = (wanted) =>
+    checks
+      .filter(({ status }) => status === wanted)
+      .map(({ name, message, remedy }) => `${name}: ${message} ${remedy}`);
+  return { code, failed: withStatus('failed'), warnings: withStatus('warning'), passed: withStatus('ok') };
+}
+
+describe('doctor', () => {
+  it('passes a new installation, and creates nothing', async () => {
+    const shell = new Shell(ANY_PORT);
+    expect(await shell.run('doctor')).toMatchObject({ code: 0, stdout: expect.stringContaining('No check failed') });
+    expect(readdirSync(shell.folder)).toEqual([]);
+  });
+
+  it('names each bad setting, and a mistyped name', async () => {
+    expect(await examine(new Shell({ PORT: 'x', START_PAUSED: 'perhaps' }))).toMatchObject({
+      code: 1,
+      failed: [expect.stringContaining('PORT'), expect.stringContaining('START_PAUSED')],
+    });
+    const shell = new Shell(ANY_PORT);
+    writeFileSync(shell.path('.env'), 'LIBARY_PATH=comics\nLOG_LEVEL=warn');
+    const { code, warnings } = await examine(shell);
+    expect(code).toBe(0);
+    expect(warnings.filter((one) => one.startsWith('Settings'))).toEqual([expect.stringContaining('LIBRARY_PATH?')]);
+  });
+
+  it('finds a bad folder, site profile and database', async () => {
+    const shell = new Shell(ANY_PORT);
+    shell.makeFolder('data/sites');
+    for (const file of ['library', 'scraper.db', 'sites/bad.yaml']) writeFileSync(shell.path('data', file), 'not this');
+    expect((await examine(shell)).failed).toEqual([
+      expect.stringMatching(/^Library.*LIBRARY_PATH/),
+      expect.stringMatching(/^Site profiles: bad.yaml/),
+      expect.stringMatching(/^Database.*restore/),
+    ]);
+  });
+
+  it('reads a database, in use or not, and leaves it as it was', async () => {
+    const server = await startProcess({ DATABASE_URL: '' });
+    await server.register({ manga_url: 'comics.example/a', auto_sync_enabled: false });
+    const shell = new Shell(ANY_PORT, server.folder);
+    expect((await examine(shell)).passed.join()).toMatch(/sound, with 1 series.*A server is running/);
+
+    await server.stop();
+    const state = () => listFiles(shell.folder).map((file) => [file, readFileSync(shell.path(file), 'base64')]);
+    const before = state();
+    expect((await examine(shell)).code).toBe(0);
+    expect(state()).toEqual(before);
+
+    const { env } = await startUpstream(world);
+    const asSite = new Shell({ ...ANY_PORT, ...env }, server.folder);
+    expect((await examine(asSite)).failed).toEqual([expect.stringContaining('SWITCH_LIBRARY')]);
+  });
+
+  it('asks each service with GET only, and names the setting to mend', async () => {
+    const { env } = await startUpstream(world);
+    const readers = await serve(world, 'readers', ({ path }) => (!path.endsWith('/absent') ? { json: {} } : undefined));
+    const settings = {
+      ...ANY_PORT,
+      ...env,
+      ...{ KOMGA_URL: readers, KOMGA_API_KEY: 'komga-secret', KOMGA_LIBRARY_ID: 'one' },
+      ...{ KAVITA_URL: readers, KAVITA_API_KEY: 'kavita-secret', NOVU_API_URL: readers, NOVU_API_KEY: 'novu-secret' },
+    };
+    expect(await examine(new Shell(settings))).toMatchObject({ code: 0, failed: [] });
+    expect(world.calls.map(({ method }) => method)).toEqual(Array(7).fill('GET'));
+
+    world.fault = ({ service }) => ({ scraper: 'drop', backend: { body: '<h1>Welcome</h1>' } })[service];
+    const mistakes = { UPLOADER_API_KEY: 'uploader-key,stale-secret', KOMGA_LIBRARY_ID: 'absent' };
+    const result = await examine(new Shell({ ...settings, ...mistakes }));
+    expect(result.failed).toEqual([
+      expect.stringContaining('SCRAPER_BASE_URL'),
+      expect.stringMatching(/key 2.*UPLOADER_API_KEY/),
+      expect.stringMatching(/web page.*BACKEND_API_URL/),
+      expect.stringContaining('KOMGA_LIBRARY_ID'),
+    ]);
+    expect(JSON.stringify(result)).not.toContain('-secret');
+  });
+
+  it('reports a PostgreSQL that does not answer, as migrate-to-postgres does, without its password', async () => {
+    const { host } = new URL(await serve(world, 'not-postgres', () => undefined));
+    const shell = new Shell({ ...ANY_PORT, DATABASE_URL: `postgres://worker:hidden-word@${host}/worker` });
+    const { failed } = await examine(shell);
+    expect(failed).toEqual([expect.stringMatching(/^Database.*DATABASE_URL/)]);
+    const migration = await shell.run('migrate-to-postgres');
+    expect(migration.code).toBe(1);
+    expect(failed[0] + migration.stderr).not.toMatch(/hidden-word|\n +at /);
+  });
+});
