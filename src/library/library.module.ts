@@ -5,11 +5,12 @@ import { BookIndex } from './folder/book-index.js';
 import { FolderWalk } from './folder/folder-walk.js';
 import { FolderLibrary } from './folder/folder.library.js';
 import { LibraryRoot } from './folder/library-root.js';
+import { PartFiles } from './folder/part-files.js';
 import { ReadersClient } from './folder/readers.client.js';
 import { SeriesFiles } from './folder/series-files.js';
 import { SeriesFolders } from './folder/series-folders.js';
 import { Verifier } from './folder/verifier.js';
-import { Library } from './library.js';
+import { CUSTOM_LIBRARY, Library } from './library.js';
 import { Refreshes } from './refreshes.js';
 import { BackendClient } from './site/backend.client.js';
 import { CachePurgeClient } from './site/cache-purge.client.js';
@@ -21,8 +22,9 @@ const folder = [FolderLibrary, BookIndex, FolderWalk, LibraryRoot, ReadersClient
 
 const chosenLibrary = {
   provide: Library,
-  inject: [Settings, SiteLibrary, FolderLibrary],
-  useFactory: (settings: Settings, onSite: Library, inFolder: Library) => (settings.backendUrl ? onSite : inFolder),
+  inject: [Settings, SiteLibrary, FolderLibrary, { token: CUSTOM_LIBRARY, optional: true }],
+  useFactory: (settings: Settings, onSite: Library, inFolder: Library, custom?: Library) =>
+    custom ?? (settings.backendUrl ? onSite : inFolder),
 };
 
 @Module({

@@ -47,6 +47,9 @@ export interface StagedChapter {
   discard(): Promise<void>;
 }
 
+/** A global module that provides a `Library` under this token replaces the built-in ones. */
+export const CUSTOM_LIBRARY = Symbol('custom library');
+
 /** Where chapters go. Methods throw `ServiceError` for a service's failure. */
 export abstract class Library {
   /** Stored with the database, so that a start with another kind can be refused. */

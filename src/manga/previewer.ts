@@ -68,9 +68,11 @@ export class Previewer {
       cover_url: details?.coverUrl ?? null,
       cover: details?.coverUrl ? await this.covers.asDataUrl(series.mangaUrl, details.coverUrl, signal) : null,
       publication_status: details?.status ?? 'unknown',
-      chapters: survey.entries.map(({ number, title, url, groups = [], releasedAt }) => {
-        return { chapter_number: number, title, chapter_url: url, groups, released_at: releasedAt };
-      }),
+      chapters: survey.entries
+        .filter(({ isRuledOut }) => !isRuledOut)
+        .map(({ number, title, url, groups = [], releasedAt }) => {
+          return { chapter_number: number, title, chapter_url: url, groups, released_at: releasedAt };
+        }),
       notices: plan.notices,
       ...(await this.countPages(sample, signal)),
       in_library: ascending(plan.inLibrary.keys()),

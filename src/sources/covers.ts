@@ -100,6 +100,8 @@ export class Covers {
       timeoutMs: this.settings.fetchTimeoutMs,
       signal,
     };
+    // Whatever lies there is what a crash left.
+    await this.forget(coverUrl);
     await mkdir(folder, { recursive: true });
     try {
       const part = await this.http.send(request, ({ body }) => writePart(folder, 'cover', body));

@@ -8,8 +8,8 @@ import { CHAPTER_BYTES, PAGE_BYTES, TooLargeError } from '../common/size-limits.
 import { isSystemError, messageOf } from '../common/text/text.js';
 import { Settings } from '../config/settings.js';
 import type { PageWriter } from './page-writer.js';
-import { type LocalArchive, type RemoteArchive, UnusableArchiveError } from './source.js';
-import { Spool } from './spool.js';
+import { type Archive, type LocalArchive, type RemoteArchive, UnusableArchiveError } from './source.js';
+import { type Page, Spool } from './spool.js';
 
 export const ZIP_STORE: Service = { key: 'zip-store', name: "the scraper's ZIP store" };
 
@@ -23,6 +23,22 @@ export class RemoteArchives {
     private readonly spool: Spool,
     private readonly settings: Settings,
   ) {}
+
+  /** Hands over any archive's pages as checked files on this machine, for as long as `use` takes. */
+  async withPages<Result>(
+    archive: Archive,
+    signal: AbortSignal,
+    use: (pages: Page[]) => Promise<Result>,
+  ): Promise<Result> {
+    const local = 'token' in archive ? archive : await this.unpack(archive, signal);
+    try {
+      const pages = await this.spool.pagesOf(local.token);
+      if (pages.length !== local.pageCount) throw new UnusableArchiveError('Pages have gone from the data folder.');
+      return await use(pages);
+    } finally {
+      if (local !== archive) await this.spool.remove(local.token);
+    }
+  }
 
   /** @throws UnusableArchiveError if the ZIP has gone, or is not the whole chapter. */
   unpack({ url, pageCount }: RemoteArchive, signal: AbortSignal): Promise<LocalArchive> {

@@ -99,11 +99,12 @@ export class BookIndex {
   }
 
   private async store(changed: Book[], gone: Book[]): Promise<void> {
-    if (changed.length + gone.length === 0) return;
+    const any = changed[0] ?? gone[0];
+    if (!any) return;
     await this.database.write(async (tx) => {
       for (const book of changed) await tx.upsert(Book, book);
       for (const book of gone) await tx.remove(Book, book);
-    });
+    }, any.mangaId);
   }
 }
 

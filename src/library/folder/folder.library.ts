@@ -7,8 +7,8 @@ import { FinalError } from '../../common/service-error.js';
 import { messageOf } from '../../common/text/text.js';
 import { slugOf } from '../../common/urls.js';
 import { RemoteArchives, ZIP_STORE } from '../../sources/remote-archives.js';
-import type { Archive, LocalArchive } from '../../sources/source.js';
-import { SPOOL, Spool } from '../../sources/spool.js';
+import type { Archive } from '../../sources/source.js';
+import { type Page, SPOOL } from '../../sources/spool.js';
 import {
   Library,
   type LibraryChapter,
@@ -22,6 +22,7 @@ import { COMIC_INFO, writeComicInfo } from './comic-info.js';
 import type { Book, SeriesFolder } from './folder.entities.js';
 import { LIBRARY_DISK, LIBRARY_FOLDER, LibraryRoot } from './library-root.js';
 import { chapterFileName, isZipName } from './names.js';
+import { PartFiles } from './part-files.js';
 import { SeriesFiles } from './series-files.js';
 import { SeriesFolders } from './series-folders.js';
 
@@ -37,7 +38,7 @@ export class FolderLibrary extends Library {
     private readonly folders: SeriesFolders,
     private readonly index: BookIndex,
     private readonly seriesFiles: SeriesFiles,
-    private readonly spool: Spool,
+    private readonly partFiles: PartFiles,
     private readonly remoteArchives: RemoteArchives,
   ) {
     super();
@@ -59,19 +60,10 @@ export class FolderLibrary extends Library {
     });
   }
 
-  async stage(
-    series: LibrarySeries,
-    chapter: NewChapter,
-    archive: Archive,
-    signal: AbortSignal,
-  ): Promise<StagedChapter> {
-    if ('token' in archive) return this.root.write(() => this.stageLocal(series, chapter, archive, signal));
-    const unpacked = await this.remoteArchives.unpack(archive, signal);
-    try {
-      return await this.stage(series, chapter, unpacked, signal);
-    } finally {
-      await this.spool.remove(unpacked.token);
-    }
+  stage(series: LibrarySeries, chapter: NewChapter, archive: Archive, signal: AbortSignal): Promise<StagedChapter> {
+    return this.remoteArchives.withPages(archive, signal, (pages) =>
+      this.root.write(() => this.stagePages(series, chapter, pages, signal)),
+    );
   }
 
   override async describe(series: LibrarySeries, signal: AbortSignal): Promise<void> {
@@ -81,27 +73,25 @@ export class FolderLibrary extends Library {
       if (!folder || !(await this.root.has(folder.path))) return;
       await this.seriesFiles.writeDescription(folder, series);
       await this.seriesFiles.writeCover(folder, series, signal);
-      await this.seriesFiles.removeParts(folder);
+      await this.partFiles.removeDead(folder);
     } catch (error) {
       this.logger.warn(`The cover or series.json of ${series.title} could not be written. ${messageOf(error)}`);
     }
   }
 
-  private async stageLocal(
+  private async stagePages(
     series: LibrarySeries,
     chapter: NewChapter,
-    archive: LocalArchive,
+    pages: Page[],
     signal: AbortSignal,
   ): Promise<StagedChapter> {
     const folder = await this.folders.of(series);
     const path = this.root.resolve(folder.path);
     const label = `chapter_${chapter.number}`;
     await mkdir(path, { recursive: true });
-    await this.seriesFiles.removeParts(folder, label);
+    await this.partFiles.removeDead(folder, label);
     await this.describe(series, signal);
 
-    const pages = await this.spool.pagesOf(archive.token);
-    if (pages.length !== archive.pageCount) throw new Error('Pages have gone from the data folder.');
     const info = { name: COMIC_INFO, text: writeComicInfo(folder.seriesName, series, chapter, pages.length) };
     const part = await writePart(path, label, streamZip([info, ...pages]), signal);
     return {

@@ -5,7 +5,7 @@ const MAX_SERIES_BYTES_IN_FILE = 80;
 const FORBIDDEN = /[<>:"/\\|?*\p{Cc}\p{Cs}\p{Bidi_Control}]/gu;
 const RESERVED_ON_WINDOWS = /^(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³]) *(?:\.|$)/i;
 /** Kavita would read these in a file name as a volume, a chapter or a special. */
-const CONFUSES_KAVITA = /(?:s|sp|v|vol|volume|c|ch|chapter|t|tome|ep|episode)[. ]{0,2}\d|\d ?[巻卷话話화권]/i;
+const CONFUSES_KAVITA = /sp?\d|\b(?:v|vol|volume|c|ch|chapter|t|tome|ep|episode)[. ]{0,2}\d|\d ?[巻卷话話화권]/i;
 const ARCHIVE = /\.(?:cb[zr7t]|zip|rar|7z|pdf|epub)$/i;
 const IMAGE = /\.(?:jpe?g|png|webp|gif|avif|jxl|bmp)$/i;
 const COVER = /^(?:cover|default|folder|poster|series)\.\w+$/i;

@@ -1,9 +1,8 @@
 import { createReadStream } from 'node:fs';
-import { readFile, rm, stat } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
-import { entriesOf, isPartFile, unlessAbsent, writeWhole } from '../../common/files/files.js';
-import { Clock, HOUR_MS } from '../../common/time/clock.js';
+import { entriesOf, unlessAbsent, writeWhole } from '../../common/files/files.js';
 import { Database } from '../../database/database.js';
 import { sql } from '../../database/sql.js';
 import { Covers } from '../../sources/covers.js';
@@ -13,7 +12,7 @@ import { LibraryRoot } from './library-root.js';
 import { isCoverName } from './names.js';
 import { SERIES_JSON, writeSeriesJson } from './series-json.js';
 
-/** The files of a series' folder that are not chapters: series.json, the cover, and what a crash left. */
+/** The files of a series' folder that are not chapters: series.json and the cover. */
 @Injectable()
 export class SeriesFiles {
   /** The latest write of each series.json that is under way, by `manga_id`. */
@@ -23,7 +22,6 @@ export class SeriesFiles {
     private readonly database: Database,
     private readonly root: LibraryRoot,
     private readonly covers: Covers,
-    private readonly clock: Clock,
   ) {}
 
   /** One at a time for a series, or a slow write would put an old count over a new one. */
@@ -52,16 +50,5 @@ export class SeriesFiles {
     if ((await entriesOf(path)).some(({ name }) => isCoverName(name))) return;
     const cover = await this.covers.get(url, details.coverUrl, signal);
     if (cover) await writeWhole(join(path, `cover.${cover.extension}`), createReadStream(cover.path));
-  }
-
-  /** Those with `label` are known to be dead. Any other may be in use, until it has lain untouched for an hour. */
-  async removeParts(folder: SeriesFolder, label?: string): Promise<void> {
-    const names = (await entriesOf(this.root.resolve(folder.path))).map(({ name }) => name);
-    for (const name of names.filter(isPartFile)) {
-      const path = this.root.resolve(folder.path, name);
-      const writtenMs = (await unlessAbsent(stat(path), null))?.mtimeMs ?? Infinity;
-      const isDead = label !== undefined && name.startsWith(`.${label}-`);
-      if (isDead || this.clock.now() - writtenMs > HOUR_MS) await rm(path, { force: true });
-    }
   }
 }

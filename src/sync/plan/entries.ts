@@ -12,27 +12,29 @@ export interface Entry extends ListedChapter {
   /** The number as the source wrote it, which tells 3.10 from 3.1. */
   written: string | null;
   isOverridden: boolean;
+  /** By an override of null or an excluded group. It is never fetched, but its number is no gap. */
+  isRuledOut: boolean;
   numbersRestart: boolean;
   weight: number;
 }
 
-/** Oldest first, without the entries that the rules rule out. */
+/** Oldest first. */
 export function readEntries(seriesUrl: string, listing: Listing, title: string, rules: ChapterRules): Entry[] {
   const seriesNames = [title, listing.details?.title ?? title, slugOf(seriesUrl)];
   const overrides = new Map(Object.entries(rules.chapterOverrides).map(([url, number]) => [sameUrlKey(url), number]));
   const excluded = new Set(rules.excludedGroups.map(foldCase));
   const { titlesAreNames: titleIsName, numbersRestart = false } = listing;
 
-  return listing.chapters.flatMap((chapter, index): Entry[] => {
+  return listing.chapters.map((chapter, index): Entry => {
     const override = overrides.get(sameUrlKey(chapter.url));
-    if (override === null || chapter.groups?.some((group) => excluded.has(foldCase(group)))) return [];
-    const entry = { ...chapter, seriesUrl, numbersRestart, weight: chapter.weight ?? index + 1 };
-    if (override !== undefined) return [{ ...entry, number: override, written: `${override}`, isOverridden: true }];
+    const isRuledOut = override === null || (chapter.groups ?? []).some((group) => excluded.has(foldCase(group)));
+    const entry = { ...chapter, seriesUrl, isRuledOut, numbersRestart, weight: chapter.weight ?? index + 1 };
+    if (typeof override === 'number') return { ...entry, number: override, written: `${override}`, isOverridden: true };
 
     const { numberField: field, title, url } = chapter;
     const read = readChapterNumber({ field, title, url, seriesNames, titleIsName });
     const number = read && read.value <= MAX_CHAPTER_NUMBER ? read.value : null;
-    return [{ ...entry, number, written: read?.written ?? null, isOverridden: false }];
+    return { ...entry, number, written: read?.written ?? null, isOverridden: false };
   });
 }
 

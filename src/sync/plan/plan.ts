@@ -95,6 +95,7 @@ class Planner {
     return this.findings.entries.filter((entry): entry is NumberedEntry => {
       const earlier = publishedAs.get(sameUrlKey(entry.url));
       if (earlier !== undefined) this.renumbered.add(earlier);
+      if (entry.isRuledOut) return false;
       if (entry.number === null) {
         if (earlier === undefined)
           this.note('unnumbered', entry, 'has no chapter number. Give it one in chapter_overrides.');
@@ -134,13 +135,20 @@ class Planner {
   private noteAbsences(listed: ReadonlySet<number>): void {
     const { rules } = this.context;
     const beforeStart: Range = [0, Math.ceil(rules.startChapter ?? 0) - 1];
-    const numbers = this.findings.entries.flatMap(({ number }) => number ?? []);
-    const gaps = findGaps(numbers, [beforeStart, ...ignoredRanges(rules), ...toRanges(this.inLibrary.keys())]);
+    const numbers = this.findings.entries.flatMap(({ number, isRuledOut }) => (isRuledOut ? [] : (number ?? [])));
+    const ruledOut = new Set(
+      this.findings.entries.flatMap(({ number, isRuledOut }) => (isRuledOut ? (number ?? []) : [])),
+    );
+    const gaps = findGaps(numbers, [
+      beforeStart,
+      ...ignoredRanges(rules),
+      ...toRanges([...this.inLibrary.keys(), ...ruledOut]),
+    ]);
     if (gaps.length > 0)
       this.notices.push({ kind: 'gap', message: `No source lists chapter ${describeRanges(gaps)}.` });
 
     const isRemoved = (number: number): boolean =>
-      !listed.has(number) && !this.renumbered.has(number) && !this.isLeftOut(number);
+      ![listed, ruledOut, this.renumbered].some((numbers) => numbers.has(number)) && !this.isLeftOut(number);
     const removed = toRanges([...this.inLibrary.keys()].filter(isRemoved));
     const message = `The library has chapter ${describeRanges(removed)}, which no source lists.`;
     if (removed.length > 0) this.notices.push({ kind: 'removed_at_source', message });
