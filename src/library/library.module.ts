@@ -18,7 +18,17 @@ import { SiteLibrary } from './site/site.library.js';
 import { UploaderClient } from './site/uploader.client.js';
 
 const site = [SiteLibrary, BackendClient, UploaderClient, CachePurgeClient];
-const folder = [FolderLibrary, BookIndex, FolderWalk, LibraryRoot, ReadersClient, SeriesFiles, SeriesFolders, Verifier];
+const folder = [
+  FolderLibrary,
+  BookIndex,
+  FolderWalk,
+  LibraryRoot,
+  PartFiles,
+  ReadersClient,
+  SeriesFiles,
+  SeriesFolders,
+  Verifier,
+];
 
 const chosenLibrary = {
   provide: Library,
