@@ -154,5 +154,5 @@ it('repairs a damaged folder of images by putting an archive in its place', asyn
   const { id } = await sync();
   expect((await app.ok('POST', `/manga/${id}/verify`, { repair: true })).damaged).toEqual([2]);
   await app.waitForStatus(id);
-  expect(readdirSync(join(library, 'Unit 7')).sort()).toEqual(['Ch. 0002.cbz', 'Chapter 1']);
+  expect(readdirSync(join(library, 'Unit 7')).sort()).toEqual(['Chapter 1', 'Unit 7 Ch. 0002.cbz']);
 });
