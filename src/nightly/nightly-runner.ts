@@ -41,10 +41,7 @@ export class NightlyRunner {
     this.loop = loops.add(NightlyRunner.name, 'jobs', () => this.look());
     events.observe('scan.started', (tx, { manga_id }) => this.scanStarted(tx, manga_id));
     events.observe('round.ended', (tx, round) => this.roundEnded(tx, round));
-    events.observe('series.removed', async (tx, { manga_id }) => {
-      await this.roundEnded(tx, { manga_id, outcome: 'cancelled' });
-      await tx.removeWhere(QueueEntry, sql`manga_id = ${manga_id}`);
-    });
+    events.observe('series.removed', (tx, { manga_id }) => this.seriesRemoved(tx, manga_id));
     events.observe('domain.moved', (tx, { from, to }) =>
       tx.run(sql`UPDATE pending_sync_queue SET domain = ${to} WHERE domain = ${from}`),
     );
@@ -89,8 +86,9 @@ export class NightlyRunner {
   private async start(tx: Transaction, mangaId: string): Promise<void> {
     const [entry, series] = [await entryOf(tx, mangaId), await findSeries(tx, mangaId)];
     if (entry?.syncStatus !== 'pending') return;
-    if (!series?.autoSyncEnabled || series.blocked)
-      return this.roundEnded(tx, { manga_id: mangaId, outcome: 'cancelled' }, true);
+    if (!series?.autoSyncEnabled || series.blocked) return this.end(tx, entry, 'cancelled');
+    // Its URL has changed since the run opened, so it takes its turn on the new domain.
+    if (series.sourceDomain !== entry.domain) return tx.update(QueueEntry, entry, { domain: series.sourceDomain });
     await this.seriesScans.request(tx, series, 'bulk');
     await tx.update(QueueEntry, entry, { syncStatus: 'syncing', awaitsScan: true, isCarriedOver: false });
     if ((await this.scans.find(tx, SERIES_ASKER, series.id))?.isRunning) await this.scanStarted(tx, mangaId);
@@ -104,14 +102,21 @@ export class NightlyRunner {
     if (changed > 0) tx.afterCommit(() => this.signals.emit('jobs'));
   }
 
-  private async roundEnded(
-    tx: Transaction,
-    { manga_id, outcome }: EventData['round.ended'],
-    isUnstarted = false,
-  ): Promise<void> {
+  private async roundEnded(tx: Transaction, { manga_id, outcome }: EventData['round.ended']): Promise<void> {
     const entry = await entryOf(tx, manga_id);
-    const isOurs = entry?.syncStatus === 'syncing' && (!entry.awaitsScan || outcome === 'cancelled');
-    if (!entry || !(isOurs || isUnstarted)) return;
+    // A round that ends before the run's scan has started is an earlier one.
+    if (entry?.syncStatus === 'syncing' && (!entry.awaitsScan || outcome === 'cancelled'))
+      await this.end(tx, entry, outcome);
+  }
+
+  private async seriesRemoved(tx: Transaction, mangaId: string): Promise<void> {
+    const entry = await entryOf(tx, mangaId);
+    if (!entry) return;
+    await this.end(tx, entry, 'cancelled');
+    await tx.remove(QueueEntry, entry);
+  }
+
+  private async end(tx: Transaction, entry: QueueEntry, outcome: EventData['round.ended']['outcome']): Promise<void> {
     if (entry.turn !== null) await this.runs.count(tx, outcome);
     const ended =
       outcome === 'cancelled'

@@ -17,6 +17,9 @@ const NEXT_NIGHT = new StoredValue<{ schedule: string; at: number }>('nightly_ne
 /** Opens and closes runs, and keeps their counts. */
 @Injectable()
 export class NightlyRuns {
+  /** A span in which no night is due. The runner asks at every step of any job, and reading a cron expression is slow. */
+  private quiet = { fromMs: 0, untilMs: 0 };
+
   constructor(
     private readonly database: Database,
     private readonly queue: NightlyQueue,
@@ -45,13 +48,17 @@ export class NightlyRuns {
   /** Opens a run if its night has come, closing one that is still open. Gives the time of the next night. */
   async openIfDue(): Promise<number | null> {
     const now = this.clock.now();
+    if (now >= this.quiet.fromMs && now < this.quiet.untilMs) return this.quiet.untilMs;
     const schedule = `${this.settings.nightlyCron} ${this.settings.timeZone}`;
     const stored = await NEXT_NIGHT.get(this.database.read);
     const next = this.nightAfter(now);
     const isKnown = stored?.schedule === schedule && next !== null;
     const isDue = isKnown && stored.at <= now;
     // A night further off than the one after next is from before the clock was set back.
-    if (isKnown && !isDue && stored.at <= (this.nightAfter(next) ?? 0)) return stored.at;
+    if (isKnown && !isDue && stored.at <= (this.nightAfter(next) ?? 0)) {
+      this.quiet = { fromMs: now, untilMs: stored.at };
+      return stored.at;
+    }
     if (next === null && stored?.schedule === schedule) return null;
 
     await this.database.write(async (tx) => {
