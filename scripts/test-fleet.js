@@ -14,7 +14,7 @@ try {
   if (!process.env.POSTGRES_URL) server = await startPostgres(FOR_TESTS);
   const jest = spawn(process.execPath, [...JEST, '--config', 'test/fleet/jest.config.js', ...process.argv.slice(2)], {
     cwd: ROOT,
-    env: { ...process.env, POSTGRES_URL: server?.url ?? process.env.POSTGRES_URL },
+    env: { ...process.env, TEST_POSTGRES_URL: server?.url ?? process.env.POSTGRES_URL },
     stdio: 'inherit',
   });
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => jest.kill(signal));

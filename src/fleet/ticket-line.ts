@@ -3,7 +3,7 @@ import { Logger } from '@nestjs/common';
 import { createPostgresBackend, type Job, withBackend } from 'bullmq';
 import type pg from 'pg';
 import { messageOf } from '../common/text/text.js';
-import { SECOND_MS } from '../common/time/clock.js';
+import { SECOND_MS, sleep } from '../common/time/clock.js';
 import { persistently } from '../common/work/persistently.js';
 import { RunningWork } from '../common/work/running-work.js';
 import { WorkLoop } from '../common/work/work-loop.js';
@@ -11,6 +11,18 @@ import type { Claim, Work } from '../sync/dispatch/work.js';
 import { Lease } from './lease.js';
 
 const { Queue, Worker } = withBackend(createPostgresBackend);
+
+/** BullMQ pauses after a refused connection only. After a reset or a failed name lookup it would try again at once. */
+class PatientWorker extends Worker {
+  protected override async moveToActive(token: string, name?: string): Promise<Job> {
+    try {
+      return await super.moveToActive(token, name);
+    } catch (error) {
+      await sleep(SECOND_MS);
+      throw error;
+    }
+  }
+}
 
 const MAX_WAITING_TICKETS = 100;
 const FORGET_WHEN_DONE = { removeOnComplete: true, removeOnFail: true };
@@ -24,7 +36,7 @@ export class TicketLine {
   readonly running = new RunningWork(() => undefined);
   private readonly logger: Logger;
   private readonly queue: InstanceType<typeof Queue>;
-  private worker?: InstanceType<typeof Worker>;
+  private worker?: PatientWorker;
   private readonly recovery: WorkLoop;
   private readonly lockMs: number;
   private readonly leases = new Map<Job, Lease>();
@@ -44,7 +56,7 @@ export class TicketLine {
   }
 
   async startWorking(): Promise<void> {
-    this.worker = new Worker(this.work.kind, (job) => this.redeem(job), {
+    this.worker = new PatientWorker(this.work.kind, (job) => this.redeem(job), {
       connection: this.pool,
       concurrency: this.work.slots,
       // A lock's life, and the two rounds in which a stall is noticed, add up to about one lease.

@@ -4,7 +4,7 @@ import { listFiles, readZip, samePages } from '../support/files.js';
 import { is, range } from '../support/upstream.js';
 import { startWordPressSite } from '../support/wordpress.js';
 import { callsTo, holdCalls, until, untilCalls, world } from '../support/world.js';
-import { createFleet, eventually, FOLDER_LIBRARY, ONE_SLOT, synced } from './fleet.js';
+import { createFleet, FOLDER_LIBRARY, ONE_SLOT, synced } from './fleet.js';
 
 const spoolOf = (member) => listFiles(join(member.folder, 'data', 'spool'));
 
@@ -62,7 +62,7 @@ describe.each([
     await api.ok('POST', '/pause');
     release();
     const scraped = () => fleet.query(`SELECT 1 FROM manga_sync_tasks WHERE status = 'scraped'`);
-    await eventually('the archive', async () => (await scraped()).length === 1);
+    await until('the archive', async () => (await scraped()).length === 1);
 
     function expectPublished() {
       if (settings !== FOLDER_LIBRARY) return expect(atBackend.published()).toEqual([1]);
@@ -81,7 +81,7 @@ describe.each([
     await synced(api, id);
     expectPublished();
     expect(callsTo(isPage)).toHaveLength(1);
-    await eventually('the copy to go', () => spoolOf(other).length === 0);
+    await until('the copy to go', () => spoolOf(other).length === 0);
   });
 
   it('is fetched again if its worker has gone, at the cost of no attempt', async () => {
@@ -102,7 +102,7 @@ it('fills one shared folder from several workers', async () => {
   await synced(api, await api.register(body));
   expect(api.books().map(({ number }) => number)).toEqual(range(1, 10));
   for (const book of api.books()) expect(samePages(book.pages, series.pagesOf(book.number))).toBe(true);
-  await eventually('every archive to go', () => fleet.members.flatMap(spoolOf).length === 0);
+  await until('every archive to go', () => fleet.members.flatMap(spoolOf).length === 0);
 });
 
 it('stops a fetch on a worker when its series is deleted on an API', async () => {

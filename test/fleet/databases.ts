@@ -1,7 +1,7 @@
-// With POSTGRES_URL, which "npm run test:fleet" sets, tests get their databases from that server.
+// Under "npm run test:fleet", which sets TEST_POSTGRES_URL, each test gets its database from that server.
 import { randomUUID } from 'node:crypto';
 
-export const { POSTGRES_URL } = process.env;
+export const POSTGRES_URL = process.env.TEST_POSTGRES_URL;
 
 export async function query(url, text, values = []) {
   const { default: pg } = await import('pg');

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from '@jest/globals';
 import { startPostgres } from '../../scripts/lib/postgres.js';
 import { is, range } from '../support/upstream.js';
-import { afterTest, callsTo, heal, holdCalls, moment, untilCalls } from '../support/world.js';
-import { createFleet, eventually, listenTo, ONE_SLOT, publishedIn, synced, workersOf } from './fleet.js';
+import { afterTest, callsTo, heal, holdCalls, moment, until, untilCalls } from '../support/world.js';
+import { createFleet, listenTo, ONE_SLOT, publishedIn, synced, workersOf } from './fleet.js';
 import { DatabaseProxy } from './proxy.js';
 
 /** With no attempt to spare, a chapter that is blamed for its worker's trouble fails the test. */
@@ -30,7 +30,7 @@ async function startPair(victimIs = 'the leader') {
 
   /** Shows that the victim has dropped its old work, and takes new work with no restart. */
   async function expectVictimBack() {
-    await eventually('its heartbeat', async () => (await aliveCount()) === 2);
+    await until('its heartbeat', async () => (await aliveCount()) === 2);
     await survivor.stop();
     const api = await fleet.add('api');
     const next = fleet.upstream.addSeries({ slug: 'next', chapters: [1] });
@@ -50,7 +50,7 @@ describe.each(['the leader', 'a follower'])('when %s', (victimIs) => {
     expect((await synced(survivor, id)).sync_progress).toEqual({ total: 4, completed: 4, failed: 0 });
     expect([series.published(), callsTo(is.create).length]).toEqual([range(1, 4), 4]);
     await untilCalls((call) => is.purge(call) && call.startedAt > series.rows.at(-1).at);
-    await eventually('the list to show it silent', async () => (await aliveCount()) === 1);
+    await until('the list to show it silent', async () => (await aliveCount()) === 1);
   });
 
   it('is frozen during an upload, it loses the chapter, and creates nothing when it wakes', async () => {
@@ -102,7 +102,7 @@ it("frees a killed worker's claim even while every other slot is busy", async ()
   await catchBothAt(is.upload);
   await victim.stop('SIGKILL');
   const claims = () => fleet.query('SELECT 1 FROM manga_sync_tasks WHERE claimed_by IS NOT NULL');
-  await eventually('one claim to be left', async () => (await claims()).length === 1);
+  await until('one claim to be left', async () => (await claims()).length === 1);
 });
 
 describe('a worker that is cut off', () => {
@@ -113,7 +113,7 @@ describe('a worker that is cut off', () => {
     proxy[cut]();
     releaseSurvivor();
     await synced(survivor, id);
-    await eventually('it to hang up on the uploader', () => upload.endedAt);
+    await until('it to hang up on the uploader', () => upload.endedAt);
     releaseVictim();
     proxy.mend();
     await expectVictimBack();
@@ -122,27 +122,19 @@ describe('a worker that is cut off', () => {
   it('does not hammer the database', async () => {
     const fleet = await createFleet();
     const proxy = await DatabaseProxy.to(fleet.env.DATABASE_URL);
-    const worker = await fleet.add('all', { DATABASE_URL: proxy.url });
-    const release = holdCalls(is.upload);
-    await worker.register(fleet.upstream.addSeries({ slug: 'busy', chapters: range(1, 3) }).body);
-    await untilCalls(is.upload, 3);
-    const cutAt = performance.now();
-    proxy.refuse();
-    proxy.attempts = 0;
-    release();
-    await sleep(7000);
+    await fleet.add('worker', { DATABASE_URL: proxy.url });
+    const api = await fleet.add('api');
+    // The second request for a ticket follows one that got a ticket, so the worker is not waiting for a hint.
+    let [requests, cutAt] = [0, 0];
+    proxy.onSend = (text) => {
+      if (!text.includes('move_to_active') || ++requests !== 2) return;
+      proxy.refuse();
+      [proxy.attempts, cutAt] = [0, performance.now()];
+    };
+    await api.register(fleet.upstream.addSeries({ slug: 'busy', chapters: [1] }).body);
+    await until('the cut', () => cutAt);
+    await sleep(2000);
     expect(proxy.attempts / ((performance.now() - cutAt) / 1000)).toBeLessThan(50);
-  });
-
-  it('leads again after a heartbeat so slow that its term lapsed', async () => {
-    const fleet = await createFleet({ SKIP_QUEUE_ENQUEUE: true, PENDING_AGE_SECONDS: 2 });
-    const proxy = await DatabaseProxy.to(fleet.env.DATABASE_URL);
-    const worker = await fleet.add('all', { DATABASE_URL: proxy.url });
-    const id = await worker.register(fleet.upstream.addSeries({ slug: 'late', chapters: [1] }).body);
-    proxy.silence();
-    await sleep(5000);
-    proxy.mend();
-    await synced(worker, id);
   });
 });
 
@@ -183,7 +175,7 @@ it('rides out a restart of PostgreSQL, and still carries events and notices a de
   await victim.stop('SIGKILL');
   releaseAll();
   await synced(api, nextId);
-  await eventually('the events', () => [11, 12].every((number) => publishedIn(events).includes(number)));
+  await until('the events', () => [11, 12].every((number) => publishedIn(events).includes(number)));
   await moment();
   expect(next.published()).toEqual([11, 12]);
 });

@@ -3,16 +3,12 @@ import { join } from 'node:path';
 import { ServerProcess } from '../support/process.js';
 import { startUpstream } from '../support/upstream.js';
 import { afterTest, API_KEY, baseSettings, tempFolder, until, world } from '../support/world.js';
-import { query } from './databases.js';
+import { POSTGRES_URL, query } from './databases.js';
 
 export const ONE_SLOT = { MAX_CONCURRENT_SYNCS: 1, DEFAULT_CHAPTERS_PER_MANGA: 1 };
 export const FOLDER_LIBRARY = { UPLOADER_BASE_URL: '', BACKEND_API_URL: '' };
 /** The sweep is out of the way, so that work which waits for it fails its test. */
 const FLEET_SETTINGS = { WORKER_LEASE_MS: 30_000, PENDING_AGE_SECONDS: 3600, RETRY_DELAY_MS: 1000 };
-const PATIENCE_MS = 60_000;
-
-/** `until`, with time for leases to end on a busy machine. */
-export const eventually = (what, probe) => until(what, probe, PATIENCE_MS);
 
 export class Member extends ServerProcess {
   /** Whether a call to the uploader, the backend or the purge is this process's. */
@@ -63,7 +59,7 @@ export class Fleet {
 
 /** A fleet with no members yet. */
 export async function createFleet(settings = {}, latency = {}) {
-  if (!process.env.POSTGRES_URL) throw new Error('These tests need PostgreSQL. Run "npm run test:fleet".');
+  if (!POSTGRES_URL) throw new Error('These tests need PostgreSQL. Run "npm run test:fleet".');
   const upstream = await startUpstream(world, latency);
   const base = await baseSettings(tempFolder());
   return new Fleet(upstream, { ...base, ...upstream.env, ...FLEET_SETTINGS, ...settings });
@@ -74,7 +70,7 @@ export const workersOf = async (api) => (await api.ok('GET', '/workers')).worker
 /** The series' detail, once its round has ended well. It rides out an API that has lost its database. */
 export function synced(api, id) {
   let reply;
-  return eventually(
+  return until(
     () => `the series to be synced. The API answered ${reply.text}`,
     async () => {
       const { data } = (reply = await api.call('GET', `/manga/${id}`));

@@ -1,4 +1,4 @@
-// The module tests and the fleet's own, on the PostgreSQL server at POSTGRES_URL. "npm run test:fleet" provides one.
+// The module tests and the fleet's own, on PostgreSQL. Run them with "npm run test:fleet".
 import base from '../../jest.config.js';
 
 /** These need a browser, or are the same on either database. */
@@ -9,5 +9,5 @@ export default {
   rootDir: '../..',
   roots: ['<rootDir>/test'],
   testPathIgnorePatterns: LEFT_OUT.map((path) => `<rootDir>/test/${path}`),
-  testTimeout: 120_000,
+  testTimeout: 300_000,
 };

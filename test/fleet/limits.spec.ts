@@ -1,8 +1,8 @@
 import { describe, expect, it } from '@jest/globals';
 import { peakConcurrency } from '../support/http.js';
 import { fetches, is, range } from '../support/upstream.js';
-import { callsTo, failCalls, holdCalls, moment, untilCalls, world } from '../support/world.js';
-import { createFleet, eventually, ONE_SLOT, synced } from './fleet.js';
+import { callsTo, failCalls, holdCalls, moment, until, untilCalls, world } from '../support/world.js';
+import { createFleet, ONE_SLOT, synced } from './fleet.js';
 
 /** The most that `calls` can number if they are `gapMs` apart, and none was sent before `sinceMs`. */
 const mostSince = (sinceMs, calls, gapMs) => Math.floor((calls.at(-1).startedAt - sinceMs) / gapMs) + 1;
@@ -39,7 +39,7 @@ describe('for the fleet as a whole', () => {
     failCalls(is.pages, { status: 429, headers: { 'retry-after': '600' } }, 1);
     const id = await api.register(fleet.upstream.addSeries({ slug: 'limited', chapters: range(1, 4) }).body);
     const throttles = () => fleet.query(`SELECT until FROM holds WHERE kind = 'throttle'`);
-    await eventually('the pause', async () => (await throttles()).length === 1);
+    await until('the pause', async () => (await throttles()).length === 1);
     const before = await throttles();
 
     const anHourBehind = '--import=data:text/javascript,Date.now=(now=>()=>now()-3600000)(Date.now)';
@@ -57,7 +57,7 @@ describe('for the fleet as a whole', () => {
     failCalls(is.upload, { status: 502 });
     const series = fleet.upstream.addSeries({ slug: 'down', chapters: range(1, 6) });
     const id = await api.register(series.body);
-    await eventually('the outage', () => logged('Work waits') > 0);
+    await until('the outage', () => logged('Work waits') > 0);
     await untilCalls(is.upload, callsTo(is.upload).length + 7);
     expect(logged('Work waits')).toBe(1);
     failCalls(is.upload, undefined);
@@ -78,7 +78,7 @@ describe('for the fleet as a whole', () => {
 
     await Promise.all([api.start(), fleet.addTogether('worker', 'worker')]);
     const lastRun = async () => (await api.ok('GET', '/nightly-sync')).last_run;
-    await eventually('the run to end', async () => (await lastRun())?.ended_at);
+    await until('the run to end', async () => (await lastRun())?.ended_at);
     await moment();
     expect(await lastRun()).toMatchObject({ total: 6, completed: 6, failed: 0, not_reached: 0 });
     expect(callsTo(is.list)).toHaveLength(2 * listsBefore);
@@ -106,10 +106,10 @@ it('issues no tickets for a backlog that has to wait, and lets other domains pas
   const backlog = fleet.upstream.addSeries({ slug: 'backlog', chapters: range(1, 300) });
   await api.register(backlog.body);
   await synced(api, await api.register(fleet.upstream.addSeries(ownDomain(1, [1, 2])).body));
-  await eventually('the first chapter', () => backlog.rows.length === 1);
+  await until('the first chapter', () => backlog.rows.length === 1);
 
   const issued = () => fleet.query(`SELECT COUNT(*)::int FROM bullmq.event WHERE event = 'added'`);
-  await eventually('an empty queue', async () => (await fleet.query('SELECT 1 FROM bullmq.job')).length === 0);
+  await until('an empty queue', async () => (await fleet.query('SELECT 1 FROM bullmq.job')).length === 0);
   await moment();
   const before = await issued();
   for (let times = 0; times < 6; times++) await moment();

@@ -24,7 +24,11 @@ it('copies every row, and the fleet goes on with the work that was in flight', a
   const done = fleet.upstream.addSeries({ slug: 'done', chapters: [...range(1, 600), 600.5], have: range(1, 600) });
   const { id } = await alone.sync({ ...done.body, series_title: `Why? 100% "done" \\ 完結 🐦` });
   await alone.setDomain('off.example', 1234, 2, { is_active: false });
-  const views = (server) => Promise.all([server.detail(id), server.chapters(id), server.ok('GET', '/domains')]);
+  const views = async (server) => [
+    await server.detail(id),
+    await server.chapters(id),
+    (await server.ok('GET', '/domains')).domains.filter((domain) => domain.is_configured),
+  ];
   const midway = fleet.upstream.addSeries({ slug: 'midway', chapters: range(1, 3) });
   const before = await views(alone);
   holdCalls(is.upload);

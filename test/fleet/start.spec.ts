@@ -6,8 +6,8 @@ import { MIGRATIONS } from '../../src/database/migrations.js';
 import { openPostgres } from '../../src/database/open-postgres.js';
 import { ENTITIES } from '../../src/entities.js';
 import { is, range } from '../support/upstream.js';
-import { afterTest, callsTo, holdCalls, moment, untilCalls } from '../support/world.js';
-import { createFleet, eventually, listenTo, ONE_SLOT, publishedIn, synced, workersOf } from './fleet.js';
+import { afterTest, callsTo, holdCalls, moment, until, untilCalls } from '../support/world.js';
+import { createFleet, listenTo, ONE_SLOT, publishedIn, synced, workersOf } from './fleet.js';
 
 const migrate = async (fleet) => (await openPostgres(fleet.env.DATABASE_URL, ENTITIES, 30_000)).close();
 
@@ -54,8 +54,8 @@ describe('processes', () => {
     const series = fleet.upstream.addSeries({ slug: 'shared', chapters: range(1, 9) });
     await synced(all, await api.register(series.body));
     for (const events of streams) {
-      await eventually('every event', () => publishedIn(events).length >= 9);
-      await eventually('the progress', () => events.some(({ data }) => data.sync_progress?.completed === 9));
+      await until('every event', () => publishedIn(events).length >= 9);
+      await until('the progress', () => events.some(({ data }) => data.sync_progress?.completed === 9));
       expect(publishedIn(events).sort()).toEqual(range(1, 9));
     }
     expect([series.published(), callsTo(api.made)]).toEqual([range(1, 9), []]);
@@ -90,15 +90,15 @@ it('lists a worker with its load; on SIGTERM it hands over the lead, finishes it
   const series = fleet.upstream.addSeries({ slug: 'handed-over', chapters: range(1, 4) });
   const id = await api.register(series.body);
   await untilCalls(is.upload);
-  await eventually('the load', async () => (await workersOf(api))[0].chapters_running === 1);
+  await until('the load', async () => (await workersOf(api))[0].chapters_running === 1);
   expect(await workersOf(api)).toMatchObject([{ role: 'worker', chapter_slots: 1, is_leader: true, is_alive: true }]);
 
   const exit = leader.stop('SIGTERM');
   await fleet.add('worker');
-  await eventually('the other chapters', () => series.rows.length === 3);
+  await until('the other chapters', () => series.rows.length === 3);
   const [stopping] = await workersOf(api);
   expect(stopping.is_leader).toBe(false);
-  await eventually('a heartbeat', async () => (await workersOf(api))[0].last_seen_at > stopping.last_seen_at);
+  await until('a heartbeat', async () => (await workersOf(api))[0].last_seen_at > stopping.last_seen_at);
 
   release();
   expect(await exit).toBe(0);
