@@ -29,7 +29,9 @@ describe('the examples of the manual', () => {
     const pages = readZip(readFileSync(join(folder, '2.5.zip')));
     expect([...pages.values()]).toEqual([png('/page/chapter/2.5/a'), png('/page/chapter/2.5/b')]);
     const journal = () =>
-      readFileSync(join(app.folder, 'journal.jsonl'), { encoding: 'utf8', flag: 'a+' }).split('\n').filter(Boolean);
+      readFileSync(join(app.folder, 'data', 'journal.jsonl'), { encoding: 'utf8', flag: 'a+' })
+        .split('\n')
+        .filter(Boolean);
     await until('both lines of the journal', () => journal().length === 2);
     expect(
       journal()

@@ -37,6 +37,15 @@ describe("a series' folder", () => {
     ]);
   });
 
+  it('loses at the next start what a crash left half-written, and nothing else', async () => {
+    const { app, library, sync } = await start({ DATABASE_URL: '' });
+    await sync();
+    const names = ['.chapter_9-0123456789ab.part', '.file-0123456789ab.part', '.another-tool.part'];
+    for (const name of names) writeFileSync(join(library, 'Crow', name), 'half');
+    await app.restart();
+    expect(readdirSync(join(library, 'Crow')).filter((name) => name.endsWith('.part'))).toEqual(['.another-tool.part']);
+  });
+
   it('has a series.json with all that Komga requires, which follows the series', async () => {
     const { app, series, library, sync } = await start({ DEFAULT_CHAPTERS_PER_MANGA: 8 }, range(1, 8));
     const metadata = () => JSON.parse(readFileSync(join(library, 'Crow', 'series.json'), 'utf8')).metadata;

@@ -144,6 +144,12 @@ describe('a published URL with another number', () => {
 describe('a gap', () => {
   it.each([
     { name: 'whole numbers between the ends', listed: [3, 4, 7, 9], gap: '5–6, 8' },
+    {
+      name: 'not an entry that is ruled out',
+      listed: [1, 2, 4],
+      rules: { chapterOverrides: { [urlOf('chapter-2')]: null } },
+      gap: '3',
+    },
     { name: 'not filled by a half', listed: [1, 2.5, 3], gap: '2' },
     { name: 'not opened by a half or an extra', listed: [0.5, 2, 3, 900.5] },
     { name: 'filled by parts', listed: [1, 2.1, 2.2, 3] },
