@@ -89,6 +89,7 @@ describe('backup and restore', () => {
     writeFileSync(shell.path('text'), 'manga_url\n');
     writeFileSync(shell.path('packed'), gzipSync(good));
     writeFileSync(shell.path('cut'), good.subarray(0, good.length / 2));
+    writeFileSync(shell.path('clipped'), good.subarray(0, -1));
     writeFileSync(shell.path('holed'), Buffer.from(good).fill(7, good.length - 8192, good.length - 4096));
     change(shell.path('foreign'), 'CREATE TABLE notes (text)');
     copyFileSync(shell.path('good.db'), shell.path('newer'));
@@ -104,6 +105,7 @@ describe('backup and restore', () => {
       text: 'not a SQLite database',
       packed: 'Unpack',
       cut: 'damaged',
+      clipped: 'cut short',
       holed: 'damaged',
       foreign: 'not a scraper-worker database',
       newer: 'newer version',

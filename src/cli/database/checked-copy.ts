@@ -9,7 +9,9 @@ import { type DatabaseFacts, inspectDatabase } from './inspect-database.js';
 import { COMPANION_ENDINGS, realPathOf } from './sqlite-files.js';
 
 const SQLITE_START = 'SQLite format 3\0';
+const DAMAGED = 'it is damaged or cut short';
 const HEADER_BYTES = 100;
+const PAGE_SIZE_AT = 16;
 /** The header's byte that says how changes are journalled, and its value for a write-ahead log. */
 const [JOURNAL_MODE_AT, WRITE_AHEAD] = [18, 2];
 
@@ -51,7 +53,7 @@ export async function makeCheckedCopy(file: string, folder: string): Promise<Che
     if (path) await removeCopy(path);
     if (error instanceof StartupError) throw error;
     const isDamage = /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '');
-    const reason = isDamage ? 'it is damaged or cut short' : messageOf(error);
+    const reason = isDamage ? DAMAGED : messageOf(error);
     throw new CommandError(`${file} cannot be restored: ${reason}. Nothing was changed.`);
   }
 }
@@ -64,13 +66,18 @@ async function readHeader(file: string): Promise<Buffer> {
   if (!existsSync(file)) throw new Error('there is no such file');
   const handle = await open(file);
   try {
-    if (!(await handle.stat()).isFile()) throw new Error('it is not a file');
-    const { buffer, bytesRead } = await handle.read(Buffer.alloc(HEADER_BYTES));
-    if (bytesRead === 0) throw new Error('it is empty');
+    const stats = await handle.stat();
+    if (!stats.isFile()) throw new Error('it is not a file');
+    if (stats.size === 0) throw new Error('it is empty');
+    const { buffer } = await handle.read(Buffer.alloc(HEADER_BYTES));
     const start = buffer.toString('latin1');
-    if (start.startsWith(SQLITE_START)) return buffer;
-    const mistake = MISTAKES.find(({ starts }) => starts.some((one) => start.startsWith(one)));
-    throw new Error(mistake?.problem ?? 'it is not a SQLite database');
+    if (!start.startsWith(SQLITE_START)) {
+      const mistake = MISTAKES.find(({ starts }) => starts.some((one) => start.startsWith(one)));
+      throw new Error(mistake?.problem ?? 'it is not a SQLite database');
+    }
+    // SQLite fills a last page that was cut with zeros, which its own check may not notice.
+    if (stats.size % buffer.readUInt16BE(PAGE_SIZE_AT) !== 0) throw new Error(DAMAGED);
+    return buffer;
   } finally {
     await handle.close();
   }
