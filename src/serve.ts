@@ -22,7 +22,7 @@ export async function serve(settings: Settings, { greets }: { greets: boolean })
 
   const app = await starting;
   new Logger('Server').log(`${PRODUCT_NAME} ${PRODUCT_VERSION} listens at ${app.get(PublicAddress).listeningUrl()}.`);
-  if (greets) greet(app, settings);
+  if (greets && settings.role !== 'worker') greet(app, settings);
   return app;
 }
 

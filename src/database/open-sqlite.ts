@@ -3,9 +3,10 @@ import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { DataSource } from 'typeorm';
 
+import { type FileLock, tryLock } from '../common/files/file-lock.js';
 import { ensureWritableFolder } from '../common/files/storage-errors.js';
 import { StartupError } from '../common/startup-error.js';
-import { codeOf, messageOf } from '../common/text/text.js';
+import { messageOf } from '../common/text/text.js';
 import { assertNoneIsNewer, MIGRATIONS, MIGRATIONS_TABLE } from './migrations.js';
 import type { EntityClass } from './reader.js';
 import { backupFolderOf, backUpSqlite } from './sqlite-backup.js';
@@ -25,7 +26,7 @@ export async function openSqlite(path: string, entities: EntityClass<object>[]):
     prepareDatabase: (connection: Sqlite.Database) => void connection.pragma('synchronous = FULL'),
   });
 
-  let lock: Sqlite.Database | undefined;
+  let lock: FileLock | undefined;
   const close = async (): Promise<void> => {
     for (const source of [reader, writer]) {
       if (source.isInitialized) await source.destroy();
@@ -50,18 +51,10 @@ export async function openSqlite(path: string, entities: EntityClass<object>[]):
   return new SqliteEngine(writer, reader, close);
 }
 
-/** The system drops SQLite's lock when its process ends, however it ends, so no stale lock is ever left. */
-export function lockDatabase(path: string): Sqlite.Database {
-  const lock = new Sqlite(`${existsSync(path) ? realpathSync(path) : path}.lock`, { timeout: 500 });
-  try {
-    lock.pragma('journal_mode = MEMORY');
-    lock.exec('BEGIN EXCLUSIVE');
-    return lock;
-  } catch (error) {
-    lock.close();
-    if (codeOf(error) !== 'SQLITE_BUSY') throw error;
-    throw new StartupError(`Another server is already using ${path}. Stop it, or set another DATABASE_PATH.`);
-  }
+export function lockDatabase(path: string): FileLock {
+  const lock = tryLock(`${existsSync(path) ? realpathSync(path) : path}.lock`, 500);
+  if (!lock) throw new StartupError(`Another server is already using ${path}. Stop it, or set another DATABASE_PATH.`);
+  return lock;
 }
 
 /**

@@ -7,6 +7,7 @@ import { ListenerState } from '../events/outbox.entities.js';
 import type { Hold } from '../limits/hold.entity.js';
 import { Holds } from '../limits/holds.js';
 import { Rotations } from '../limits/rotations.js';
+import { ZIP_STORE } from '../sources/remote-archives.js';
 import { SCRAPER, ScraperClient } from '../sources/scraper/scraper.client.js';
 import { ChapterSchedule } from '../sync/tasks/chapter-schedule.js';
 
@@ -40,7 +41,8 @@ export class ServiceStates {
   /** Every configured service, and the domains that are on hold. */
   async list(): Promise<{ services: ServiceState[]; domains: ServiceState[] }> {
     const holds = await this.holds.snapshot(this.database.read);
-    const needed = [...(this.scraper.isConfigured ? [SCRAPER] : []), ...this.schedule.libraryServices];
+    const all = [SCRAPER, ...this.schedule.libraryServices];
+    const needed = all.filter((service) => this.scraper.isConfigured || ![SCRAPER, ZIP_STORE].includes(service));
     const services = needed.map((service) => this.stateOf(service, holds.on([service])[0]));
     const heldDomains = holds.all.filter((hold) => isDomainKey(hold.key) && holds.isInForce(hold));
     return {

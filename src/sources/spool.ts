@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Injectable } from '@nestjs/common';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { type FileLock, tryLock } from '../common/files/file-lock.js';
 import { entriesOf, unlessAbsent } from '../common/files/files.js';
-import { asStorageOutage } from '../common/files/storage-errors.js';
+import { asStorageOutage, ensureWritableFolder } from '../common/files/storage-errors.js';
 import { inspectImage } from '../common/images/inspect-image.js';
 import type { Service } from '../common/service-error.js';
 import { assertWithin, CHAPTER_PAGES } from '../common/size-limits.js';
@@ -22,13 +23,24 @@ export interface Page {
 
 /** Holds a chapter's pages on disk between fetching and publishing, in one folder for each archive. */
 @Injectable()
-export class Spool {
+export class Spool implements OnApplicationShutdown {
+  /** This process's alone. */
   private readonly root: string;
+  private readonly lock: FileLock | null = null;
   /** Made by this process and not yet removed. Others were not synced to disk, so a crash may have cut them. */
   private readonly ownTokens = new Set<string>();
 
   constructor(settings: Settings) {
     this.root = join(settings.dataFolder, 'spool');
+    if (!settings.databaseUrl) return;
+    // Workers may share a data folder, so each takes the first spool in it that no other has.
+    ensureWritableFolder(settings.dataFolder, 'DATABASE_PATH');
+    for (let next = 2; !(this.lock = tryLock(`${this.root}.lock`)); next++)
+      this.root = join(settings.dataFolder, `spool-${next}`);
+  }
+
+  onApplicationShutdown(): void {
+    this.lock?.close();
   }
 
   /** `fill` adds every page. If it fails, nothing is left. */
@@ -72,12 +84,13 @@ export class Spool {
     this.ownTokens.delete(token);
   }
 
-  /** Removes the archives that were last written before `timeMs` and that nothing uses. */
+  /** Removes the archives that nothing uses. This process may still be filling its own, unless last written before `timeMs`. */
   async sweep(timeMs: number, isInUse: (token: string) => Promise<boolean>): Promise<void> {
     for (const { name } of await entriesOf(this.root)) {
       if (!TOKEN.test(name)) continue;
       const written = await unlessAbsent(stat(this.folderOf(name)), null);
-      if (written && written.mtimeMs < timeMs && !(await isInUse(name))) await this.remove(name);
+      const mayBeFilling = this.ownTokens.has(name) && (written?.mtimeMs ?? 0) >= timeMs;
+      if (written && !mayBeFilling && !(await isInUse(name))) await this.remove(name);
     }
   }
 

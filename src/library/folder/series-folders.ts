@@ -14,7 +14,7 @@ import { FolderWalk } from './folder-walk.js';
 import { Book, SeriesFolder } from './folder.entities.js';
 import { LibraryRoot } from './library-root.js';
 import { nameKey, pathKey, portableName } from './names.js';
-import { comicIdOf, readOwnComicId } from './series-json.js';
+import { comicIdOf, isOfAnotherSeries, readOwnComicId } from './series-json.js';
 
 /** Gives each series one folder of its own: the one that it has, else one that it can adopt, else a new one. */
 @Injectable()
@@ -81,7 +81,9 @@ export class SeriesFolders {
       const keyOf = (text: string): number => keys.indexOf(nameKey(portableName(text)));
       const [titleRank, numberedRank] = [keyOf(name), keyOf(name.replace(/ \(\d+\)$/, ''))];
       if (Math.max(titleRank, numberedRank) < 0) continue;
-      const isOwn = (await readOwnComicId(this.root.resolve(path))) === comicIdOf(series);
+      const comicId = await readOwnComicId(this.root.resolve(path));
+      if (comicId !== null && isOfAnotherSeries(comicId, series)) continue;
+      const isOwn = comicId === comicIdOf(series);
       if ((!isOwn && titleRank < 0) || !(await this.isFreeFor(this.database.read, series.mangaId, path))) continue;
       const size = (await entriesOf(this.root.resolve(path))).length;
       matches.push({ path, score: [isOwn ? 0 : 1, titleRank, -size] });

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { PRODUCT_NAME } from '../../common/product.js';
+import { domainOf, parseHttpUrl, slugOf } from '../../common/urls.js';
 import type { LibrarySeries } from '../library.js';
 
 export const SERIES_JSON = 'series.json';
@@ -12,6 +13,28 @@ const ownFile = z.object({ metadata: z.object({ comicid: z.string().startsWith(O
 /** Lets a series find its folder again after it was removed and registered anew, or the database was lost. */
 export function comicIdOf({ language, url }: LibrarySeries): string {
   return `${OWN_PREFIX}${language}:${url}`;
+}
+
+/**
+ * Whether a folder with this id was written for something else than the series, though their titles are the same.
+ * One from another site may well be the same series, moved.
+ */
+export function isOfAnotherSeries(comicId: string, series: LibrarySeries): boolean {
+  const [, language, written = ''] = /^([^:]*):(.*)$/.exec(comicId.slice(OWN_PREFIX.length)) ?? [];
+  const url = parseHttpUrl(written)?.href;
+  if (!url) return false;
+  return (
+    language !== series.language ||
+    (domainOf(url) === domainOf(series.url) && nameAtSite(url) !== nameAtSite(series.url))
+  );
+}
+
+/** A slug after a UUID is optional, and some sites put a changing number before theirs. */
+function nameAtSite(url: string): string {
+  return (
+    /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/.exec(url.toLowerCase())?.[0] ??
+    slugOf(url).replace(/^\d+-/, '') + new URL(url).search
+  );
 }
 
 /** Null unless the folder has a series.json that this product wrote. */
