@@ -32,9 +32,9 @@ export class Cleanup implements OnModuleInit {
     private readonly settings: Settings,
   ) {}
 
-  /** A process that has its data folder to itself knows that whatever lies there unused was left by a crash. */
+  /** Whatever lies unused in the spool was left by a crash. */
   async onModuleInit(): Promise<void> {
-    if (!this.settings.databaseUrl) await this.sweepSpool(Infinity);
+    await this.sweepSpool(Infinity);
   }
 
   async run(): Promise<void> {

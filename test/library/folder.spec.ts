@@ -46,6 +46,16 @@ describe("a series' folder", () => {
     expect(readdirSync(join(library, 'Crow')).filter((name) => name.endsWith('.part'))).toEqual(['.another-tool.part']);
   });
 
+  it.each([
+    { other: 'language', slug: 'crow', options: { language: 'es' } },
+    { other: 'series of the same site', slug: 'crow-novel', options: {} },
+  ])('is not adopted, once free, by another $other', async ({ slug, options }) => {
+    const { site, app, sync } = await start();
+    await app.ok('DELETE', `/manga/${(await sync()).id}`);
+    const { url } = site.addSeries({ slug, title: 'Crow', chapters: [1] });
+    expect((await app.sync({ manga_url: url, ...options })).library_folder).toBe('Crow (2)');
+  });
+
   it('has a series.json with all that Komga requires, which follows the series', async () => {
     const { app, series, library, sync } = await start({ DEFAULT_CHAPTERS_PER_MANGA: 8 }, range(1, 8));
     const metadata = () => JSON.parse(readFileSync(join(library, 'Crow', 'series.json'), 'utf8')).metadata;
