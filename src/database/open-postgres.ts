@@ -71,6 +71,7 @@ function createPool(url: string, leaseMs: number): pg.Pool {
     query_timeout: MINUTE_MS,
     // Otherwise a worker that freezes inside a transaction would hold its locks, and the fleet, for ever.
     idle_in_transaction_session_timeout: Math.round(leaseMs / 2),
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- The pool awaits it, whatever its types say.
     onConnect: (client) => client.query(SESSION_SETTINGS),
   });
   // A lost connection fails whatever uses it next. Unheard, its error would end the process.
