@@ -18,7 +18,8 @@ export function useApi<Name extends Route>(route: Name, ...[takes]: Takes<Name>)
     queryKey: ['api', route, takes],
     queryFn: ({ signal }) => read(route, { ...(takes as Request), signal }),
     placeholderData: keepPreviousData,
-    refetchInterval: POLL_MS,
+    // That one walks the whole library.
+    refetchInterval: route === 'GET /library/unclaimed' ? false : POLL_MS,
   });
 }
 

@@ -3,6 +3,7 @@ import type { DayCount } from '../api/schema';
 import { formatNumber } from '../format';
 import { Card } from '../ui/layout';
 
+const WEEK = 7;
 const DAY = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric', timeZone: 'UTC' });
 const nameOf = ({ day }: DayCount): string => DAY.format(new Date(day));
 
@@ -12,7 +13,14 @@ function axisTop(most: number): number {
   return [1, 2, 3, 4, 6, 8, 10].map((step) => step * unit).find((top) => top >= most && top % 2 === 0) ?? most;
 }
 
-export function DailyChart({ days }: { days: DayCount[] }) {
+/** A young library gets a week, rather than a month that is mostly empty. */
+function worthShowing(days: DayCount[]): DayCount[] {
+  const isYoung = days.slice(0, -WEEK).every(({ published, failed }) => published + failed === 0);
+  return isYoung ? days.slice(-WEEK) : days;
+}
+
+export function DailyChart({ month }: { month: DayCount[] }) {
+  const days = worthShowing(month);
   const [pointedAt, point] = useState<string>();
   const pointed = days.find(({ day }) => day === pointedAt);
   const top = axisTop(Math.max(1, ...days.map(({ published, failed }) => published + failed)));
@@ -20,7 +28,7 @@ export function DailyChart({ days }: { days: DayCount[] }) {
     formatNumber((pointed ? [pointed] : days).reduce((total, day) => total + day[field], 0));
   const bar = (kind: string, value: number) =>
     value > 0 && <span className={kind} style={{ height: `${(value / top) * 100}%` }} />;
-  const marked = [days[0], days[Math.floor(days.length / 2)], days.at(-1)];
+  const labelEvery = days.length > WEEK ? WEEK : 2;
 
   return (
     <Card title="Chapters per day">
@@ -52,7 +60,9 @@ export function DailyChart({ days }: { days: DayCount[] }) {
           ))}
         </ol>
         <div className="x-axis" aria-hidden>
-          {marked.map((day, index) => day && <span key={index}>{nameOf(day)}</span>)}
+          {days.map((day, index) => (
+            <span key={day.day}>{(days.length - 1 - index) % labelEvery === 0 && nameOf(day)}</span>
+          ))}
         </div>
       </div>
     </Card>

@@ -29,7 +29,7 @@ function Content({ overview }: { overview: Overview }) {
       <div className="columns">
         <div>
           <FetchingNow overview={overview} />
-          <DailyChart days={overview.days} />
+          <DailyChart month={overview.days} />
         </div>
         <Health overview={overview} />
       </div>

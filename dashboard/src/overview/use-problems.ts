@@ -2,7 +2,7 @@ import { useApi } from '../api/queries';
 import type { Overview } from '../api/schema';
 import type { Problem } from './problem';
 import { serviceProblems, workerProblems } from './service-problems';
-import { jobProblems, seriesProblems, subscriptionProblems } from './work-problems';
+import { jobProblems, seriesProblems, subscriptionProblems, syncingProblems } from './work-problems';
 
 /** The most far-reaching first. All is only known to be well once `isComplete`. */
 export function useProblems(overview: Overview): { problems: Problem[]; isComplete: boolean; error?: Error } {
@@ -17,6 +17,7 @@ export function useProblems(overview: Overview): { problems: Problem[]; isComple
       ...(workers.data ? workerProblems(workers.data.workers) : []),
       ...serviceProblems(overview),
       ...(series.data ? seriesProblems(series.data) : []),
+      ...syncingProblems(overview.syncing),
       ...(syncJobs.data ? jobProblems('sync', syncJobs.data) : []),
       ...(batchJobs.data ? jobProblems('batch', batchJobs.data) : []),
       ...subscriptionProblems(subscriptions.data?.subscriptions ?? []),

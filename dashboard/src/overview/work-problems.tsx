@@ -1,8 +1,9 @@
-import type { BatchJobPage, SeriesPage, SubscriptionView, SyncJobPage } from '../api/schema';
+import { useApi } from '../api/queries';
+import type { BatchJobPage, SeriesPage, SubscriptionView, SyncingSeries, SyncJobPage } from '../api/schema';
 import { count } from '../format';
 import { DeleteJobButton, type JobKind, RetryJobButton } from '../jobs/job-actions';
 import { linkTo } from '../route';
-import { retry, retryAll } from '../series/series-actions';
+import { retry, retryAll, retryChapters } from '../series/series-actions';
 import { SeriesLink } from '../series/series-link';
 import { receiverOf, TestButton } from '../subscriptions/subscription-actions';
 import { ActionButton } from '../ui/button';
@@ -19,7 +20,8 @@ export function seriesProblems({ manga, total }: SeriesPage): Problem[] {
           <SeriesLink series={series} />: {failed > 0 ? count(failed, 'chapter') : 'the scan'} failed
         </>
       ),
-      cause: series.last_error,
+      // The title has the count already.
+      cause: series.last_error?.replace(/^\d+ chapter\(s\) failed\. /, ''),
       remedy: <ActionButton action={() => retry(series)}>{failed > 0 ? 'Retry' : 'Scan again'}</ActionButton>,
     };
   });
@@ -29,6 +31,28 @@ export function seriesProblems({ manga, total }: SeriesPage): Problem[] {
   const cause = <a href={linkTo('series', { status: 'error' })}>See each with its cause</a>;
   const remedy = <ActionButton action={() => retryAll()}>Retry all</ActionButton>;
   return [...shown, { key: 'series', tone: 'bad', title, cause, remedy, standsFor: more }];
+}
+
+/** A series counts as failed only once its round has ended, which can take hours. */
+export function syncingProblems(syncing: SyncingSeries[]): Problem[] {
+  return syncing
+    .filter(({ sync_progress }) => sync_progress.failed > 0)
+    .map((series) => ({
+      key: `syncing ${series.id}`,
+      tone: 'bad',
+      title: (
+        <>
+          <SeriesLink series={series} />: {count(series.sync_progress.failed, 'chapter')} failed
+        </>
+      ),
+      cause: <FirstFailure id={series.id} />,
+      remedy: <ActionButton action={() => retryChapters(series.id)}>Retry</ActionButton>,
+    }));
+}
+
+function FirstFailure({ id }: { id: string }) {
+  const task = useApi('GET /manga/{id}', { path: { id } }).data?.failed_tasks[0];
+  return task ? `Chapter ${task.chapter_number}: ${task.error ?? ''}` : 'The others are still being fetched.';
 }
 
 export function jobProblems(kind: JobKind, { jobs, total }: SyncJobPage | BatchJobPage): Problem[] {

@@ -1,5 +1,5 @@
 import type { Notice, SeriesDetail } from '../api/schema';
-import { change } from '../series/series-actions';
+import { canScan, change, scan } from '../series/series-actions';
 import { ActionButton } from '../ui/button';
 import { ChapterInput } from '../ui/fields';
 import { Form } from '../ui/form';
@@ -24,6 +24,8 @@ const TITLES: Record<Notice['kind'], string> = {
   image_folder: 'A folder of images',
 };
 const SETTLED_BY_A_NUMBER: Notice['kind'][] = ['unnumbered', 'duplicate_number', 'renumbered'];
+/** The form beside the notice does what this advises. */
+const ADVICE_FOR_THE_API = ' Give it one in chapter_overrides.';
 
 export function Notices({ series }: { series: SeriesDetail }) {
   if (series.notices.length === 0) return null;
@@ -38,7 +40,7 @@ export function Notices({ series }: { series: SeriesDetail }) {
                 title={url ? <OutsideLink url={url}>{TITLES[kind]}</OutsideLink> : TITLES[kind]}
                 actions={url && SETTLED_BY_A_NUMBER.includes(kind) && <GiveNumber series={series} url={url} />}
               >
-                <p className="muted">{message}</p>
+                <p className="muted">{message.replace(ADVICE_FOR_THE_API, '')}</p>
               </Row>
             ))}
           </ul>
@@ -51,6 +53,8 @@ export function Notices({ series }: { series: SeriesDetail }) {
 function GiveNumber({ series, url }: { series: SeriesDetail; url: string }) {
   const override = async (number: number | null): Promise<string> => {
     await change(series, { chapter_overrides: { ...series.chapter_overrides, [url]: number } });
+    // The change starts a scan by itself, unless scans are paused.
+    if (!series.auto_sync_enabled && canScan(series)) await scan(series);
     return number === null ? 'That entry is ignored.' : `That entry is chapter ${number}.`;
   };
   return (

@@ -51,7 +51,7 @@ export function SeriesHead({ series, hasFiles }: { series: SeriesDetail; hasFile
           </ActionButton>
           {hasFiles && (
             <DialogButton title="Verify the files" content={(close) => <Verification id={series.id} close={close} />}>
-              Verify files
+              Verify
             </DialogButton>
           )}
           <ConfirmButton

@@ -11,9 +11,12 @@ export async function scan({ id }: SeriesView): Promise<string> {
 }
 
 /** A series with no failed chapter has failed in its scan. */
-export async function retry(series: SeriesView): Promise<string> {
-  if (series.sync_progress.failed === 0) return scan(series);
-  const { retrying } = await call('POST /manga/{id}/retry', { path: { id: series.id } });
+export function retry(series: SeriesView): Promise<string> {
+  return series.sync_progress.failed === 0 ? scan(series) : retryChapters(series.id);
+}
+
+export async function retryChapters(id: string): Promise<string> {
+  const { retrying } = await call('POST /manga/{id}/retry', { path: { id } });
   return `Retrying ${count(retrying.length, 'chapter')}.`;
 }
 

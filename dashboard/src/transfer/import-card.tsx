@@ -30,6 +30,10 @@ export function ImportCard() {
     return `Imported ${count(outcome.created, 'series', 'series')}.`;
   };
 
+  const dropFile = (): void => {
+    if (fileField.current) fileField.current.value = '';
+  };
+
   const pending = report?.pending;
   const changes = report ? report.outcome.created + report.outcome.requeued : 0;
   return (
@@ -42,7 +46,12 @@ export function ImportCard() {
           type="file"
           accept=".csv,.tsv,.txt,text/csv,text/plain"
         />
-        <TextArea label="Or paste URLs" name="urls" placeholder="https://comics.example/manga/salt-and-crow/" />
+        <TextArea
+          label="Or paste URLs"
+          name="urls"
+          onInput={dropFile}
+          placeholder="https://comics.example/manga/salt-and-crow/"
+        />
       </Form>
       {report && (
         <ImportOutcome outcome={report.outcome} isDryRun={pending !== undefined}>

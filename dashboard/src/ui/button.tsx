@@ -8,7 +8,15 @@ export interface ButtonProps extends ComponentProps<'button'> {
 
 /** A busy button is not disabled, since that would drop the keyboard's focus. */
 export function Button({ look = 'usual', isBusy, ...rest }: ButtonProps) {
-  return <button type="button" className={`button ${look}`} aria-busy={isBusy} {...rest} />;
+  return (
+    <button
+      type="button"
+      className={`button ${look}`}
+      aria-busy={isBusy}
+      aria-disabled={isBusy || undefined}
+      {...rest}
+    />
+  );
 }
 
 export function ActionButton({ action, ...rest }: ButtonProps & { action: Action }) {

@@ -17,7 +17,7 @@ export function Switch({ isOn, label, toggle, children }: Props) {
       className="switch"
       aria-label={label}
       aria-checked={isOn}
-      aria-busy={isBusy}
+      aria-disabled={isBusy}
       onClick={() => start(toggle)}
     >
       <span className="track" />

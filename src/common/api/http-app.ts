@@ -20,6 +20,11 @@ export function createHttpAdapter(): FastifyAdapter {
     reply.header('x-content-type-options', 'nosniff');
     done(null, payload);
   });
+  // Swagger finds the API relative to its own address, which must therefore not lie a folder deeper.
+  adapter.getInstance().addHook('onRequest', (request, reply, done) => {
+    if (/^\/docs\/(index\.html)?(\?|$)/.test(request.url)) void reply.redirect('../docs');
+    else done();
+  });
   return adapter;
 }
 
@@ -31,7 +36,12 @@ export function configureHttp(app: NestFastifyApplication, { corsOrigins }: Sett
       methods: ['GET', 'POST', 'PUT', 'DELETE'],
     });
   }
-  SwaggerModule.setup('docs', app, () => describeApi(app), { customSiteTitle: `${PRODUCT_NAME} API`, raw: ['json'] });
+  SwaggerModule.setup('docs', app, () => describeApi(app), {
+    customSiteTitle: `${PRODUCT_NAME} API`,
+    raw: ['json'],
+    // Swagger would otherwise show a badge from another host.
+    swaggerOptions: { validatorUrl: null },
+  });
 }
 
 export function describeApi(app: NestFastifyApplication): OpenAPIObject {
