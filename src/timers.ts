@@ -1,6 +1,6 @@
 import type { Type } from '@nestjs/common';
-import { Cron, Interval } from '@nestjs/schedule';
-import { HOUR_MS } from './common/time/clock.js';
+import { Cron, Interval, Timeout } from '@nestjs/schedule';
+import { HOUR_MS, MINUTE_MS } from './common/time/clock.js';
 import { timer } from './common/work/timers.js';
 import type { Settings } from './config/settings.js';
 import { BatchWorker } from './jobs/batch-worker.js';
@@ -18,6 +18,9 @@ export function timers(settings: Settings): Type[] {
     timer('batch', Interval(settings.batchWorkerIntervalMs), BatchWorker, (worker) => worker.wake()),
     timer('cleanup', Interval(settings.cleanupIntervalMs), Cleanup, (cleanup) => cleanup.run()),
     timer('backup', Interval(HOUR_MS), Backups, (backups) => backups.makeNightlyIfDue()),
+    // A process that never runs for an hour on end needs these two as well.
+    timer('cleanup', Timeout(MINUTE_MS), Cleanup, (cleanup) => cleanup.run()),
+    timer('backup', Timeout(MINUTE_MS), Backups, (backups) => backups.makeNightlyIfDue()),
     ...(nightlyCron === 'off'
       ? []
       : [timer('nightly', Cron(nightlyCron, { timeZone }), NightlyRunner, (runner) => runner.wake())]),

@@ -1,10 +1,14 @@
 import { BadRequestException, Injectable, NotFoundException } from '@nestjs/common';
+import { domainService } from '../common/service-error.js';
+import { domainOf } from '../common/urls.js';
 import { LeaderLoops } from '../common/work/leader-loops.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import type { Reader } from '../database/reader.js';
 import { allOf, sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
+import { SourceDomain } from '../limits/domain.entities.js';
+import { Holds } from '../limits/holds.js';
 import { JobSubjects, rangeProblem } from '../sync/job-input.js';
 import { toTaskView } from '../sync/progress.dto.js';
 import { WaitingReasons } from '../sync/series/waiting-reasons.js';
@@ -25,6 +29,7 @@ export class SyncJobsService {
     private readonly state: SyncJobState,
     private readonly subjects: JobSubjects,
     private readonly waitingReasons: WaitingReasons,
+    private readonly holds: Holds,
     private readonly settings: Settings,
     loops: LeaderLoops,
   ) {
@@ -96,9 +101,21 @@ export class SyncJobsService {
   }
 
   private async fillSlots(tx: Transaction): Promise<void> {
-    const running = await tx.count(SyncJob, sql`status IN ('scanning', 'syncing')`);
-    const room = Math.max(this.settings.maxConcurrentSyncJobs - running, 0);
-    const next = await tx.find(SyncJob, sql`status = 'pending' ORDER BY priority DESC, created_at LIMIT ${room}`);
-    for (const job of next) await this.state.start(tx, job);
+    const holds = await this.holds.snapshot(tx);
+    const inactive = await tx.find(SourceDomain, sql`is_active = FALSE`);
+    const mayGoOn = ({ mangaUrl }: SyncJob): boolean => {
+      const domain = domainOf(mangaUrl);
+      return !inactive.some((one) => one.domain === domain) && holds.clearance([domainService(domain)], 'scan').isOpen;
+    };
+    // A job that waits for its site takes no place, or a few on a dead one would stop all the others.
+    const started = await tx.find(SyncJob, sql`status IN ('scanning', 'syncing')`);
+    const running = started.filter(mayGoOn);
+    const room = this.settings.maxConcurrentSyncJobs - running.length;
+    if (room <= 0) return;
+    const pending = await tx.find(SyncJob, sql`status = 'pending' ORDER BY priority DESC, created_at`);
+    // Some of those that must wait start all the same, so that they can say what for.
+    const roomToWait = this.settings.maxConcurrentSyncJobs - (started.length - running.length);
+    const waiting = pending.filter((job) => !mayGoOn(job)).slice(0, Math.max(roomToWait, 0));
+    for (const job of [...pending.filter(mayGoOn), ...waiting].slice(0, room)) await this.state.start(tx, job);
   }
 }

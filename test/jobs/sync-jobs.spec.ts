@@ -182,6 +182,16 @@ describe('limits', () => {
     expect(callsTo(is.zip).map(({ body }) => body.seriesTitle)).toEqual(['ranged', 'urgent', 'older', 'newer']);
   });
 
+  it('give no place to a job whose domain is switched off', async () => {
+    const { app, upstream, series } = await start({ MAX_CONCURRENT_SYNC_JOBS: 1 }, { chapters: [1] });
+    await app.setDomain('off.example', 0, 1, { is_active: false });
+    const waiting = await syncJob(app, upstream.addSeries({ domain: 'off.example', slug: 'off', chapters: [1] }).body);
+    expect((await waiting.reaches('scanning')).waiting_for).toMatch(/switched off/);
+    await (await syncJob(app, series.body)).reaches('completed');
+    await app.setDomain('off.example', 0, 1, { is_active: true });
+    await waiting.reaches('completed');
+  });
+
   it.each([
     { name: 'MAX_CONCURRENT_SYNC_CHAPTERS', ofJob: 2, ofDomain: 5 },
     { name: "the domain's limit", ofJob: 5, ofDomain: 2 },

@@ -9,6 +9,7 @@ import { Transaction } from '../../src/database/transaction.js';
 import { Cleanup } from '../../src/maintenance/cleanup.js';
 import { JobTask, SyncJob } from '../../src/sync-jobs/sync-job.entity.js';
 import { ScanReport } from '../../src/sync/series/series.entity.js';
+import { Spool } from '../../src/sources/spool.js';
 import { Task } from '../../src/sync/tasks/task.entity.js';
 import { batchJob, isBatch, syncJob } from '../jobs/job.js';
 import { startApp, startWithSite, startWithUpstream } from '../support/app.js';
@@ -104,7 +105,8 @@ describe('cleanup', () => {
     failCalls(is.upload, 'hang');
     await app.register(upstream.addSeries({ slug: 'held', chapters: [1] }).body);
     await untilCalls(is.upload);
-    const [inUse, fresh, orphaned] = ['a', 'b', 'c'].map((digit) => digit.repeat(32));
+    const [inUse, orphaned] = ['a', 'c'].map((digit) => digit.repeat(32));
+    const { token: fresh } = await app.get(Spool).collect(1, async () => undefined);
     await app.get(Database).write(async (tx) => tx.update(Task, (await tx.find(Task))[0], { archiveToken: inUse }));
     const spool = join(app.get(Settings).dataFolder, 'spool');
     for (const name of [inUse, fresh, orphaned, 'notes']) {
@@ -112,7 +114,7 @@ describe('cleanup', () => {
       if (name !== fresh) utimesSync(join(spool, name), 0, 0);
     }
     await cleanAfter(app, 0);
-    expect(readdirSync(spool).sort()).toEqual([inUse, fresh, 'notes']);
+    expect(readdirSync(spool).sort()).toEqual([inUse, fresh, 'notes'].sort());
   });
 
   it('runs on its timer', async () => {
