@@ -5,8 +5,8 @@ import { within } from '../../bench/harness/waiting.js';
 import { SETTINGS } from '../settings.js';
 import { TIDY } from './promises.js';
 
-/** What a data folder keeps for good: the database, and finished covers. */
-const LASTING_FILE = /^(scraper\.db(-wal|-shm|\.lock)?|covers\/\w+\/cover\.\w+)$/;
+/** What a data folder keeps for good: the database, locks, and finished covers. */
+const LASTING_FILE = /^(scraper\.db(-wal|-shm|\.lock)?|spool\.lock|covers\/\w+\/cover\.\w+)$/;
 
 export async function checkLeftovers({ servers, findings }) {
   // The cleanup gets its turn, and a regular scan may be writing a file just now.
@@ -24,6 +24,6 @@ function leftInDataFolder({ name, dataFolder }) {
   const spool = join(dataFolder, 'spool');
   // An archive is a folder, and is left over even if it is empty.
   const archives = existsSync(spool) ? readdirSync(spool).map((token) => join('spool', token)) : [];
-  const others = listFiles(dataFolder).filter((path) => !path.startsWith('spool') && !LASTING_FILE.test(path));
+  const others = listFiles(dataFolder).filter((path) => !path.startsWith('spool/') && !LASTING_FILE.test(path));
   return [...archives, ...others].map((path) => join(name, 'data', path));
 }
