@@ -1,8 +1,15 @@
 // The module tests and the fleet's own, on PostgreSQL. Run them with "npm run test:fleet".
 import base from '../../jest.config.js';
 
-/** These need a browser, or are the same on either database. */
-const LEFT_OUT = ['browser/', 'database/sqlite', 'sources/html-source'];
+/** These need a browser, are about SQLite or a single process, or use no database. */
+const LEFT_OUT = [
+  'browser/',
+  'cli/(backup|demo|doctor|sync|usage)',
+  'contracts/releases',
+  'database/sqlite',
+  'maintenance/backups',
+  'sources/html-source',
+];
 
 export default {
   ...base,
