@@ -23,7 +23,11 @@ export async function openSqlite(path: string, entities: EntityClass<object>[]):
     migrations: MIGRATIONS,
     migrationsTableName: MIGRATIONS_TABLE,
     // With less, a power cut could lose the note that a chapter is being created, or that a purge is owed.
-    prepareDatabase: (connection: Sqlite.Database) => void connection.pragma('synchronous = FULL'),
+    prepareDatabase: (connection: Sqlite.Database) => {
+      connection.pragma('synchronous = FULL');
+      // Savepoints would otherwise spill into temporary files.
+      connection.pragma('temp_store = MEMORY');
+    },
   });
 
   let lock: FileLock | undefined;

@@ -1,9 +1,18 @@
+import { setImmediate } from 'node:timers/promises';
 import type { DataSource, QueryRunner } from 'typeorm';
 import { codeOf, messageOf } from '../common/text/text.js';
 import { DatabaseOutageError, Engine, type Outcome, type Session } from './engine.js';
 import { Sql } from './sql.js';
 
 const OUTAGE_CODES = /^SQLITE_(FULL|IOERR|BUSY)/;
+/** No request is served while a group is written, so it takes no more writes after this long. */
+const MAX_GROUP_MS = 20;
+
+interface Write {
+  work: (session: Session) => Promise<unknown>;
+  resolve: (result: unknown) => void;
+  reject: (error: unknown) => void;
+}
 
 /**
  * TypeORM runs all of SQLite on one connection, where overlapping transactions silently lose each other's rows.
@@ -12,7 +21,8 @@ const OUTAGE_CODES = /^SQLITE_(FULL|IOERR|BUSY)/;
 export class SqliteEngine extends Engine {
   private readonly reading: QueryRunner;
   private readonly session: Session;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue: Write[] = [];
+  private writing?: Promise<void>;
 
   constructor(
     readonly dataSource: DataSource,
@@ -30,28 +40,65 @@ export class SqliteEngine extends Engine {
   }
 
   transact<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
-    const result = this.queue.then(() => this.runAlone(work));
-    this.queue = result.catch(() => undefined);
-    return result;
+    return new Promise((resolve, reject) => {
+      this.queue.push({ work, resolve: resolve as Write['resolve'], reject });
+      this.writing ??= this.writeAll();
+    });
   }
 
   async close(): Promise<void> {
-    await this.queue;
+    await this.writing;
     await this.disconnect();
   }
 
-  private async runAlone<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
-    // IMMEDIATE waits for another process's write. A deferred transaction would fail halfway instead.
-    await this.session.execute(new Sql('BEGIN IMMEDIATE'));
+  private async writeAll(): Promise<void> {
+    while (this.queue.length > 0) {
+      // Lets everything that is ready in this turn of the event loop join the group.
+      await setImmediate();
+      await this.writeGroup();
+    }
+    this.writing = undefined;
+  }
+
+  /** Syncing to disk is most of a write's cost, so those that wait share one commit. None is answered before it. */
+  private async writeGroup(): Promise<void> {
+    const endMs = performance.now() + MAX_GROUP_MS;
+    const group: Write[] = [];
+    const answers: (() => void)[] = [];
     try {
-      const result = await work(this.session);
-      await this.session.execute(new Sql('COMMIT'));
-      return result;
+      // IMMEDIATE waits for another process's write. A deferred transaction would fail halfway instead.
+      await this.run('BEGIN IMMEDIATE');
+      for (let write = this.queue.shift(); write; write = performance.now() < endMs ? this.queue.shift() : undefined) {
+        group.push(write);
+        answers.push(await this.attempt(write));
+      }
+      await this.run('COMMIT');
     } catch (error) {
       // On some errors, such as a full disk, SQLite has rolled back already.
-      await this.session.execute(new Sql('ROLLBACK')).catch(() => undefined);
-      throw error;
+      await this.run('ROLLBACK').catch(() => undefined);
+      for (const { reject } of group.length > 0 ? group : this.queue.splice(0)) reject(error);
+      return;
     }
+    for (const answer of answers) answer();
+  }
+
+  /** A write that fails undoes only its own changes. Gives what to tell its caller once the group is stored. */
+  private async attempt({ work, resolve, reject }: Write): Promise<() => void> {
+    await this.run('SAVEPOINT one_write');
+    try {
+      const result = await work(this.session);
+      await this.run('RELEASE one_write');
+      return () => resolve(result);
+    } catch (error) {
+      if (error instanceof DatabaseOutageError) throw error;
+      await this.run('ROLLBACK TO one_write');
+      await this.run('RELEASE one_write');
+      return () => reject(error);
+    }
+  }
+
+  private run(text: string): Promise<Outcome> {
+    return this.session.execute(new Sql(text));
   }
 }
 
