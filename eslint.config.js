@@ -11,7 +11,7 @@ export default defineConfig(
   {
     languageOptions: { globals: globals.node },
     linterOptions: { reportUnusedDisableDirectives: 'error' },
-    rules: { eqeqeq: 'error' },
+    rules: { eqeqeq: 'error', curly: ['error', 'multi-line'] },
   },
   {
     name: 'product',

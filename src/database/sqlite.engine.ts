@@ -68,10 +68,12 @@ export class SqliteEngine extends Engine {
     try {
       // IMMEDIATE waits for another process's write. A deferred transaction would fail halfway instead.
       await this.run('BEGIN IMMEDIATE');
-      for (let write = this.queue.shift(); write; write = performance.now() < endMs ? this.queue.shift() : undefined) {
+      do {
+        const write = this.queue.shift();
+        if (!write) break;
         group.push(write);
         answers.push(await this.attempt(write));
-      }
+      } while (performance.now() < endMs);
       await this.run('COMMIT');
     } catch (error) {
       // On some errors, such as a full disk, SQLite has rolled back already.

@@ -9,10 +9,11 @@ import { Database } from '../database/database.js';
 import { sql } from '../database/sql.js';
 import { DomainLimits } from '../limits/domain-limits.js';
 import { SourceDomain } from '../limits/domain.entities.js';
+import { describeHold } from '../limits/hold-snapshot.js';
 import { Holds } from '../limits/holds.js';
 import { Sources } from '../sources/sources.js';
 import { Series } from '../sync/series/series.entity.js';
-import { describeHold } from '../sync/series/waiting-reasons.js';
+
 import type { DomainChanges, DomainPage, DomainView } from './domain.dto.js';
 
 @Injectable()

@@ -8,7 +8,7 @@ import { PostgresEngine } from '../database/postgres.engine.js';
 /** PostgreSQL refuses a notification of 8,000 bytes. */
 const MAX_PAYLOAD_BYTES = 7500;
 
-export type Topic = 'to_leader' | 'to_workers' | 'to_apis';
+export type Topic = 'to_leader' | 'to_everyone' | 'to_apis';
 
 /** Carries hints between processes, by LISTEN and NOTIFY. Any may be lost, and nothing depends on one. */
 @Injectable()

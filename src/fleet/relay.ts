@@ -8,7 +8,7 @@ import { Events } from '../events/events.js';
 import { Channel } from './channel.js';
 
 const FOR_THE_LEADER = ['scans', 'chapters', 'jobs', 'deliveries'] as const;
-const FOR_EVERY_WORKER = ['revoked', 'discarded'] as const;
+const FOR_EVERYONE = ['revoked', 'discarded', 'rotated'] as const;
 
 /** Lets a process's signals and events reach whoever in the fleet needs them. */
 @Injectable()
@@ -27,12 +27,12 @@ export class Relay {
     for (const signal of FOR_THE_LEADER) {
       signals.on(signal, () => !this.isReceiving && !leadership.isHeld() && channel.send('to_leader', signal));
     }
-    for (const signal of FOR_EVERY_WORKER) {
-      signals.on(signal, (id) => !this.isReceiving && channel.send('to_workers', [this.processId, signal, id]));
+    for (const signal of FOR_EVERYONE) {
+      signals.on(signal, (id) => !this.isReceiving && channel.send('to_everyone', [this.processId, signal, id]));
     }
     events.live.on('event', (event) => isShownLive(event) && channel.send('to_apis', [this.processId, event]));
 
-    if (role !== 'api') channel.receive('to_workers', (message) => this.giveToWorker(message));
+    channel.receive('to_everyone', (message) => this.giveToEveryone(message));
     if (role !== 'worker') {
       channel.receive('to_apis', (message) => {
         const [from, event] = message as [string, ProductEvent];
@@ -50,8 +50,8 @@ export class Relay {
     this.receiving(() => this.signals.emit(message as (typeof FOR_THE_LEADER)[number]));
   }
 
-  private giveToWorker(message: unknown): void {
-    const [from, signal, id] = message as [string, (typeof FOR_EVERY_WORKER)[number], string];
+  private giveToEveryone(message: unknown): void {
+    const [from, signal, id] = message as [string, (typeof FOR_EVERYONE)[number], string];
     if (from !== this.processId) this.receiving(() => this.signals.emit(signal, id));
   }
 

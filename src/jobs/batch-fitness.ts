@@ -8,7 +8,7 @@ import { DomainLimits } from '../limits/domain-limits.js';
 import { ServiceWatch } from '../limits/service-watch.js';
 import { ScraperSource } from '../sources/scraper/scraper.source.js';
 import { Sources } from '../sources/sources.js';
-import { isWithin } from '../sync/job-input.js';
+import { isWithin } from '../sync/jobs/job-input.js';
 import { ignoredRanges } from '../sync/plan/chapter-rules.js';
 import { findSeries } from '../sync/series/find-series.js';
 import { LibraryViews } from '../sync/series/library-views.js';

@@ -2,8 +2,9 @@ import { ApiProperty } from '@nestjs/swagger';
 import { z } from 'zod';
 import { chapterNumber, Field, type FieldType, oneOf } from '../common/api/fields.js';
 import { Page, PageQuery } from '../common/api/paging.js';
-import { ListOf, NumberOrNull, TextOrNull, Time } from '../common/api/properties.js';
-import { JobInput } from '../sync/job-input.js';
+import { ListOf, TextOrNull } from '../common/api/properties.js';
+import { JobInput } from '../sync/jobs/job-input.js';
+import { JobView, toJobView } from '../sync/jobs/job-view.js';
 import { BATCH_JOB_STATUSES, type BatchJob, type BatchJobStatus } from './batch-job.entity.js';
 
 const isoDate = z.union([z.iso.date(), z.iso.datetime({ offset: true })]);
@@ -29,22 +30,12 @@ export class BatchJobQuery extends PageQuery {
   status?: BatchJobStatus;
 }
 
-export class BatchJobView {
-  @ApiProperty() id!: string;
-  @ApiProperty() manga_id!: string;
-  @ApiProperty() manga_url!: string;
-  @ApiProperty() series_title!: string;
-  @ApiProperty() priority!: number;
-  @NumberOrNull() start_chapter!: number | null;
-  @NumberOrNull() end_chapter!: number | null;
+export class BatchJobView extends JobView {
   @TextOrNull() default_release_date!: string | null;
   @ApiProperty({ enum: BATCH_JOB_STATUSES }) status!: BatchJobStatus;
   @ApiProperty() progress_pct!: number;
   @ApiProperty() progress_message!: string;
   @TextOrNull() zip_url!: string | null;
-  @TextOrNull() error!: string | null;
-  @Time() created_at!: string;
-  @Time() updated_at!: string;
 }
 
 export class BatchJobPage extends Page {
@@ -53,20 +44,11 @@ export class BatchJobPage extends Page {
 
 export function toBatchJobView(job: BatchJob): BatchJobView {
   return {
-    id: job.id,
-    manga_id: job.mangaId,
-    manga_url: job.mangaUrl,
-    series_title: job.seriesTitle,
-    priority: job.priority,
-    start_chapter: job.startChapter,
-    end_chapter: job.endChapter,
+    ...toJobView(job),
     default_release_date: job.defaultReleaseDate,
     status: job.status,
     progress_pct: job.progressPct,
     progress_message: job.progressMessage,
     zip_url: job.zipUrl,
-    error: job.error,
-    created_at: job.createdAt,
-    updated_at: job.updatedAt,
   };
 }

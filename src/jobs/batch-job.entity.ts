@@ -1,12 +1,6 @@
 import { Entity, Index } from 'typeorm';
-import {
-  BooleanColumn,
-  DeadlineColumn,
-  IntegerColumn,
-  NumberColumn,
-  TextColumn,
-  TimeColumn,
-} from '../database/columns.js';
+import { BooleanColumn, DeadlineColumn, IntegerColumn, TextColumn } from '../database/columns.js';
+import { JobRow } from '../sync/jobs/job-row.js';
 
 export const BATCH_JOB_STATUSES = [
   'pending',
@@ -23,22 +17,11 @@ export type BatchJobStatus = (typeof BATCH_JOB_STATUSES)[number];
 @Entity('pipeline_jobs')
 @Index('ix_pipeline_jobs_status', ['status', 'createdAt'])
 @Index('ix_pipeline_jobs_sync_job', ['syncJobId'])
-export class BatchJob {
-  @TextColumn({ primary: true }) id!: string;
-  @TextColumn() mangaId!: string;
-  @TextColumn() mangaUrl!: string;
-  @TextColumn() seriesTitle!: string;
-  @BooleanColumn() needsTitle!: boolean;
-  @IntegerColumn() priority!: number;
-  @NumberColumn({ nullable: true }) startChapter!: number | null;
-  @NumberColumn({ nullable: true }) endChapter!: number | null;
-  @TextColumn({ nullable: true }) defaultReleaseDate!: string | null;
-
+export class BatchJob extends JobRow {
   @TextColumn() status!: BatchJobStatus;
   @IntegerColumn() progressPct!: number;
   @TextColumn() progressMessage!: string;
   @TextColumn({ nullable: true }) zipUrl!: string | null;
-  @TextColumn({ nullable: true }) error!: string | null;
 
   @TextColumn({ nullable: true }) scraperHost!: string | null;
   /** The scraper's or the uploader's id for the batch that is being polled. */
@@ -51,6 +34,4 @@ export class BatchJob {
   @BooleanColumn() isRemoved!: boolean;
   @IntegerColumn() errorsInARow!: number;
   @DeadlineColumn() readyAt!: number;
-  @TimeColumn() createdAt!: string;
-  @TimeColumn() updatedAt!: string;
 }

@@ -11,11 +11,11 @@ import { sql } from '../database/sql.js';
 import { BACKEND } from '../library/site/backend.client.js';
 import { UPLOADER } from '../library/site/uploader.client.js';
 import { DomainLimits } from '../limits/domain-limits.js';
-import type { HoldSnapshot } from '../limits/hold-snapshot.js';
+import { describeHold, describeInactive, type HoldSnapshot } from '../limits/hold-snapshot.js';
 import { PUBLISHING } from '../limits/hold.entity.js';
 import { Holds } from '../limits/holds.js';
 import { SCRAPER } from '../sources/scraper/scraper.client.js';
-import { describeHold } from '../sync/series/waiting-reasons.js';
+
 import { BatchJob, type BatchJobStatus } from './batch-job.entity.js';
 import { BatchSteps } from './batch-steps.js';
 
@@ -88,7 +88,7 @@ export class BatchWorker {
     const services = [PUBLISHING, BACKEND, ...(isScrape ? [SCRAPER, domainService(domain)] : [UPLOADER])];
     const isOff = isScrape && !(await this.limits.of(this.database.read, domain)).isActive;
     if (!isOff && holds.clearance(services, 'chapter').isOpen) return true;
-    const progressMessage = isOff ? `${domain} is switched off.` : holds.on(services).map(describeHold).join(' ');
+    const progressMessage = isOff ? describeInactive(domain) : holds.on(services).map(describeHold).join(' ');
     if (progressMessage !== job.progressMessage)
       await this.database.write((tx) => tx.update(BatchJob, job, { progressMessage }), job.mangaId);
     return false;

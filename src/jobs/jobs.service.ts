@@ -5,7 +5,7 @@ import { WorkSignals } from '../common/work/work-signals.js';
 import { Database } from '../database/database.js';
 import type { Reader } from '../database/reader.js';
 import { allOf, sql } from '../database/sql.js';
-import { JobSubjects, rangeProblem } from '../sync/job-input.js';
+import { JobSubjects, rangeProblem } from '../sync/jobs/job-input.js';
 import { BatchJobState } from './batch-job-state.js';
 import { type BatchJobPage, type BatchJobQuery, type NewBatchJob, toBatchJobView } from './batch-job.dto.js';
 import { BatchJob } from './batch-job.entity.js';

@@ -1,4 +1,6 @@
-import type { Service } from '../common/service-error.js';
+import { type Service, withDetail } from '../common/service-error.js';
+import { toIso } from '../common/time/clock.js';
+import type { Limits } from './domain-limits.js';
 import { type Hold, SERIES_KEY_PREFIX, type WorkKind } from './hold.entity.js';
 
 /** Scans and chapters both want the probe. The kind that had the last one gives the other this head start. */
@@ -38,8 +40,25 @@ export class HoldSnapshot {
     return until > this.now ? { isOpen: false, until } : { isOpen: true, probes: holds };
   }
 
+  /** For work that cannot wait in the schedule. Gives the outages that it would probe, or throws with why it may not go. */
+  admit({ domain, isActive }: Limits, services: readonly Service[], work: WorkKind): Hold[] {
+    if (!isActive) throw new Error(describeInactive(domain));
+    const clearance = this.clearance(services, work);
+    if (!clearance.isOpen) throw new Error(this.on(services).map(describeHold).join(' '));
+    return clearance.probes;
+  }
+
   heldMangaIds(): string[] {
     const holds = this.all.filter((hold) => hold.key.startsWith(SERIES_KEY_PREFIX) && this.isInForce(hold));
     return holds.map(({ key }) => key.slice(SERIES_KEY_PREFIX.length));
   }
+}
+
+export function describeHold({ kind, reason, detail, until }: Hold): string {
+  const sentence = withDetail(reason, detail);
+  return kind === 'throttle' ? `${sentence} Work goes on at ${toIso(until)}.` : sentence;
+}
+
+export function describeInactive(domain: string): string {
+  return `${domain} is switched off.`;
 }

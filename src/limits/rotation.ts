@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { lowest } from '../common/lists.js';
 import { type Service, ServiceError } from '../common/service-error.js';
 import { backoffMs } from '../common/time/backoff.js';
@@ -5,7 +6,17 @@ import { type Clock, SECOND_MS } from '../common/time/clock.js';
 
 export type MemberState = 'ready' | 'resting' | 'set_aside';
 
+/** What a process has learnt about a member, for the rest of the fleet. */
+export interface MemberNews {
+  /** A hash of the member, which may be a secret. */
+  digest: string;
+  state: MemberState;
+  /** Null for no end. */
+  forMs: number | null;
+}
+
 interface Member {
+  digest: string;
   value: string;
   /** `resting` after a 429, `set_aside` after a refusal or a failure to connect. */
   state: MemberState;
@@ -27,8 +38,17 @@ export class Rotation {
     private readonly clock: Clock,
     /** How long a host that failed is left alone. A refused key stays aside for as long as another works. */
     private readonly hostRestMs: number,
+    private readonly tell: (news: MemberNews) => void,
   ) {
-    this.members = values.map((value) => ({ value, state: 'ready', until: 0, lastUsed: 0, strikes: 0 }));
+    this.members = values.map((value) => {
+      const digest = createHash('sha256').update(`${service.key} ${value}`).digest('hex');
+      return { value, digest, state: 'ready', until: 0, lastUsed: 0, strikes: 0 };
+    });
+  }
+
+  learn({ digest, state, forMs }: MemberNews): void {
+    const member = this.members.find((one) => one.digest === digest);
+    if (member) Object.assign(member, { state, until: this.clock.elapsedMs() + (forMs ?? Infinity) });
   }
 
   states(): MemberState[] {
@@ -44,7 +64,9 @@ export class Rotation {
       member.lastUsed = ++this.uses;
       try {
         const result = await call(member.value);
-        Object.assign(member, { state: 'ready', until: 0, strikes: 0 });
+        member.strikes = 0;
+        // A rest runs its course, even if a call that was sent before it succeeds.
+        if (member.state === 'set_aside') this.change(member, 'ready', 0);
         // Another host got through to the same site, so these were at fault themselves.
         for (const other of tried.filter((one) => this.isReady(one))) this.setAside(other);
         return result;
@@ -78,7 +100,7 @@ export class Rotation {
       // An overloaded service is overloaded for every key.
       if (this.kind === 'keys' && failure.status !== 429) return false;
       const restMs = Math.max(failure.retryAfterMs ?? backoffMs(SECOND_MS, ++member.strikes), SECOND_MS);
-      Object.assign(member, { state: 'resting', until: this.clock.elapsedMs() + restMs });
+      this.change(member, 'resting', restMs);
       return true;
     }
     const isAtFault = this.kind === 'keys' ? failure.status === 401 : failure.fault !== 'failed';
@@ -87,8 +109,12 @@ export class Rotation {
   }
 
   private setAside(member: Member): void {
-    const until = this.kind === 'keys' ? Infinity : this.clock.elapsedMs() + this.hostRestMs;
-    Object.assign(member, { state: 'set_aside', until });
+    this.change(member, 'set_aside', this.kind === 'keys' ? null : this.hostRestMs);
+  }
+
+  private change({ digest }: Member, state: MemberState, forMs: number | null): void {
+    this.learn({ digest, state, forMs });
+    this.tell({ digest, state, forMs });
   }
 
   private noneLeft(lastError: ServiceError | undefined): ServiceError {

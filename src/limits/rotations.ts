@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Service } from '../common/service-error.js';
 import { Clock } from '../common/time/clock.js';
+import { WorkSignals } from '../common/work/work-signals.js';
 import { Settings } from '../config/settings.js';
-import { Rotation } from './rotation.js';
+import { type MemberNews, Rotation } from './rotation.js';
 
 /** Makes rotations and remembers them, so that health can show how each key and host is doing. */
 @Injectable()
@@ -12,10 +13,14 @@ export class Rotations {
   constructor(
     private readonly clock: Clock,
     private readonly settings: Settings,
-  ) {}
+    private readonly signals: WorkSignals,
+  ) {
+    signals.on('rotated', (news) => this.all.forEach((rotation) => rotation.learn(JSON.parse(news) as MemberNews)));
+  }
 
   add(service: Service, kind: Rotation['kind'], values: readonly string[]): Rotation {
-    const rotation = new Rotation(service, kind, values, this.clock, this.settings.circuitBreakerResetMs);
+    const tell = (news: MemberNews): void => void this.signals.emit('rotated', JSON.stringify(news));
+    const rotation = new Rotation(service, kind, values, this.clock, this.settings.circuitBreakerResetMs, tell);
     this.all.push(rotation);
     return rotation;
   }

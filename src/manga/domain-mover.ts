@@ -10,6 +10,7 @@ import type { Transaction } from '../database/transaction.js';
 import { Events } from '../events/events.js';
 import { DomainLimits } from '../limits/domain-limits.js';
 import { SourceDomain } from '../limits/domain.entities.js';
+import { Askers } from '../sync/askers.js';
 import { ChapterRecord } from '../sync/chapters/chapter-record.entity.js';
 import { recordsOf } from '../sync/chapters/chapter-records.js';
 import { Scan } from '../sync/scans/scan.entity.js';
@@ -31,6 +32,7 @@ export class DomainMover {
     private readonly database: Database,
     private readonly tasks: Tasks,
     private readonly scans: Scans,
+    private readonly askers: Askers,
     private readonly limits: DomainLimits,
     private readonly events: Events,
     private readonly clock: Clock,
@@ -54,6 +56,7 @@ export class DomainMover {
         await this.moveRecords(tx, mangaId, move);
         await this.moveTasks(tx, mangaId, move);
         await this.moveScans(tx, mangaId, from, to);
+        await this.askers.reconcile(tx, mangaId);
       }, mangaId);
       await new Promise(setImmediate);
     }

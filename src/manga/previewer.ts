@@ -17,7 +17,7 @@ import { subjectOf } from '../sync/scans/scan-subject.js';
 import { type Survey, Surveyor } from '../sync/scans/surveyor.js';
 import { SeriesIdentity } from '../sync/series/series-identity.js';
 import type { Series } from '../sync/series/series.entity.js';
-import { describeHold } from '../sync/series/waiting-reasons.js';
+
 import type { Candidate } from '../sync/tasks/task.entity.js';
 import type { Preview } from './dto/chapter-views.js';
 import type { NewSeries } from './dto/series-input.js';
@@ -118,8 +118,6 @@ export class Previewer {
   /** An outage whose probe is due lets a preview through, since with no series on the domain nothing else would end it. */
   private async assertOpen(domain: string, work: WorkKind): Promise<void> {
     const limits = await this.limits.of(this.database.read, domain);
-    if (!limits.isActive) throw new Error(`${domain} is switched off.`);
-    const [holds, services] = [await this.holds.snapshot(this.database.read), this.sources.servicesFor(limits, work)];
-    if (!holds.clearance(services, work).isOpen) throw new Error(holds.on(services).map(describeHold).join(' '));
+    (await this.holds.snapshot(this.database.read)).admit(limits, this.sources.servicesFor(limits, work), work);
   }
 }

@@ -8,13 +8,14 @@ import type { Transaction } from '../database/transaction.js';
 import { Events } from '../events/events.js';
 import { Askers } from '../sync/askers.js';
 import { ChapterRecord } from '../sync/chapters/chapter-record.entity.js';
-import { ignoredRanges, leftOutBy } from '../sync/plan/chapter-rules.js';
+import { ignoredRanges, leftOutBy, overridesBy } from '../sync/plan/chapter-rules.js';
 import { Scans } from '../sync/scans/scans.js';
 import { getSeries } from '../sync/series/find-series.js';
 import { SeriesIdentity } from '../sync/series/series-identity.js';
 import { SERIES_ASKER, SeriesScans } from '../sync/series/series-scans.js';
 import { SeriesTasks } from '../sync/series/series-tasks.js';
 import { ScanReport, Series } from '../sync/series/series.entity.js';
+import type { Task } from '../sync/tasks/task.entity.js';
 import { Tasks } from '../sync/tasks/tasks.js';
 import type { SeriesChanges } from './dto/series-input.js';
 import { Registrar } from './registrar.js';
@@ -65,8 +66,9 @@ export class SeriesEditor {
       if (hasChanged('folder')) await tx.update(Series, series, { backendChapterCount: 0, backendLastChapter: null });
       if (hasChanged('priority')) await this.seriesTasks.reprioritise(tx, series, before.priority);
       if (series.blocked && !before.blocked) await this.block(tx, series);
-      await this.dropOutdatedTasks(tx, series, hasChanged);
-      await this.replan(tx, series, hasChanged);
+      const hasDroppedWork = await this.dropOutdatedTasks(tx, series, hasChanged);
+      await this.cancelForbiddenTasks(tx, series, before);
+      await this.replan(tx, series, hasChanged, hasDroppedWork);
       await this.askers.reconcile(tx, series.mangaId);
     });
   }
@@ -102,31 +104,40 @@ export class SeriesEditor {
     await this.events.emit(tx, 'round.ended', { manga_id: series.mangaId, outcome: 'cancelled' });
   }
 
-  private async dropOutdatedTasks(tx: Transaction, series: Series, hasChanged: HasChanged): Promise<void> {
+  /** Says whether it dropped work that a scan has to find again. */
+  private async dropOutdatedTasks(tx: Transaction, series: Series, hasChanged: HasChanged): Promise<boolean> {
+    if (!hasChanged(...SCAN_COLUMNS)) return false;
     // Each of these may give a number another chapter, or another translation.
-    if (hasChanged('mangaUrl', 'language', 'excludedGroups', 'chapterOverrides')) {
-      await this.seriesTasks.drop(
-        tx,
-        await this.seriesTasks.unfinished(tx, series, sql`status <> 'uploading' AND replaces = FALSE`),
-      );
-    }
-    if (!hasChanged('startChapter', 'ignoredChapters')) return;
-    const [isLeftOut, ignored] = [leftOutBy(series), ignoredRanges(series)];
+    const isReshuffled = hasChanged('mangaUrl', 'language', 'excludedGroups', 'chapterOverrides');
+    const isOutdated = ({ status, replaces }: Task): boolean => isReshuffled && status !== 'uploading' && !replaces;
+    const isLeftOut = leftOutBy(series);
     const own = await this.seriesTasks.unfinished(tx, series);
-    await this.seriesTasks.drop(
-      tx,
-      own.filter(({ chapterNumber }) => isLeftOut(chapterNumber)),
-    );
-    const ofJobs = await this.tasks.unfinished(tx, series.mangaId);
-    await this.tasks.cancel(
-      tx,
-      ofJobs.filter(({ chapterNumber }) => isInRanges(chapterNumber, ignored)),
-    );
+    const unwanted = own.filter((task) => isOutdated(task) || isLeftOut(task.chapterNumber));
+    await this.seriesTasks.drop(tx, unwanted);
+    return unwanted.some(isOutdated);
   }
 
-  private async replan(tx: Transaction, series: Series, hasChanged: HasChanged): Promise<void> {
+  /** Ignored chapters and overrides bind jobs too. */
+  private async cancelForbiddenTasks(tx: Transaction, series: Series, before: Series): Promise<void> {
+    if (series.ignoredChapters === before.ignoredChapters && series.chapterOverrides === before.chapterOverrides)
+      return;
+    const [ignored, overrideOf] = [ignoredRanges(series), overridesBy(series)];
+    const isForbidden = ({ chapterNumber, chapterUrl }: Task): boolean => {
+      const override = overrideOf(chapterUrl);
+      return isInRanges(chapterNumber, ignored) || (override !== undefined && override !== chapterNumber);
+    };
+    await this.tasks.cancel(tx, (await this.tasks.unfinished(tx, series.mangaId)).filter(isForbidden));
+  }
+
+  /** With auto-sync off, a scan is made only in place of work that somebody had asked for. */
+  private async replan(
+    tx: Transaction,
+    series: Series,
+    hasChanged: HasChanged,
+    hasDroppedWork: boolean,
+  ): Promise<void> {
     const scan = await this.scans.find(tx, SERIES_ASKER, series.id);
-    const isAskedFor = scan !== null && (scan.isForced || scan.isRunning);
+    const isAskedFor = hasDroppedWork || (scan !== null && (scan.isForced || scan.isRunning));
     const isOverdue = hasChanged('blocked') || (hasChanged('autoSyncEnabled') && series.lastScanAttemptAt === null);
     if (hasChanged(...SCAN_COLUMNS) || isOverdue || (scan && hasChanged('priority') && !scan.isRunning)) {
       await this.scans.cancel(tx, SERIES_ASKER, series.id);

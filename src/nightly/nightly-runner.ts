@@ -118,11 +118,11 @@ export class NightlyRunner {
 
   private async end(tx: Transaction, entry: QueueEntry, outcome: EventData['round.ended']['outcome']): Promise<void> {
     if (entry.turn !== null) await this.runs.count(tx, outcome);
-    const ended =
-      outcome === 'cancelled'
-        ? { syncStatus: 'pending' as const }
-        : { syncStatus: outcome, accessCount: Math.floor(entry.accessCount / 2) };
-    await tx.update(QueueEntry, entry, { ...ended, turn: null, awaitsScan: false });
+    const syncStatus = outcome === 'cancelled' ? 'pending' : outcome;
+    await tx.update(QueueEntry, entry, { syncStatus, turn: null, awaitsScan: false });
+    // Halved in the statement, so that an access at the same moment is not lost.
+    const halve = sql`UPDATE pending_sync_queue SET access_count = access_count / 2 WHERE manga_id = ${entry.mangaId}`;
+    if (outcome !== 'cancelled') await tx.run(halve);
     tx.afterCommit(() => this.signals.emit('jobs'));
   }
 }

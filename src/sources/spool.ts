@@ -35,8 +35,10 @@ export class Spool implements OnApplicationShutdown {
     if (!settings.databaseUrl) return;
     // Workers may share a data folder, so each takes the first spool in it that no other has.
     ensureWritableFolder(settings.dataFolder, 'DATABASE_PATH');
-    for (let next = 2; !(this.lock = tryLock(`${this.root}.lock`)); next++)
-      this.root = join(settings.dataFolder, `spool-${next}`);
+    for (let number = 1; !this.lock; number++) {
+      this.root = join(settings.dataFolder, number === 1 ? 'spool' : `spool-${number}`);
+      this.lock = tryLock(`${this.root}.lock`);
+    }
   }
 
   onApplicationShutdown(): void {

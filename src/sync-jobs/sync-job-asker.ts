@@ -7,7 +7,7 @@ import { inChunks, sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { Events } from '../events/events.js';
 import { type Asker, Askers } from '../sync/askers.js';
-import { isWithin } from '../sync/job-input.js';
+import { isWithin } from '../sync/jobs/job-input.js';
 import { NO_RULES } from '../sync/plan/chapter-rules.js';
 import type { PlannedChapter } from '../sync/plan/plan.js';
 import type { ScanOutcome, ScanSubject } from '../sync/scans/scan-subject.js';

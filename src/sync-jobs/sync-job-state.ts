@@ -7,7 +7,7 @@ import { type Sql, sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { Events } from '../events/events.js';
 import { Askers } from '../sync/askers.js';
-import type { JobSeries } from '../sync/job-input.js';
+import type { JobSeries } from '../sync/jobs/job-input.js';
 import { Scans } from '../sync/scans/scans.js';
 import { IS_UNFINISHED, Task } from '../sync/tasks/task.entity.js';
 import { Tasks } from '../sync/tasks/tasks.js';

@@ -1,8 +1,9 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { chapterNumber, Field, oneOf } from '../common/api/fields.js';
 import { Page, PageQuery } from '../common/api/paging.js';
-import { ListOf, NumberOrNull, TextOrNull, Time } from '../common/api/properties.js';
-import { JobInput } from '../sync/job-input.js';
+import { ListOf, NumberOrNull, TextOrNull } from '../common/api/properties.js';
+import { JobInput } from '../sync/jobs/job-input.js';
+import { JobView, toJobView } from '../sync/jobs/job-view.js';
 import { Progress, TaskView } from '../sync/progress.dto.js';
 import { SYNC_JOB_STATUSES, type SyncJob, type SyncJobStatus } from './sync-job.entity.js';
 
@@ -28,23 +29,13 @@ export class SyncJobQuery extends PageQuery {
   status?: SyncJobStatus;
 }
 
-export class SyncJobView {
-  @ApiProperty() id!: string;
-  @ApiProperty() manga_id!: string;
-  @ApiProperty() manga_url!: string;
-  @ApiProperty() series_title!: string;
-  @ApiProperty() priority!: number;
+export class SyncJobView extends JobView {
   @NumberOrNull() start_weight!: number | null;
   @NumberOrNull() end_weight!: number | null;
-  @NumberOrNull() start_chapter!: number | null;
-  @NumberOrNull() end_chapter!: number | null;
   @ApiProperty({ enum: SYNC_JOB_STATUSES }) status!: SyncJobStatus;
   @ApiProperty({ description: 'Over the chapters that were missing.' }) progress!: Progress;
   @TextOrNull('Why there is less to do than the range suggests.') message!: string | null;
   @TextOrNull() waiting_for!: string | null;
-  @TextOrNull() error!: string | null;
-  @Time() created_at!: string;
-  @Time() updated_at!: string;
 }
 
 export class SyncJobDetail extends SyncJobView {
@@ -58,21 +49,12 @@ export class SyncJobPage extends Page {
 export function toSyncJobView(job: SyncJob, waitingFor?: string): SyncJobView {
   const isOpen = job.status === 'scanning' || job.status === 'syncing';
   return {
-    id: job.id,
-    manga_id: job.mangaId,
-    manga_url: job.mangaUrl,
-    series_title: job.seriesTitle,
-    priority: job.priority,
+    ...toJobView(job),
     start_weight: job.startWeight,
     end_weight: job.endWeight,
-    start_chapter: job.startChapter,
-    end_chapter: job.endChapter,
     status: job.status,
     progress: { total: job.total, completed: job.completed, failed: job.failed },
     message: job.message,
     waiting_for: (isOpen && waitingFor) || null,
-    error: job.error,
-    created_at: job.createdAt,
-    updated_at: job.updatedAt,
   };
 }

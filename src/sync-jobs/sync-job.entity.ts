@@ -1,5 +1,6 @@
 import { Entity, Index } from 'typeorm';
-import { BooleanColumn, IntegerColumn, NumberColumn, TextColumn, TimeColumn } from '../database/columns.js';
+import { BooleanColumn, IntegerColumn, NumberColumn, TextColumn } from '../database/columns.js';
+import { JobRow } from '../sync/jobs/job-row.js';
 
 export const SYNC_JOB_STATUSES = ['pending', 'scanning', 'syncing', 'completed', 'failed'] as const;
 
@@ -9,19 +10,9 @@ export type SyncJobStatus = (typeof SYNC_JOB_STATUSES)[number];
 @Entity('sync_jobs')
 @Index('ix_sync_jobs_manga_id', ['mangaId', 'status'])
 @Index('ix_sync_jobs_status', ['status', 'createdAt'])
-export class SyncJob {
-  @TextColumn({ primary: true }) id!: string;
-  @TextColumn() mangaId!: string;
-  @TextColumn() mangaUrl!: string;
-  @TextColumn() seriesTitle!: string;
-  @BooleanColumn() needsTitle!: boolean;
-  @IntegerColumn() priority!: number;
+export class SyncJob extends JobRow {
   @NumberColumn({ nullable: true }) startWeight!: number | null;
   @NumberColumn({ nullable: true }) endWeight!: number | null;
-  @NumberColumn({ nullable: true }) startChapter!: number | null;
-  @NumberColumn({ nullable: true }) endChapter!: number | null;
-  /** For chapters whose source gives no date. */
-  @TimeColumn({ nullable: true }) defaultReleaseDate!: string | null;
   /** Set if it does a batch job's work. It then shows only as that job. */
   @TextColumn({ nullable: true }) batchJobId!: string | null;
   /** A person has retried it, so an emptied library is believed. */
@@ -32,9 +23,6 @@ export class SyncJob {
   @IntegerColumn() completed!: number;
   @IntegerColumn() failed!: number;
   @TextColumn({ nullable: true }) message!: string | null;
-  @TextColumn({ nullable: true }) error!: string | null;
-  @TimeColumn() createdAt!: string;
-  @TimeColumn() updatedAt!: string;
 }
 
 /** A job wants a task. The task has the state, and may be wanted by others too. */

@@ -9,7 +9,7 @@ import { allOf, sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { SourceDomain } from '../limits/domain.entities.js';
 import { Holds } from '../limits/holds.js';
-import { JobSubjects, rangeProblem } from '../sync/job-input.js';
+import { JobSubjects, rangeProblem } from '../sync/jobs/job-input.js';
 import { toTaskView } from '../sync/progress.dto.js';
 import { WaitingReasons } from '../sync/series/waiting-reasons.js';
 import { SyncJobState } from './sync-job-state.js';

@@ -12,6 +12,7 @@ import { routeTo } from './tasks/candidates.js';
 import { Task } from './tasks/task.entity.js';
 import { Tasks } from './tasks/tasks.js';
 
+/** Taken at random, so that those with nowhere to go cannot fill every pass. */
 const MOVED_PER_PASS = 1000;
 
 /** Work would wait for ever on a site that has died. If it has a fallback that is up, it goes there instead. */
@@ -53,7 +54,7 @@ export class Rerouter {
   private async moveTasks(tx: Transaction, down: string[], closed: Set<string>): Promise<void> {
     const stuck = await tx.find(
       Task,
-      sql`status = 'pending' AND domain IN (${down}) AND has_fallback = TRUE LIMIT ${MOVED_PER_PASS}`,
+      sql`status = 'pending' AND domain IN (${down}) AND has_fallback = TRUE ORDER BY RANDOM() LIMIT ${MOVED_PER_PASS}`,
     );
     const lanes = stuck.map((task) => ({ ...task }));
     for (const task of stuck) {

@@ -8,7 +8,7 @@ import { Dispatcher } from './dispatch/dispatcher.js';
 import { Rerouter } from './rerouter.js';
 import { SeriesScans } from './series/series-scans.js';
 
-/** What the scanner's and processor's timers do. Known work never waits for them: they catch what time brings and events missed. */
+/** What the scanner's and processor's timers do. They catch what time brings, and what events missed. */
 @Injectable()
 export class SyncTicks {
   constructor(

@@ -3,7 +3,7 @@ import { LibraryModule } from '../library/library.module.js';
 import { SourcesModule } from '../sources/sources.module.js';
 import { ArchivesController } from './archives.controller.js';
 import { Askers } from './askers.js';
-import { JobSubjects } from './job-input.js';
+import { JobSubjects } from './jobs/job-input.js';
 import { LibraryKind } from './library-kind.js';
 import { Rerouter } from './rerouter.js';
 import { ScanSchedule } from './scans/scan-schedule.js';

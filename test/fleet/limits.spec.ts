@@ -33,6 +33,18 @@ describe('for the fleet as a whole', () => {
     expect(callsTo(is.purge).length).toBeLessThanOrEqual(mostSince(releasedAt, callsTo(is.purge), 1500));
   });
 
+  it('a key that one worker finds refused or throttled is shown so by the API', async () => {
+    const fleet = await createFleet({ ...ONE_SLOT, UPLOADER_API_KEY: 'revoked,tired,sound' });
+    fleet.upstream.keys.uploader = ['tired', 'sound'];
+    const [api] = await fleet.addTogether('api', 'worker');
+    failCalls((call) => call.headers['x-api-key'] === 'tired', { status: 429, headers: { 'retry-after': '600' } });
+    await synced(api, await api.register(fleet.upstream.addSeries({ slug: 'keyed', chapters: [1, 2] }).body));
+    await until(
+      'the API to hear',
+      async () => String((await api.health()).services.uploader.keys) === 'set_aside,resting,ready',
+    );
+  });
+
   it("one worker's 429 pauses all, and a machine that joins with a slow clock does not shorten the pause", async () => {
     const fleet = await createFleet({ ...ONE_SLOT, MAX_TASK_RETRIES: 0 });
     const [api] = await fleet.addTogether('all', 'worker');

@@ -403,11 +403,11 @@ describe("the operator's profiles", () => {
       <dl><dt>Story</dt><dd>Mio</dd><dt>State</dt><dd>On hold</dd></dl>
       <table id="episodes">${rows}</table>${next}</main>`;
     const origin = await servePages({
-      '/work/9': work(episode(1, '01/02/2026') + episode(2, '03/02/2026'), '<a rel="next" href="?p=2">More</a>'),
-      '/work/9?p=2': work(episode(3, '05/02/2026', '<b class="coin"></b>')),
+      '/comic/9': work(episode(1, '01/02/2026') + episode(2, '03/02/2026'), '<a rel="next" href="?p=2">More</a>'),
+      '/comic/9?p=2': work(episode(3, '05/02/2026', '<b class="coin"></b>')),
       '/read/701': '<section class="strip"><img data-full="/1.png"><img data-full="/2.png"></section>',
     });
-    const listing = await (await startSource({ profiles: { 'lantern.yaml': lantern } })).list(`${origin}/work/9`);
+    const listing = await (await startSource({ profiles: { 'lantern.yaml': lantern } })).list(`${origin}/comic/9`);
 
     expect(listing).toMatchObject({
       details: { title: 'Paper Moon', authors: ['Mio'], status: 'hiatus', coverUrl: `${origin}/cover.png` },

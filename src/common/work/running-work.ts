@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Logger } from '@nestjs/common';
 
+const PAUSE_AFTER_ERROR_MS = 1000;
+
 interface Run {
   id: string;
   controller: AbortController;
@@ -30,7 +32,11 @@ export class RunningWork {
   run(id: string, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
     const controller = new AbortController();
     const ended = work(controller.signal)
-      .catch((error: unknown) => this.logger.error(error))
+      .catch(async (error: unknown) => {
+        this.logger.error(error);
+        // Its place stays taken for a moment, or what has just failed would be started again at once.
+        await sleep(PAUSE_AFTER_ERROR_MS);
+      })
       .finally(() => {
         this.runs.delete(run);
         this.onEnded();

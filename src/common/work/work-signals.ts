@@ -14,9 +14,11 @@ interface Signals {
   revoked: [id: string];
   /** Whoever holds the archive with this token may remove it. */
   discarded: [token: string];
+  /** A key or host is resting, set aside or back. */
+  rotated: [newsAsJson: string];
 }
 
-/** Hints within one process. Nothing depends on their arrival: the database has the truth, and timers look again. */
+/** Hints within one process. One that is lost costs only time: the database has the truth, and timers look again. */
 @Injectable()
 export class WorkSignals extends EventEmitter<Signals> {
   wakeAll(): void {

@@ -10,7 +10,7 @@ import type { LibrarySeries } from '../library.js';
 import { Book, type SeriesFolder } from './folder.entities.js';
 import { LibraryRoot } from './library-root.js';
 import { isCoverName } from './names.js';
-import { SERIES_JSON, writeSeriesJson } from './series-json.js';
+import { readOwnComicId, SERIES_JSON, writeSeriesJson } from './series-json.js';
 
 /** The files of a series' folder that are not chapters: series.json and the cover. */
 @Injectable()
@@ -39,8 +39,11 @@ export class SeriesFiles {
     const chapters = await this.database.read.count(Book, sql`manga_id = ${folder.mangaId} AND kind = 'chapter'`);
     const text = writeSeriesJson(folder.seriesName, series, chapters);
     const path = this.root.resolve(folder.path, SERIES_JSON);
+    const stored = await unlessAbsent(readFile(path, 'utf8'), null);
     // An unchanged file is left alone, so that readers have nothing to scan again.
-    if ((await unlessAbsent(readFile(path, 'utf8'), '')) !== text) await writeWhole(path, [Buffer.from(text)]);
+    if (stored === text) return;
+    const mayWrite = stored === null || (await readOwnComicId(this.root.resolve(folder.path))) !== null;
+    if (mayWrite) await writeWhole(path, [Buffer.from(text)]);
   }
 
   /** A cover that is there stays, since it may be the owner's own choice. */

@@ -52,7 +52,7 @@ export class SeriesFolders {
   async settle(series: LibrarySeries): Promise<SeriesFolder> {
     for (;;) {
       const [claim, chosen] = [await this.claimOf(series.mangaId), await this.choose(series)];
-      if (claim?.path === chosen.path) return claim;
+      if (claim?.path === chosen.path && claim.isAdopted === chosen.isAdopted) return claim;
       // Another series may have taken it since it was chosen.
       if (await this.database.write((tx) => this.take(tx, chosen))) return chosen;
     }
@@ -61,10 +61,22 @@ export class SeriesFolders {
   /** What `settle` would give. Stores nothing. */
   async choose(series: LibrarySeries): Promise<SeriesFolder> {
     const claim = await this.claimOf(series.mangaId);
-    if (series.folder) return claim?.path === series.folder ? claim : this.named(series, series.folder);
-    if (claim && (await this.root.has(claim.path))) return claim;
+    if (series.folder && claim?.path !== series.folder) return this.named(series, series.folder);
+    if (claim && (await this.wasFilledByOthers(claim))) return this.at(series, claim.path);
+    if (claim && (series.folder || (await this.root.has(claim.path)))) return claim;
     const adoptable = await this.adoptable(series);
     return adoptable === undefined ? (claim ?? this.fresh(series)) : this.at(series, adoptable);
+  }
+
+  /** A folder is claimed before it exists, and a collection may be moved there in between. */
+  private async wasFilledByOthers({ mangaId, path, isAdopted }: SeriesFolder): Promise<boolean> {
+    if (isAdopted || (await this.database.read.exists(Book, sql`manga_id = ${mangaId}`))) return false;
+    return this.isOfOthers(path);
+  }
+
+  private async isOfOthers(path: string): Promise<boolean> {
+    const hasContents = (await entriesOf(this.root.resolve(path))).some(({ name }) => !name.startsWith('.'));
+    return hasContents && (await readOwnComicId(this.root.resolve(path))) === null;
   }
 
   private async named(series: LibrarySeries, path: string): Promise<SeriesFolder> {
@@ -93,8 +105,7 @@ export class SeriesFolders {
 
   private async at({ mangaId, title }: LibrarySeries, path: string): Promise<SeriesFolder> {
     const folder = { mangaId, path, pathKey: pathKey(path), seriesName: title, isAdopted: false };
-    const entries = await entriesOf(this.root.resolve(path));
-    const isAdopted = entries.length > 0 && (await readOwnComicId(this.root.resolve(path))) === null;
+    const isAdopted = await this.isOfOthers(path);
     const books = await this.index.readAfresh(folder, [title]);
     // Without ComicInfo.xml, readers have been calling the series by its folder.
     const usualName = books.length > 0 && isAdopted ? posix.basename(path).replaceAll('_', ' ') : title;

@@ -1,4 +1,5 @@
 import { isInRanges, parseRange, type Range } from '../../common/ranges.js';
+import { sameUrlKey } from '../../common/urls.js';
 import type { Series } from '../series/series.entity.js';
 
 /** The options that decide which of a source's chapters are taken, and under which numbers. */
@@ -23,4 +24,10 @@ export function ignoredRanges({ ignoredChapters }: Pick<ChapterRules, 'ignoredCh
 export function leftOutBy(rules: ChapterRules): (number: number) => boolean {
   const ranges = ignoredRanges(rules);
   return (number) => number < (rules.startChapter ?? 0) || isInRanges(number, ranges);
+}
+
+/** Looks up a chapter URL's override: a number, null to ignore it, or undefined if it has none. */
+export function overridesBy({ chapterOverrides }: ChapterRules): (url: string) => number | null | undefined {
+  const overrides = new Map(Object.entries(chapterOverrides).map(([url, number]) => [sameUrlKey(url), number]));
+  return (url) => (overrides.size > 0 ? overrides.get(sameUrlKey(url)) : undefined);
 }

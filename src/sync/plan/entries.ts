@@ -1,9 +1,9 @@
 import { readChapterNumber } from '../../common/numbers/chapter-number.js';
 import { MAX_CHAPTER_NUMBER } from '../../common/ranges.js';
 import { foldCase } from '../../common/text/text.js';
-import { sameUrlKey, slugOf } from '../../common/urls.js';
+import { slugOf } from '../../common/urls.js';
 import type { ListedChapter, Listing } from '../../sources/source.js';
-import type { ChapterRules } from './chapter-rules.js';
+import { type ChapterRules, overridesBy } from './chapter-rules.js';
 
 /** One line of one source's list, with the number that was read for it. */
 export interface Entry extends ListedChapter {
@@ -21,12 +21,12 @@ export interface Entry extends ListedChapter {
 /** Oldest first. */
 export function readEntries(seriesUrl: string, listing: Listing, title: string, rules: ChapterRules): Entry[] {
   const seriesNames = [title, listing.details?.title ?? title, slugOf(seriesUrl)];
-  const overrides = new Map(Object.entries(rules.chapterOverrides).map(([url, number]) => [sameUrlKey(url), number]));
+  const overrideOf = overridesBy(rules);
   const excluded = new Set(rules.excludedGroups.map(foldCase));
   const { titlesAreNames: titleIsName, numbersRestart = false } = listing;
 
   return listing.chapters.map((chapter, index): Entry => {
-    const override = overrides.get(sameUrlKey(chapter.url));
+    const override = overrideOf(chapter.url);
     const isRuledOut = override === null || (chapter.groups ?? []).some((group) => excluded.has(foldCase(group)));
     const entry = { ...chapter, seriesUrl, isRuledOut, numbersRestart, weight: chapter.weight ?? index + 1 };
     if (typeof override === 'number') return { ...entry, number: override, written: `${override}`, isOverridden: true };

@@ -59,7 +59,7 @@ class Planner {
   private readonly notices: Notice[] = [];
   private readonly inLibrary: Map<number, string>;
   private readonly isLeftOut: (number: number) => boolean;
-  /** Numbers in the library whose entry is still listed, under another number. */
+  /** Numbers in the library whose entry is still listed, under whatever number. */
   private readonly renumbered = new Set<number>();
 
   constructor(

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { withDetail } from '../../common/service-error.js';
+
 import { sleep } from '../../common/time/clock.js';
 import { WorkSignals } from '../../common/work/work-signals.js';
 import { Database } from '../../database/database.js';
@@ -42,17 +42,10 @@ export class ScanVisits {
     probing: readonly string[],
   ): Promise<string[] | null> {
     const limits = await this.limits.of(tx, domain);
-    if (!limits.isActive) throw new Error(`${domain} is switched off.`);
+
     const holds = await this.holds.snapshot(tx);
     const services = this.sources.servicesFor(limits, 'scan').filter(({ key }) => !probing.includes(key));
-    const clearance = holds.clearance(services, 'scan');
-    if (!clearance.isOpen)
-      throw new Error(
-        holds
-          .on(services)
-          .map((hold) => withDetail(hold.reason, hold.detail))
-          .join(' '),
-      );
+    const probes = holds.admit(limits, services, 'scan');
 
     const hasRoom = (await tx.count(Scan, sql`visiting = ${domain}`)) < MAX_SCANS_PER_DOMAIN;
     // It leaves its last domain while it waits, or two scans could wait for each other.
@@ -62,6 +55,6 @@ export class ScanVisits {
       scan.visiting = visiting;
       this.signals.emit('scans');
     });
-    return hasRoom ? this.holds.takeProbes(tx, clearance.probes, 'scan') : null;
+    return hasRoom ? this.holds.takeProbes(tx, probes, 'scan') : null;
   }
 }

@@ -42,6 +42,7 @@ export class Scanner {
 
   async run(scan: Scan, probing: readonly string[], signal: AbortSignal): Promise<void> {
     try {
+      if (!(await this.database.read.exists(Scan, sql`id = ${scan.id} AND claim = ${scan.claim}`))) return;
       const subject = await this.askers.of(scan)?.subjectOf(this.database.read, scan);
       if (subject) await this.scan(scan, subject, probing, signal);
       else await this.end(scan);
@@ -85,6 +86,7 @@ export class Scanner {
 
   private end(held: Scan, tell?: (tx: Transaction, asker: Asker) => Promise<void>): Promise<void> {
     return this.underClaim(held, async (tx, scan) => {
+      // The next run is forced only if that was asked for during this one.
       const isForced = scan.isForced && !held.isForced;
       if (scan.runsAgain) await this.scans.release(tx, scan, { isForced });
       else await tx.remove(Scan, scan);

@@ -71,12 +71,10 @@ export class Scans {
     });
   }
 
-  /** Gives the scan, if there was one. */
-  async cancel(tx: Transaction, askerKind: string, askerId: string): Promise<Scan | null> {
+  async cancel(tx: Transaction, askerKind: string, askerId: string): Promise<void> {
     const scan = await this.find(tx, askerKind, askerId);
     if (scan) await tx.remove(Scan, scan);
     if (scan?.isRunning) tx.afterCommit(() => this.signals.emit('revoked', scan.id));
-    return scan;
   }
 
   /** Puts a scan that was running back in line. */

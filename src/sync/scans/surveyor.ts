@@ -4,6 +4,7 @@ import { messageOf } from '../../common/text/text.js';
 import { Clock } from '../../common/time/clock.js';
 import { domainOf } from '../../common/urls.js';
 import { Database } from '../../database/database.js';
+import { DatabaseOutageError } from '../../database/engine.js';
 import { Library, type LibraryContents, type LibrarySeries } from '../../library/library.js';
 import { DomainLimits } from '../../limits/domain-limits.js';
 import { PostponedError, ServiceWatch } from '../../limits/service-watch.js';
@@ -87,6 +88,7 @@ export class Surveyor {
         answers.push(await this.askSource(url, subject, options));
       } catch (error) {
         options.signal.throwIfAborted();
+        if (error instanceof DatabaseOutageError) throw error;
         // A short wait is better than taking every chapter from a fallback.
         const isThrottled = error instanceof PostponedError && error.cause.failure.fault === 'throttled';
         if (isThrottled && answers.length + errors.size === 0) throw error;

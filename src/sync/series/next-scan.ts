@@ -10,7 +10,7 @@ export interface ScanOutlook {
   now: number;
   /** Its last round failed in a way that another may mend. */
   isHealing: boolean;
-  /** The library has every chapter that can be had. */
+  /** The library has every chapter that is listed and wanted. */
   hasEverything: boolean;
   /** For an adaptive series. */
   releaseTimes: readonly number[];

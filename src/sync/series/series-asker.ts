@@ -54,7 +54,7 @@ export class SeriesAsker implements Asker {
     const series = await findSeries(tx, scan.mangaId);
     if (!series) return;
     const { plan, records, title, details } = outcome;
-    await this.endUnwanted(tx, series, plan);
+    const repairs = await this.reviewTasks(tx, series, plan);
     const releases = await recordScan(tx, series.mangaId, plan, records);
     const report = await tx.findOne(ScanReport, sql`manga_id = ${series.mangaId}`);
     await tx.upsert(ScanReport, {
@@ -63,7 +63,7 @@ export class SeriesAsker implements Asker {
       notices: plan.notices,
     });
 
-    const missing = plan.chapters.filter(({ state }) => state === 'missing');
+    const missing = plan.chapters.filter(({ state, number }) => state === 'missing' || repairs.has(number));
     const chapters = missing.map((chapter) => ({
       ...chapter,
       rank: rankOf(series.priority, releases.has(chapter.number)),
@@ -112,21 +112,32 @@ export class SeriesAsker implements Asker {
     if (series) await this.rounds.reconcile(tx, series);
   }
 
-  /** Lets go of the tasks whose chapters have turned up in the library, or are ignored, or have gone from the source. */
-  private async endUnwanted(tx: Transaction, series: Series, plan: ChapterPlan): Promise<void> {
-    const states = new Map(plan.chapters.map(({ number, state }) => [number, state]));
-    const unwanted: Task[] = [];
-    for (const task of await this.seriesTasks.unfinished(tx, series)) {
-      const [state, libraryId] = [states.get(task.chapterNumber), plan.inLibrary.get(task.chapterNumber)];
-      if (task.replaces || task.claimedBy !== null) continue;
-      if (libraryId !== undefined) {
+  /** Ends the waiting tasks that the scan has made needless or wrong. Gives the numbers of failed repairs to try again. */
+  private async reviewTasks(tx: Transaction, series: Series, plan: ChapterPlan): Promise<Set<number>> {
+    const byNumber = new Map(plan.chapters.map((chapter) => [chapter.number, chapter]));
+    const numberOfUrl = new Map(
+      plan.chapters.flatMap(({ candidates, number }) => candidates.map(({ url }) => [url, number])),
+    );
+    const repairs = new Set<number>();
+    for (const task of await this.seriesTasks.unfinished(tx, series, sql`claimed_by IS NULL`)) {
+      const number = task.chapterNumber;
+      const [chapter, libraryId] = [byNumber.get(number), plan.inLibrary.get(number)];
+      const isOffered = (chapter?.candidates.length ?? 0) > 0;
+      if (libraryId !== undefined && !task.replaces) {
         await this.transitions.finish(tx, task, task.commitState === 'none' ? 'skipped' : 'completed', libraryId);
         await this.tasks.refresh(tx, [task]);
-      } else if (state === 'ignored' || (state !== 'missing' && plan.isComplete)) {
-        unwanted.push(task);
+      } else if ((numberOfUrl.get(task.chapterUrl) ?? number) !== number) {
+        await this.tasks.cancel(tx, [task]);
+      } else if (chapter?.state === 'ignored' || (!isOffered && plan.isComplete)) {
+        await this.seriesTasks.drop(tx, [task]);
+      } else if (task.status === 'failed' && !isOffered) {
+        // Its source did not answer. The round counts all the same, or the series would be scanned every minute.
+        await this.tasks.change(tx, task, { healingRounds: task.healingRounds + 1 });
+      } else if (task.status === 'failed' && task.replaces) {
+        repairs.add(number);
       }
     }
-    await this.seriesTasks.drop(tx, unwanted);
+    return repairs;
   }
 }
 

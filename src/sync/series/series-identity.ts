@@ -56,6 +56,7 @@ export class SeriesIdentity {
       const hex = createHash('sha256')
         .update(`${salt} ${this.keysOf(clues).join()}`)
         .digest('hex');
+      // Spelt as a version 4 UUID, which is what backends check for.
       const id = hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
       if (!(await reader.exists(Series, sql`manga_id = ${id}`))) return id;
     }

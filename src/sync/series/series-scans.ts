@@ -5,6 +5,8 @@ import { ClockWatch } from '../../database/clock-watch.js';
 import { Database } from '../../database/database.js';
 import { type Sql, sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
+import { ChapterRecord } from '../chapters/chapter-record.entity.js';
+import { leftOutBy } from '../plan/chapter-rules.js';
 import type { Urgency } from '../scans/scan.entity.js';
 import { Scans } from '../scans/scans.js';
 import { Task } from '../tasks/task.entity.js';
@@ -61,10 +63,19 @@ export class SeriesScans {
     const outlook = {
       now: fromMs,
       isHealing: series.scanError !== null || (canHeal && series.status !== 'syncing'),
-      hasEverything: series.status === 'idle',
+      hasEverything: series.publicationStatus === 'completed' && (await this.hasEverything(tx, series)),
       releaseTimes: series.checkMode === 'adaptive' ? await this.releaseTimes(tx, series) : [],
     };
     return toIso(fromMs + nextScanDelayMs(series, outlook));
+  }
+
+  /** A chapter that is locked or held back today may be there tomorrow. */
+  private async hasEverything(tx: Transaction, series: Series): Promise<boolean> {
+    const absent = await tx.find(
+      ChapterRecord,
+      sql`manga_id = ${series.mangaId} AND is_listed = TRUE AND in_library = FALSE`,
+    );
+    return series.status === 'idle' && absent.map(({ number }) => number).every(leftOutBy(series));
   }
 
   private async releaseTimes(tx: Transaction, { mangaId }: Series): Promise<number[]> {

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Reader } from '../../database/reader.js';
 import { type Sql, sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
-import type { Task } from '../tasks/task.entity.js';
+import { rankOf, type Task } from '../tasks/task.entity.js';
 import { Tasks, type Want, type WantedChapter } from '../tasks/tasks.js';
 import { Series } from './series.entity.js';
 
@@ -40,7 +40,9 @@ export class SeriesTasks {
   async reprioritise(tx: Transaction, series: Series, oldPriority: number): Promise<void> {
     const tasks = await this.unfinished(tx, series);
     for (const task of tasks)
-      await this.tasks.change(tx, task, { rank: task.rank - 2 * (series.priority - oldPriority) });
+      await this.tasks.change(tx, task, {
+        rank: task.rank + rankOf(series.priority, false) - rankOf(oldPriority, false),
+      });
     await this.tasks.refresh(tx, tasks);
   }
 }

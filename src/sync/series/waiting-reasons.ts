@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { distinct } from '../../common/lists.js';
-import { type Service, withDetail } from '../../common/service-error.js';
-import { SECOND_MS, toIso } from '../../common/time/clock.js';
+import type { Service } from '../../common/service-error.js';
+import { SECOND_MS } from '../../common/time/clock.js';
 import { Database } from '../../database/database.js';
 import { sql } from '../../database/sql.js';
 import { Library } from '../../library/library.js';
 import { DomainLimits } from '../../limits/domain-limits.js';
-import type { HoldSnapshot } from '../../limits/hold-snapshot.js';
-import { type Hold, seriesService, type WorkKind } from '../../limits/hold.entity.js';
+import { describeHold, describeInactive, type HoldSnapshot } from '../../limits/hold-snapshot.js';
+import { seriesService, type WorkKind } from '../../limits/hold.entity.js';
 import { Holds } from '../../limits/holds.js';
 import { Sources } from '../../sources/sources.js';
 import { ChapterSchedule } from '../tasks/chapter-schedule.js';
@@ -72,14 +72,9 @@ export class WaitingReasons {
     const work: WorkKind = state === 'scan' ? 'scan' : 'chapter';
     const limits = await this.limits.of(this.database.read, domain);
     sentences.push(...holds.on(this.sources.servicesFor(limits, work)).map(describeHold));
-    if (!limits.isActive) return [...sentences, `${domain} is switched off.`];
+    if (!limits.isActive) return [...sentences, describeInactive(domain)];
     const isPaced = work === 'chapter' && !isMoving && limits.delayBetweenChaptersMs >= NOTABLE_DELAY_MS;
     if (!isPaced || sentences.length > 0) return sentences;
     return [`${domain} allows one chapter every ${limits.delayBetweenChaptersMs / SECOND_MS} s.`];
   }
-}
-
-export function describeHold({ kind, reason, detail, until }: Hold): string {
-  const sentence = withDetail(reason, detail);
-  return kind === 'throttle' ? `${sentence} Work goes on at ${toIso(until)}.` : sentence;
 }

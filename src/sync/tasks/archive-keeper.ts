@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { PublicAddress } from '../../common/api/public-address.js';
+import { WorkSignals } from '../../common/work/work-signals.js';
 import { Settings } from '../../config/settings.js';
 import { RemoteArchives } from '../../sources/remote-archives.js';
 import type { Archive, LocalArchive } from '../../sources/source.js';
@@ -16,7 +17,10 @@ export class ArchiveKeeper {
     private readonly remoteArchives: RemoteArchives,
     private readonly address: PublicAddress,
     private readonly settings: Settings,
-  ) {}
+    signals: WorkSignals,
+  ) {
+    signals.on('discarded', (token) => void spool.remove(token));
+  }
 
   /** Stores the archive with the task. With `goesOn` the holder keeps its claim, and publishes at once. */
   async keep(task: Task, archive: Archive, goesOn: boolean): Promise<void> {

@@ -19,3 +19,7 @@ export function candidateOf({ candidates, candidateIndex }: Pick<Task, 'candidat
 export function hasNewUrl(before: readonly Candidate[], now: readonly Candidate[]): boolean {
   return now.some(({ url }) => !before.some((known) => known.url === url));
 }
+
+export function urlsOf(candidates: readonly Candidate[]): string {
+  return candidates.map(({ url }) => url).join(' ');
+}

@@ -35,7 +35,7 @@ export interface FetchOffer {
 }
 
 export interface Offers {
-  /** Best first. A domain makes one offer at a time, since taking it changes the next. */
+  /** A domain makes one offer at a time, since taking it changes the next. */
   offers: Offer[];
   nextAt: number | null;
 }
@@ -51,7 +51,7 @@ interface DomainRow {
   source: string;
 }
 
-/** Says which chapters may start now, and when to look again. Every limit and order is here, and nowhere else. */
+/** Says which chapters may start now, and when to look again. */
 @Injectable()
 export class ChapterSchedule {
   /** What a chapter needs on its way into the library. */
@@ -80,7 +80,11 @@ export class ChapterSchedule {
     const fetches = await this.fetchOffers(reader, holds);
     const nextAt = earliest(publishes.nextAt, fetches.nextAt);
     if (library.probes.length > 0) {
-      const probe = await this.libraryProbe(reader, publishes.offers[0], fetches.offers[0]);
+      const probe = await this.libraryProbe(
+        reader,
+        publishes.offers[0],
+        lowest(fetches.offers, ({ order }) => order),
+      );
       return {
         offers: probe ? [{ ...probe, probes: [...new Set([...probe.probes, ...library.probes])] }] : [],
         nextAt,
@@ -143,7 +147,7 @@ export class ChapterSchedule {
           order: [0, row.last_claim_at],
         });
     }
-    return { offers: inOrder(offers), nextAt };
+    return { offers, nextAt };
   }
 
   /** Each active domain that has a ready lane, with its best lane. */
@@ -186,10 +190,6 @@ export class ChapterSchedule {
 /** Publishing goes before fetching. */
 export function bestOf(offers: readonly Offer[]): Offer | undefined {
   return lowest(offers, (offer) => (offer.stage === 'publish' ? [-1] : offer.order));
-}
-
-function inOrder(offers: FetchOffer[]): FetchOffer[] {
-  return offers.sort((a, b) => (a === bestOf([a, b]) ? -1 : 1));
 }
 
 function isFree(holds: HoldSnapshot): Sql {

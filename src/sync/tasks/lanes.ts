@@ -20,8 +20,8 @@ export async function refreshLane(
     return;
   }
   const lane = { mangaId, domain, rank: head.rank, readyAt: head.ready_at, lastTurn: turnAt };
-  const keepTurn = turnAt === 0 ? sql`` : sql`, last_turn = excluded.last_turn`;
-  const change = sql`rank = excluded.rank, ready_at = excluded.ready_at ${keepTurn}`;
+  const newTurn = turnAt === 0 ? sql`` : sql`, last_turn = excluded.last_turn`;
+  const change = sql`rank = excluded.rank, ready_at = excluded.ready_at ${newTurn}`;
   await tx.insert(Lane, lane, sql`ON CONFLICT (manga_id, domain) DO UPDATE SET ${change}`);
 }
 

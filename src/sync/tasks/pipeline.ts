@@ -7,7 +7,8 @@ import { Database } from '../../database/database.js';
 import { DatabaseOutageError } from '../../database/engine.js';
 import { Events } from '../../events/events.js';
 import { Library, type LibraryChapter, type LibrarySeries, type StagedChapter } from '../../library/library.js';
-import { DomainLimits } from '../../limits/domain-limits.js';
+import { DomainLimits, type Limits } from '../../limits/domain-limits.js';
+import { PUBLISHING } from '../../limits/hold.entity.js';
 import { Holds } from '../../limits/holds.js';
 import { PostponedError, ServiceWatch } from '../../limits/service-watch.js';
 import { type Archive, UnusableArchiveError } from '../../sources/source.js';
@@ -111,8 +112,7 @@ export class Pipeline {
     const { task, series, signal } = attempt;
     const { url: chapterUrl, seriesUrl } = candidateOf(task);
     const chapter = { chapterUrl, mangaId: task.mangaId, seriesTitle: series.title, chapterNumber: task.chapterNumber };
-    const limits = await this.limits.of(this.database.read, task.domain);
-    await this.limits.awaitTurn(limits, signal);
+    const limits = await this.awaitTurn(attempt);
     const startedMs = this.clock.elapsedMs();
     try {
       const source = this.sources.for(limits);
@@ -123,6 +123,17 @@ export class Pipeline {
     } catch (error) {
       throw new SetbackError({ ...setbackFrom(error, signal), blamesSource: true });
     }
+  }
+
+  /** The look and the wait take time, in which the task may have been called off, or its domain closed. */
+  private async awaitTurn({ task, probing, signal }: Attempt): Promise<Limits> {
+    const { read } = this.database;
+    await this.limits.awaitTurn(await this.limits.of(read, task.domain), signal);
+    await this.transitions.confirm(task);
+    const limits = await this.limits.of(read, task.domain);
+    const holds = (await this.holds.snapshot(read)).on([PUBLISHING, ...this.sources.servicesFor(limits, 'chapter')]);
+    if (!limits.isActive || holds.some(({ key }) => !probing.includes(key))) throw new SetbackError({ error: null });
+    return limits;
   }
 
   /** Stores the archive with the task, which goes straight on unless the library has been put on hold meanwhile. */

@@ -50,6 +50,7 @@ export class Task {
   @TextColumn() mangaId!: string;
   @TextColumn() seriesTitle!: string;
   @NumberColumn() chapterNumber!: number;
+  /** Its place in the source's list. Only for those who query the table. */
   @NumberColumn() weight!: number;
 
   /** In order of preference. `chapterUrl` and `domain` are those of the one in use. */

@@ -9,9 +9,9 @@ import type { Reader } from '../../database/reader.js';
 import { type Sql, sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
 import { DomainLimits } from '../../limits/domain-limits.js';
-import { Spool } from '../../sources/spool.js';
+
 import { Askers } from '../askers.js';
-import { hasNewUrl, routeTo } from './candidates.js';
+import { hasNewUrl, routeTo, urlsOf } from './candidates.js';
 import { refreshLane } from './lanes.js';
 import { type Candidate, IS_UNFINISHED, Task } from './task.entity.js';
 
@@ -46,10 +46,7 @@ export class Tasks {
     private readonly clock: Clock,
     private readonly settings: Settings,
     private readonly signals: WorkSignals,
-    spool: Spool,
-  ) {
-    signals.on('discarded', (token) => void spool.remove(token));
-  }
+  ) {}
 
   unfinished(reader: Reader, mangaId: string, where: Sql = sql`TRUE`): Promise<Task[]> {
     return reader.find(Task, sql`manga_id = ${mangaId} AND ${IS_UNFINISHED} AND ${where} ORDER BY chapter_number`);
@@ -114,7 +111,7 @@ export class Tasks {
     if (task.claimedBy !== null) tx.afterCommit(() => this.signals.emit('revoked', task.id));
   }
 
-  /** The one way in which a task's row changes. A local archive that it lets go of is removed. */
+  /** A local archive that the task lets go of is removed. */
   async change(tx: Transaction, task: Task, changes: Partial<Task>): Promise<void> {
     const differing = Object.entries(changes).filter(
       ([name, value]) => !isDeepStrictEqual(value, task[name as keyof Task]),
@@ -156,7 +153,8 @@ export class Tasks {
     const status = task.status === 'reserved' && !want.reserve ? waitingStatus(task) : task.status;
     const isUnfetched = (status === 'pending' || status === 'reserved') && task.zipUrl === null;
     // Only the series' own scan knows all its sources, so a job's does not replace them.
-    const takesNewRoute = isUnfetched && want.seriesId !== undefined && !isDeepStrictEqual(task.candidates, candidates);
+    const hasOtherSources = urlsOf(task.candidates) !== urlsOf(candidates);
+    const takesNewRoute = isUnfetched && want.seriesId !== undefined && hasOtherSources;
     return { ...joined, status, ...(takesNewRoute && routeTo(candidates, 0)) };
   }
 

@@ -92,7 +92,7 @@ export class Transitions {
         error: error ?? task.error,
         ...(setback.dropsArchive && NO_ARCHIVE),
       });
-      if (task.isAbandoned && commitState === 'none') await this.tasks.remove(tx, task);
+      if (task.isAbandoned && commitState === 'none') await this.forget(tx, task);
       else if (error === null) await this.wait(tx, task, commitState === 'unseen' ? this.settings.retryDelayMs : 0);
       else await this.useAttempt(tx, task, setback);
       await this.tasks.refresh(tx, [lane, task]);
@@ -172,11 +172,17 @@ export class Transitions {
   }
 
   private async fail(tx: Transaction, task: Task): Promise<void> {
-    if (task.isAbandoned) return this.tasks.remove(tx, task);
+    if (task.isAbandoned) return this.forget(tx, task);
     const retryCount = Math.min(task.retryCount, this.settings.maxTaskRetries);
     await this.tasks.change(tx, task, { status: 'failed', claimedBy: null, archiveToken: null, retryCount });
     tx.afterCommit(() => this.logger.error(`Gave up on ${nameOf(task)}. ${task.error ?? ''}`));
     await this.announceEnd(tx, task, 'failed', false);
+    await this.askers.reconcile(tx, task.mangaId);
+  }
+
+  /** A job may have been counting an abandoned task as open. */
+  private async forget(tx: Transaction, task: Task): Promise<void> {
+    await this.tasks.remove(tx, task);
     await this.askers.reconcile(tx, task.mangaId);
   }
 

@@ -1,9 +1,9 @@
 import { ConflictException, Injectable } from '@nestjs/common';
-import { Field, priority, seriesUrl, textUpTo, uuid } from '../common/api/fields.js';
-import { titleFromUrl } from '../common/urls.js';
-import type { Reader } from '../database/reader.js';
-import { findSeries } from './series/find-series.js';
-import { SeriesIdentity } from './series/series-identity.js';
+import { Field, priority, seriesUrl, textUpTo, uuid } from '../../common/api/fields.js';
+import { titleFromUrl } from '../../common/urls.js';
+import type { Reader } from '../../database/reader.js';
+import { findSeries } from '../series/find-series.js';
+import { SeriesIdentity } from '../series/series-identity.js';
 
 /** What both kinds of job are told about their series, which need not be registered. */
 export class JobInput {
