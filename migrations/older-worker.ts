@@ -28,8 +28,9 @@ export class SetAsideOlderTables1798156700000 extends ForwardOnly {
 export class TakeOverOlderData1798156900000 extends ForwardOnly {
   async up(runner: QueryRunner): Promise<void> {
     const now = new Date().toISOString();
-    for (const row of await rowsOf(runner, 'legacy_source_domains'))
+    for (const row of await rowsOf(runner, 'legacy_source_domains')) {
       await insert(runner, 'source_domains', toDomain(row, now));
+    }
 
     const series = await rowsOf(runner, 'legacy_manga_registry');
     for (const row of series) {

@@ -25,16 +25,18 @@ export class Inspector {
     const chapter = series.simulated.chapters[series.numbers.indexOf(Number(chapterNumber))];
     const expected = range(1, PAGES).map((page) => `${encodeURIComponent(chapter?.url)}/${page}.png`);
     const ordered = imageDataArray.map(({ download_url }) => new URL(download_url).pathname.slice(1));
-    if (ordered.join() !== expected.join())
+    if (ordered.join() !== expected.join()) {
       this.findings.add(WHOLE, `The ZIP for ${series.nameOf(chapterNumber)} was ordered with other pages.`);
+    }
   }
 
   async #inspectUpload({ body, url }) {
     const { manga_id, chapter_number: number, zip_url } = body;
     const series = this.#seriesById.get(manga_id);
     const name = series.nameOf(number);
-    if (this.library.holds(series, number))
+    if (this.library.holds(series, number)) {
       this.findings.add(ONCE, `An upload of ${name} came after its create, and so deleted the published images.`);
+    }
 
     const zipPath = zipPathOf(manga_id, number);
     if (series.source === 'scraper') {
@@ -43,8 +45,9 @@ export class Inspector {
     }
     const archive = await download(zip_url);
     if (!archive) return DOWNLOAD_FAILED;
-    if (!hasPages(archive, series.pagesOf(number)))
+    if (!hasPages(archive, series.pagesOf(number))) {
       this.findings.add(WHOLE, `The archive that was uploaded as ${name} does not hold its pages.`);
+    }
     // The simulator takes the scraper's ZIPs as read, which spares a second download.
     body.zip_url = url.origin + zipPath;
     return undefined;

@@ -12,10 +12,12 @@ import { until, world } from './support/world.js';
 describe('the examples of the manual', () => {
   it('carry chapters from a new source to a new library, and tell a new listener', async () => {
     const site = await serve(world, 'json', ({ path }) => {
-      if (path === '/series')
+      if (path === '/series') {
         return { json: { chapters: ['1', '2.5'].map((number) => ({ number, url: `${site}/chapter/${number}` })) } };
-      if (path.startsWith('/chapter/'))
+      }
+      if (path.startsWith('/chapter/')) {
         return { json: { pages: ['a', 'b'].map((page) => `${site}/page${path}/${page}`) } };
+      }
       return { body: png(path) };
     });
     const modules = [JsonSourceModule, PlainLibraryModule, JournalModule];

@@ -20,8 +20,9 @@ export async function* measure(world, { quick }) {
   const theirs = await downloadWithPeer(world, await startMangaDex(world, SOURCE), shape);
 
   const pages = shape.chapters.length * shape.pages;
-  if (ours.pages !== pages || theirs.pages !== pages)
+  if (ours.pages !== pages || theirs.pages !== pages) {
     throw new Error(`Of ${pages} pages, the product got ${ours.pages} and gallery-dl ${theirs.pages}.`);
+  }
   yield {
     what: `Speed against gallery-dl ${peerVersion()}, ${shape.chapters.length} chapters of ${shape.pages} pages`,
     figure: `${(theirs.ms / ours.ms).toFixed(1)}× (${seconds(ours.ms)} against ${seconds(theirs.ms)})`,

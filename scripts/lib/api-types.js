@@ -51,8 +51,9 @@ function nonNullType(schema) {
 }
 
 function objectType({ properties, required = [], additionalProperties }) {
-  if (!properties)
+  if (!properties) {
     return `Record<string, ${typeof additionalProperties === 'object' ? typeOf(additionalProperties) : 'unknown'}>`;
+  }
   const fields = Object.entries(properties).map(
     ([name, schema]) => `${JSON.stringify(name)}${required.includes(name) ? '' : '?'}: ${typeOf(schema)};`,
   );

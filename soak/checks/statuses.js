@@ -21,21 +21,24 @@ async function checkSeries({ mangaId, title, numbers }, { operator, findings }) 
     shown = await operator.get(`/manga/${mangaId}`);
     return shown.status !== 'scanning' && (shown.status !== 'idle' || shown.next_scan_at !== null);
   });
-  if (shown.status !== 'idle')
+  if (shown.status !== 'idle') {
     findings.add(NOT_STUCK, `${title} is ${shown.status}: ${shown.waiting_for ?? shown.last_error}`);
-  else if (!isAtRest) findings.add(NOT_STUCK, `${title} has no next scan.`);
-  else if (shown.consecutive_failures > 0 || shown.failed_tasks.length > 0)
+  } else if (!isAtRest) findings.add(NOT_STUCK, `${title} has no next scan.`);
+  else if (shown.consecutive_failures > 0 || shown.failed_tasks.length > 0) {
     findings.add(NOT_STUCK, `${title} is idle, but still shows failures.`);
+  }
 
   const { total, completed, failed } = shown.sync_progress;
-  if (completed !== total || failed !== 0 || total > numbers.length)
+  if (completed !== total || failed !== 0 || total > numbers.length) {
     findings.add(
       PROGRESS,
       `${title} has ${numbers.length} chapters, and shows ${JSON.stringify(shown.sync_progress)}.`,
     );
+  }
   for (const field of ['source_chapter_count', 'backend_chapter_count']) {
-    if (shown[field] !== numbers.length)
+    if (shown[field] !== numbers.length) {
       findings.add(PROGRESS, `${title} has ${numbers.length} chapters, and its ${field} is ${shown[field]}.`);
+    }
   }
 }
 
@@ -45,6 +48,7 @@ function checkJob({ id, series_title, status, error, waiting_for, progress, task
 
   const done = tasks.filter((task) => task.status === 'completed' || task.status === 'skipped').length;
   const addsUp = progress.total === tasks.length && progress.completed === done && progress.failed === 0;
-  if (!addsUp || done !== tasks.length)
+  if (!addsUp || done !== tasks.length) {
     findings.add(PROGRESS, `${name} has ${done} of ${tasks.length} tasks done, and shows ${JSON.stringify(progress)}.`);
+  }
 }

@@ -73,8 +73,9 @@ export class Settings {
     reader.together(['UPLOADER_BASE_URL', 'BACKEND_API_URL'], 'to publish to a site; set neither to use a folder');
     reader.together(['KOMGA_URL', 'KOMGA_API_KEY', 'KOMGA_LIBRARY_ID'], 'to tell Komga of new files');
     reader.together(['KAVITA_URL', 'KAVITA_API_KEY'], 'to tell Kavita of new files');
-    if (settings.role !== 'all' && !reader.isSet('DATABASE_URL'))
+    if (settings.role !== 'all' && !reader.isSet('DATABASE_URL')) {
       reader.complain('ROLE must be all unless DATABASE_URL is set.');
+    }
     reader.finish();
     return settings;
   }

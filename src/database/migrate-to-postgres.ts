@@ -72,8 +72,9 @@ async function copyTable(
     after = last.rowid;
   }
   const [expected, rows] = [await countOf(source, tableName), await countOf(tx, tableName)];
-  if (rows !== expected)
+  if (rows !== expected) {
     throw new StartupError(`${tableName} has ${expected} rows, but ${rows} arrived. Nothing was copied.`);
+  }
   return { table: tableName, rows };
 }
 

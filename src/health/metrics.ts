@@ -90,8 +90,9 @@ export class Metrics {
   private async readServices(): Promise<void> {
     const { services, domains } = await this.states.list();
     for (const { key, state } of services) this.serviceUp.set({ service: key }, Number(state === 'up'));
-    for (const state of ['down', 'throttled'])
+    for (const state of ['down', 'throttled']) {
       this.domainsHeld.set({ state }, domains.filter((one) => one.state === state).length);
+    }
   }
 
   private named(

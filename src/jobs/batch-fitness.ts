@@ -50,8 +50,9 @@ export class BatchFitness {
     const { chapters } = await this.watch.call(this.library.services.read, { subject: job.mangaId, probing: [] }, () =>
       this.library.listChapters(view, signal),
     );
-    if (chapters.length === 0 && (series?.backendChapterCount ?? 0) > 0)
+    if (chapters.length === 0 && (series?.backendChapterCount ?? 0) > 0) {
       return 'The library lists nothing, though it had chapters';
+    }
     const unsure = await this.tasks.unfinished(read, job.mangaId, sql`commit_state <> 'none'`);
     const numbers = [...chapters.map(({ number }) => number), ...unsure.map(({ chapterNumber }) => chapterNumber)];
     return numbers.some(isInRange) ? 'The library has some of the range' : null;

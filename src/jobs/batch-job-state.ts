@@ -155,8 +155,9 @@ export class BatchJobState {
   /** An upload that has been sent cannot be stopped, and a range in the pipeline ends with its sync job. */
   private async callOff(tx: Transaction, mangaId: string): Promise<void> {
     const stoppable = sql`status NOT IN ('completed', 'failed') AND is_upload_sent = FALSE AND sync_job_id IS NULL`;
-    for (const job of await tx.find(BatchJob, sql`manga_id = ${mangaId} AND ${stoppable}`))
+    for (const job of await tx.find(BatchJob, sql`manga_id = ${mangaId} AND ${stoppable}`)) {
       await this.end(tx, job, SERIES_BLOCKED);
+    }
   }
 
   private async moveDomain(tx: Transaction, from: string, to: string): Promise<void> {

@@ -104,8 +104,9 @@ export class BatchSteps {
     try {
       remoteId = await this.watch.call([UPLOADER], { subject: job.id, probing: [] }, send);
     } catch (error) {
-      if (!failureOf(error)?.hadNoEffect)
+      if (!failureOf(error)?.hadNoEffect) {
         return this.end(job, `${UNKNOWN_UPLOAD} ${messageOf(error)}`, { mayStillRun: true });
+      }
       await this.store(job, (tx, stored) => this.state.uploadTurnedAway(tx, stored));
       throw error;
     }
@@ -137,8 +138,9 @@ export class BatchSteps {
     service: string,
     fromPct: number,
   ): Promise<void> {
-    if (status !== 'failed')
+    if (status !== 'failed') {
       return this.change(job, { ...FRESH_STAGE, progressPct: fromPct + Math.floor((progress ?? 0) / 2) });
+    }
     return this.store(job, async (tx, stored) => {
       if (isAboutLostZip(error)) await this.state.change(tx, stored, { zipUrl: null });
       await this.state.end(tx, stored, `The ${service}'s batch failed: ${error ?? 'it gave no reason.'}`);
@@ -153,11 +155,13 @@ export class BatchSteps {
       const readyAt = Math.max(job.readyAt, this.clock.now() + (failure?.retryAfterMs ?? 0));
       return this.state.change(tx, job, { readyAt, progressMessage: `Waiting. ${messageOf(error)}` });
     }
-    if (failure?.status === 404 && isPoll)
+    if (failure?.status === 404 && isPoll) {
       return this.state.end(tx, job, `The batch has expired at ${failure.service.name}.`);
+    }
     const isBatchCall = failure?.service === SCRAPER || failure?.service === UPLOADER;
-    if (failure?.status === 404 && isBatchCall)
+    if (failure?.status === 404 && isBatchCall) {
       return this.state.handToPipeline(tx, job, 'The services have no batch calls');
+    }
 
     const isRefused = !isPoll && failure?.fault === 'failed' && failure.hadNoEffect;
     const zipUrl = isAboutLostZip(failure?.detail) ? null : job.zipUrl;

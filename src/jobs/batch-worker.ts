@@ -89,8 +89,9 @@ export class BatchWorker {
     const isOff = isScrape && !(await this.limits.of(this.database.read, domain)).isActive;
     if (!isOff && holds.clearance(services, 'chapter').isOpen) return true;
     const progressMessage = isOff ? describeInactive(domain) : holds.on(services).map(describeHold).join(' ');
-    if (progressMessage !== job.progressMessage)
+    if (progressMessage !== job.progressMessage) {
       await this.database.write((tx) => tx.update(BatchJob, job, { progressMessage }), job.mangaId);
+    }
     return false;
   }
 }

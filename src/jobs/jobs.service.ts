@@ -65,8 +65,9 @@ export class JobsService {
   retry(id: string): Promise<BatchJob> {
     return this.database.write(async (tx) => {
       const job = await this.get(id, tx);
-      if (job.status !== 'failed')
+      if (job.status !== 'failed') {
         throw new BadRequestException(`Only a failed job can be retried; this one is ${job.status}.`);
+      }
       await this.subjects.assertNotBlocked(tx, job.mangaId);
       await this.state.retry(tx, job);
       return this.get(id, tx);

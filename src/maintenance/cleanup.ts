@@ -62,8 +62,9 @@ export class Cleanup implements OnModuleInit {
       sql`kind IN ('throttle', 'doubt') AND until < ${oldMs} AND since < ${toIso(oldMs)}`,
     );
     await this.removeRows(sql`daily_counts`, sql`day`, sql`day < ${toIso(this.clock.now() - DAILY_COUNTS_KEPT_MS)}`);
-    for (const table of [sql`scan_reports`, sql`library_folders`])
+    for (const table of [sql`scan_reports`, sql`library_folders`]) {
       await this.removeRows(table, sql`manga_id`, isOfNoSeries(table));
+    }
     await this.removeRows(
       sql`library_files`,
       sql`manga_id, name`,

@@ -86,12 +86,13 @@ export class DomainMover {
     await this.limits.ensureGate(tx, to);
     const old = await tx.findOne(SourceDomain, sql`domain = ${from}`);
     const now = this.clock.nowIso();
-    if (old)
+    if (old) {
       await tx.insert(
         SourceDomain,
         { ...old, domain: to, createdAt: now, updatedAt: now },
         sql`ON CONFLICT DO NOTHING`,
       );
+    }
   }
 
   private async moveSeries(tx: Transaction, mangaId: string, move: Move): Promise<void> {
@@ -130,8 +131,9 @@ export class DomainMover {
   private async moveTasks(tx: Transaction, mangaId: string, move: Move): Promise<void> {
     const tasks: Task[] = await this.tasks.unfinished(tx, mangaId);
     const lanesBefore = tasks.map((task) => ({ ...task }));
-    for (const task of tasks)
+    for (const task of tasks) {
       await this.tasks.change(tx, task, routeTo(moveCandidates(task.candidates, move), task.candidateIndex));
+    }
     await this.tasks.refresh(tx, [...lanesBefore, ...tasks]);
   }
 

@@ -60,8 +60,9 @@ export class Repairs {
       const chapters: WantedChapter[] = [];
       for (const number of numbers) {
         const candidates = (await recordOf(tx, series.mangaId, number))?.candidates ?? [];
-        if (candidates.length > 0)
+        if (candidates.length > 0) {
           chapters.push({ number, candidates, weight: 0, rank: rankOf(series.priority, true) });
+        }
       }
       await this.seriesTasks.want(tx, series, chapters, { insist: true, replace: true });
       await this.askers.reconcile(tx, series.mangaId);

@@ -26,8 +26,9 @@ export class SeriesActions {
       const series = await getSeries(tx, id);
       assertNotBlocked(series);
       if (series.status === 'scanning') throw new ConflictException('Manga is already scanning.');
-      if (series.status === 'syncing')
+      if (series.status === 'syncing') {
         throw new ConflictException('Manga is already syncing. Use /retry to retry failed tasks.');
+      }
       await this.seriesScans.request(tx, series, 'single', true);
       await this.askers.reconcile(tx, series.mangaId);
     });

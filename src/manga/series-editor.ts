@@ -61,8 +61,9 @@ export class SeriesEditor {
       await this.assertNoClash(tx, series, input);
       await tx.update(Series, series, columnsFrom(input));
 
-      if (hasChanged('mangaUrl', 'language'))
+      if (hasChanged('mangaUrl', 'language')) {
         await tx.update(Series, series, { sourceChapterCount: 0, sourceLastChapter: null });
+      }
       if (hasChanged('folder')) await tx.update(Series, series, { backendChapterCount: 0, backendLastChapter: null });
       if (hasChanged('priority')) await this.seriesTasks.reprioritise(tx, series, before.priority);
       if (series.blocked && !before.blocked) await this.block(tx, series);
@@ -90,8 +91,9 @@ export class SeriesEditor {
     const { manga_url = series.mangaUrl, language = series.language, folder = null } = input;
     const isMoved = manga_url !== series.mangaUrl || language !== series.language;
     const twin = isMoved ? await this.identity.findKnown(tx, { manga_url, language }) : null;
-    if (twin && twin.id !== series.id)
+    if (twin && twin.id !== series.id) {
       throw new ConflictException(`manga_url is already registered, with the manga_id ${twin.mangaId}.`);
+    }
     const problem = await this.registrar.folderProblem(tx, { folder, mangaId: series.mangaId });
     if (problem) throw new ConflictException(problem);
   }
@@ -119,8 +121,9 @@ export class SeriesEditor {
 
   /** Ignored chapters and overrides bind jobs too. */
   private async cancelForbiddenTasks(tx: Transaction, series: Series, before: Series): Promise<void> {
-    if (series.ignoredChapters === before.ignoredChapters && series.chapterOverrides === before.chapterOverrides)
+    if (series.ignoredChapters === before.ignoredChapters && series.chapterOverrides === before.chapterOverrides) {
       return;
+    }
     const [ignored, overrideOf] = [ignoredRanges(series), overridesBy(series)];
     const isForbidden = ({ chapterNumber, chapterUrl }: Task): boolean => {
       const override = overrideOf(chapterUrl);
@@ -147,8 +150,9 @@ export class SeriesEditor {
     }
 
     if (await this.scans.find(tx, SERIES_ASKER, series.id)) return;
-    if (scan && series.round === null)
+    if (scan && series.round === null) {
       await this.events.emit(tx, 'round.ended', { manga_id: series.mangaId, outcome: 'cancelled' });
+    }
     if (!hasChanged('autoSyncEnabled', 'checkIntervalMinutes', 'checkMode')) return;
     const nextScanAt = await this.seriesScans.nextScanAt(
       tx,

@@ -105,8 +105,9 @@ export class NightlyRunner {
   private async roundEnded(tx: Transaction, { manga_id, outcome }: EventData['round.ended']): Promise<void> {
     const entry = await entryOf(tx, manga_id);
     // A round that ends before the run's scan has started is an earlier one.
-    if (entry?.syncStatus === 'syncing' && (!entry.awaitsScan || outcome === 'cancelled'))
+    if (entry?.syncStatus === 'syncing' && (!entry.awaitsScan || outcome === 'cancelled')) {
       await this.end(tx, entry, outcome);
+    }
   }
 
   private async seriesRemoved(tx: Transaction, mangaId: string): Promise<void> {

@@ -99,8 +99,9 @@ export class SyncJobAsker implements Asker {
 
       const room = this.settings.maxConcurrentSyncChapters - open;
       if (open + reserved === 0) await this.state.end(tx, job, await this.describeFailures(tx, job));
-      else if (room > 0 && reserved > 0)
+      else if (room > 0 && reserved > 0) {
         await this.tasks.open(tx, await this.state.tasksOf(tx, job, sql`status = 'reserved'`, sql`LIMIT ${room}`));
+      }
     }
   }
 

@@ -76,8 +76,9 @@ export class SyncJobsService {
   retry(id: string): Promise<SyncJob> {
     return this.database.write(async (tx) => {
       const job = await this.get(tx, id);
-      if (job.status !== 'failed')
+      if (job.status !== 'failed') {
         throw new BadRequestException(`Only a failed job can be retried; this one is ${job.status}.`);
+      }
       await this.subjects.assertNotBlocked(tx, job.mangaId);
       await this.state.retry(tx, job);
       return job;
@@ -95,8 +96,9 @@ export class SyncJobsService {
   }
 
   private async startPending(): Promise<null> {
-    if (await this.database.read.exists(SyncJob, sql`status = 'pending'`))
+    if (await this.database.read.exists(SyncJob, sql`status = 'pending'`)) {
       await this.database.write((tx) => this.fillSlots(tx));
+    }
     return null;
   }
 

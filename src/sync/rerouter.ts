@@ -61,8 +61,9 @@ export class Rerouter {
       const index = task.candidates.findIndex(
         ({ seriesUrl }, at) => at > task.candidateIndex && !closed.has(domainOf(seriesUrl)),
       );
-      if (index >= 0)
+      if (index >= 0) {
         await this.tasks.change(tx, task, { ...routeTo(task.candidates, index), retryCount: 0, readyAt: 0 });
+      }
     }
     await this.tasks.refresh(tx, [...lanes, ...stuck]);
   }

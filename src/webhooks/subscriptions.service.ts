@@ -36,8 +36,9 @@ export class SubscriptionsService {
     events = [...PUBLIC_EVENT_TYPES],
     format = 'standard',
   }: NewSubscription): Promise<CreatedSubscription> {
-    if (format === 'ntfy' && !namesNtfyTopic(url))
+    if (format === 'ntfy' && !namesNtfyTopic(url)) {
       throw new BadRequestException('url must end in the ntfy topic, as in https://ntfy.example/manga.');
+    }
     const secret = `whsec_${randomBytes(32).toString('base64')}`;
     const subscription = {
       id: randomUUID(),

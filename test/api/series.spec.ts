@@ -140,8 +140,9 @@ describe('a series', () => {
   it('cannot be verified or refetched with a backend', async () => {
     const { app } = await startWithUpstream();
     const id = await app.register(dormant('remote'));
-    for (const action of ['verify', 'chapters/1/refetch'])
+    for (const action of ['verify', 'chapters/1/refetch']) {
       expect(await app.call('POST', `/manga/${id}/${action}`)).toMatchObject(refusal(409, /folder library/));
+    }
   });
 });
 
@@ -182,8 +183,9 @@ describe('bad input', () => {
         );
       }
     }
-    for (const manga_id of ['twelve', undefined])
+    for (const manga_id of ['twelve', undefined]) {
       expect(await app.call('POST', '/manga', dormant('x', { manga_id }))).toMatchObject(refusal(400, /manga_id/));
+    }
     expect(await app.call('PUT', `/manga/${before.id}`, { manga_id: randomUUID() })).toMatchObject(
       refusal(400, /manga_id/),
     );
@@ -193,16 +195,19 @@ describe('bad input', () => {
   it('gets a 4xx in the envelope when it is no request that we know', async () => {
     const app = await startApp();
     const deep = `{"manga_url": ${'['.repeat(100_000)}${']'.repeat(100_000)}}`;
-    for (const body of ['{"manga_url":', '[]', 'null', '7', '', deep])
+    for (const body of ['{"manga_url":', '[]', 'null', '7', '', deep]) {
       expect(await app.call('POST', '/manga', body)).toMatchObject(refusal(400));
+    }
     const asForm = { 'x-api-key': API_KEY, 'content-type': 'application/x-www-form-urlencoded' };
     expect(await app.call('POST', '/manga', 'a=1', asForm)).toMatchObject(refusal(415, /application\/json/));
     expect(await app.call('POST', '/manga', { a: 'x'.repeat(1_100_000) })).toMatchObject(refusal(413, /1 MB/));
     expect(await app.call('POST', '/pause', { until: 5 })).toMatchObject(refusal(400, /until/));
-    for (const query of ['page_size=101', 'page=0', 'page=1&page=2', 'status=lost', 'sort=id;--', 'title=%00'])
+    for (const query of ['page_size=101', 'page=0', 'page=1&page=2', 'status=lost', 'sort=id;--', 'title=%00']) {
       expect(await app.call('GET', `/manga?${query}`)).toMatchObject(refusal(400, new RegExp(query.split('=')[0])));
-    for (const path of ['/nothing-here', '/manga/%00', "/manga/'%20OR%201=1"])
+    }
+    for (const path of ['/nothing-here', '/manga/%00', "/manga/'%20OR%201=1"]) {
       expect(await app.call('GET', path)).toMatchObject(refusal(404));
+    }
     expect(await app.call('GET', '/manga/%E0%A4%A')).toMatchObject(refusal(400));
   });
 });
@@ -228,10 +233,12 @@ describe('the list of series', () => {
       'status=error': 0,
       'source_domain=OTHER.example': 1,
     };
-    for (const [query, total] of Object.entries(totals))
+    for (const [query, total] of Object.entries(totals)) {
       expect([query, (await list(query)).total]).toEqual([query, total]);
-    for (const query of ['sort=priority&order=desc', 'sort=series_title'])
+    }
+    for (const query of ['sort=priority&order=desc', 'sort=series_title']) {
       expect((await list(query)).manga[0].series_title).toBe('100% Full');
+    }
   });
 });
 
@@ -386,10 +393,11 @@ describe('domains', () => {
       source: 'lost',
       other: 1,
     };
-    for (const [field, value] of Object.entries(bad))
+    for (const [field, value] of Object.entries(bad)) {
       expect(await app.call('PUT', '/domains/a.example', { [field]: value })).toMatchObject(
         refusal(400, new RegExp(field)),
       );
+    }
     expect(await app.call('PUT', '/domains/not%20a%20host', {})).toMatchObject(refusal(400, /domain/));
     expect((await app.ok('GET', '/domains')).domains).toEqual([]);
   });

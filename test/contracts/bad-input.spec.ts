@@ -114,8 +114,9 @@ it.each(tags)('no route under "%s" answers bad input with a 5xx, or outside the 
       });
       const isRefusal = status >= 400 && status < 500 && json?.success === false && typeof json.error === 'string';
       if (isRefusal) refusals++;
-      else if (status >= 400)
+      else if (status >= 400) {
         faults.push(`${operation.method} ${path} ${JSON.stringify(body)}`.slice(0, 300) + ` → ${status} ${text}`);
+      }
     }
   }
   expect(faults).toEqual([]);

@@ -52,8 +52,9 @@ it('writes the fixture of this version', async () => {
   for (const path of [...paths, `/domains/${SITE_HOST}`]) replies[path] = await app.ok('GET', path);
   // A start changes these, as a scan comes due.
   const lasting = ({ next_scan_at, waiting_for, updated_at, ...series }) => series;
-  for (const series of (await app.ok('GET', '/manga')).manga)
+  for (const series of (await app.ok('GET', '/manga')).manga) {
     replies[`/manga/${series.id}`] = lasting(await app.detail(series.id));
+  }
 
   mkdirSync(join(target, 'sites'), { recursive: true });
   writeFileSync(join(target, 'sites', 'tinted.yaml'), PROFILE);

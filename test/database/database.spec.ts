@@ -34,8 +34,9 @@ describe('writes', () => {
     const all = range(1, 8).map((n) =>
       upstream.addSeries({ domain: `${n}.example`, slug: `s${n}`, chapters: range(1, 6) }),
     );
-    for (const detail of await Promise.all(all.map(({ body }) => app.sync(body))))
+    for (const detail of await Promise.all(all.map(({ body }) => app.sync(body)))) {
       expect(detail).toMatchObject({ backend_chapter_count: 6, sync_progress: { total: 6, completed: 6 } });
+    }
     for (const series of all) expect(series.published()).toEqual(range(1, 6));
   });
 });

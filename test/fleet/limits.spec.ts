@@ -80,8 +80,9 @@ describe('for the fleet as a whole', () => {
   it('a night that has come is run once, and its counts add up', async () => {
     const fleet = await createFleet({ MIDNIGHT_SYNC_CRON: '0 0 29 2 *', MIDNIGHT_SYNC_RATE_LIMIT: 0 });
     const api = await fleet.add('all');
-    for (const n of range(1, 6))
+    for (const n of range(1, 6)) {
       await synced(api, await api.register(fleet.upstream.addSeries(ownDomain(n, [1])).body));
+    }
     await api.stop();
     await fleet.query(
       `UPDATE stored_values SET value = jsonb_set(value::jsonb, '{at}', '1')::text WHERE name = 'nightly_next'`,

@@ -40,8 +40,9 @@ it('copies every row, and the fleet goes on with the work that was in flight', a
   const copied = await migrate();
   expect(copied).toHaveLength(ENTITIES.length);
   expect(copied).toContainEqual({ table: 'chapters', rows: 604 });
-  for (const { table, rows } of copied)
+  for (const { table, rows } of copied) {
     expect([table, await fleet.query(`SELECT COUNT(*)::int FROM ${table}`)]).toEqual([table, [{ count: rows }]]);
+  }
 
   const api = await fleet.add('all');
   await synced(api, midwayId);

@@ -72,8 +72,9 @@ describe('processes', () => {
     const worker = await fleet.add('worker');
     await synced(api, id);
     expect(series.published()).toEqual([1, 2]);
-    for (const path of ['/health', '/health/live', '/health/ready', '/metrics'])
+    for (const path of ['/health', '/health/live', '/health/ready', '/metrics']) {
       expect([path, (await worker.call('GET', path)).status]).toEqual([path, 200]);
+    }
     for (const path of ['/', '/docs', '/manga', '/workers', '/events', '/health/../manga']) {
       const { status, text } = await worker.call('GET', path);
       expect([path, status, text]).toEqual([path, 404, expect.stringContaining('is a worker')]);

@@ -94,8 +94,9 @@ describe('a batch job', () => {
       SCRAPER_BASE_URL: `${services.env.SCRAPER_BASE_URL},${await services.startScraperHost('second')}`,
     }));
     failCalls(isBatch.scrapePoll, STILL_RUNNING, 3);
-    for (const slug of ['one', 'two'])
+    for (const slug of ['one', 'two']) {
       await (await batchJob(app, upstream.addSeries({ slug, chapters: [1] }).body)).reaches('completed');
+    }
     const hosts = (kind) => callsTo(kind).map(({ service }) => service);
     const [one, two] = hosts(isBatch.scrape);
     expect(one).not.toBe(two);

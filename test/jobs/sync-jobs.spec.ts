@@ -286,8 +286,9 @@ describe('a job', () => {
     await app.update(id, { blocked: true });
     expect(await job.get()).toMatchObject({ status: 'failed', error: 'The series was blocked.' });
     expect(await app.get(Database).read.count(Task)).toBe(0);
-    for (const [path, body] of [['/sync-jobs', series.body], ['/jobs', series.body], [`${job.path}/retry`]])
+    for (const [path, body] of [['/sync-jobs', series.body], ['/jobs', series.body], [`${job.path}/retry`]]) {
       expect((await app.call('POST', path, body)).status).toBe(409);
+    }
 
     await app.update(id, { blocked: false });
     await app.ok('POST', '/resume');

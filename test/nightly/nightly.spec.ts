@@ -89,10 +89,12 @@ describe('an access', () => {
       (await app.call(method, route, undefined, { 'x-api-key': key })).status;
     for (const key of keys) expect(await statusWith(key, 'POST', `${path}/access`)).toBe(202);
     expect(await statusWith('wrong', 'POST', `${path}/access`)).toBe(401);
-    for (const route of [path, '/manga/export', '/nightly-sync/queue', '/backup', '/metrics', '/events'])
+    for (const route of [path, '/manga/export', '/nightly-sync/queue', '/backup', '/metrics', '/events']) {
       expect(await statusWith(keys[0], 'GET', route)).toBe(401);
-    for (const route of [`${path}/force-scan`, '/pause', '/webhooks/source', '/nightly-sync/run'])
+    }
+    for (const route of [`${path}/force-scan`, '/pause', '/webhooks/source', '/nightly-sync/run']) {
       expect(await statusWith(keys[0], 'POST', route)).toBe(401);
+    }
   });
 });
 
@@ -111,8 +113,9 @@ describe('a run', () => {
     });
     await app.update(shelf.blocked.mangaId, { blocked: true });
     await app.update(shelf.manual.mangaId, { auto_sync_enabled: false });
-    for (const [slug, times] of Object.entries({ liked: 3, loved: 6, reread: 2, blocked: 9, manual: 9 }))
+    for (const [slug, times] of Object.entries({ liked: 3, loved: 6, reread: 2, blocked: 9, manual: 9 })) {
       await access(app, shelf[slug], times);
+    }
     expect((await app.call('POST', '/nightly-sync/run')).status).toBe(202);
     expect((await app.call('POST', '/nightly-sync/run')).status).toBe(409);
 

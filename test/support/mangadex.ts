@@ -140,8 +140,9 @@ export async function startMangaDex(world, { latency = {}, side = 64, rateLimits
     if (!headers['user-agent']) return NO_USER_AGENT;
     // These two live on other hosts in real life, outside the API's limits.
     if (method === 'POST' && path === '/report') return { json: { result: 'ok' } };
-    if (allSeries.get(path.match(/^\/covers\/([^/]+)\/cover\.png(\.(256|512)\.jpg)?$/)?.[1])?.cover)
+    if (allSeries.get(path.match(/^\/covers\/([^/]+)\/cover\.png(\.(256|512)\.jpg)?$/)?.[1])?.cover) {
       return picture(png(path, side));
+    }
     const quota = rateLimits ? limits.spend(path.startsWith('/at-home/')) : {};
     await pause(latency.api);
     const reply = quota.exceeded ? refuse(429, 'ratelimit_exception', 'Too many requests') : answer(call);
@@ -151,8 +152,9 @@ export async function startMangaDex(world, { latency = {}, side = 64, rateLimits
   function answer({ method, path, query }) {
     if (method === 'GET' && path === '/ping') return { headers: { 'content-type': 'text/plain' }, body: 'pong' };
     const [, kind, id, feed] = path.match(/^\/(manga|chapter|at-home\/server)\/([^/]+)(\/feed)?$/) ?? [];
-    if (method !== 'GET' || !UUID.test(id) || (feed && kind !== 'manga'))
+    if (method !== 'GET' || !UUID.test(id) || (feed && kind !== 'manga')) {
       return notFound(`No route found for "${method} ${path}"`);
+    }
     const found = (kind === 'manga' ? allSeries : allChapters).get(id);
     if (!found) return notFound(`${kind === 'manga' ? 'Manga' : 'Chapter'} \`${id}\` not found.`);
     if (feed) return listFeed(found, query);
@@ -166,8 +168,9 @@ export async function startMangaDex(world, { latency = {}, side = 64, rateLimits
   }
 
   function assignServer(chapter) {
-    if (chapter.unavailable || (chapter.pages && isFuture(chapter)))
+    if (chapter.unavailable || (chapter.pages && isFuture(chapter))) {
       return notFound(`Chapter \`${chapter.id}\` not found.`);
+    }
     const token = randomUUID();
     grants.set(token, { chapter, expiresAt: Date.now() + BASE_URL_LIFE_MS });
     const files = {
@@ -227,8 +230,9 @@ function listFeed(series, rawQuery) {
   }
   const limit = Number(query.get('limit') ?? 100);
   const offset = Number(query.get('offset') ?? 0);
-  if (offset + limit > RESULT_WINDOW)
+  if (offset + limit > RESULT_WINDOW) {
     return refuse(400, 'bad_request_http_exception', `Result window is too large: at most ${RESULT_WINDOW}`);
+  }
   const found = series.chapters.filter((chapter) => matches(series, chapter, query)).sort(comparing(query));
   const data = found
     .slice(offset, offset + limit)
@@ -314,10 +318,11 @@ function describeSeries(series, includes) {
     link('author', uuidOf('author'), { name: 'Aoi Writer' }),
     link('artist', uuidOf('artist'), { name: 'Ren Painter' }),
   ];
-  if (series.cover)
+  if (series.cover) {
     relationships.push(
       link('cover_art', uuidOf(`${series.id}/cover`), { fileName: 'cover.png', volume: null, locale: 'ja' }),
     );
+  }
   return { id: series.id, type: 'manga', attributes: seriesAttributes(series), relationships };
 }
 

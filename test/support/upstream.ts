@@ -65,11 +65,12 @@ export async function startUpstream(world, latency = {}) {
     };
     chapters.forEach(series.release);
     series.body = { manga_url: url, manga_id: mangaId, series_title: slug };
-    if (!published.has(mangaId))
+    if (!published.has(mangaId)) {
       published.set(
         mangaId,
         have.map((n) => ({ chapter_id: randomUUID(), chapter_number: n })),
       );
+    }
     series.rows = published.get(mangaId);
     series.published = () => series.rows.map((row) => row.chapter_number).sort((a, b) => a - b);
     sources.set(url, series);
@@ -192,8 +193,9 @@ export async function startUpstream(world, latency = {}) {
     const rows = published.get(listed ?? created);
     if (!rows) return { status: 404, json: { retcode: 404, error: 'Not Found' } };
     if (listed) return listPublished(rows, query);
-    if (!keys.backend.includes(headers['x-api-key']))
+    if (!keys.backend.includes(headers['x-api-key'])) {
       return { status: 401, json: { retcode: 401, error: 'Unauthorized' } };
+    }
     const valid =
       body?.chapters?.length &&
       body.chapters.every((c) => UUID.test(c.chapter_id) && typeof c.chapter_number === 'number');

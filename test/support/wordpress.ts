@@ -89,8 +89,9 @@ export async function startWordPressSite(
     const { method, path, query, headers, url } = call;
     if (uploads.has(path)) {
       await pause(latency.image);
-      if (!URL.canParse(headers.referer) || new URL(headers.referer).origin !== origin)
+      if (!URL.canParse(headers.referer) || new URL(headers.referer).origin !== origin) {
         return { status: 403, body: '<h1>403 Forbidden</h1>' };
+      }
       return { headers: { 'content-type': 'image/png' }, body: image(url) };
     }
     if (path === '/robots.txt') return { headers: { 'content-type': 'text/plain; charset=utf-8' }, body: robots };
@@ -98,18 +99,20 @@ export async function startWordPressSite(
     if (path === '/wp-admin/admin-ajax.php') return adminAjax(call);
     const listed = allSeries.get(path.match(/^(.*\/)ajax\/chapters\/?$/)?.[1]);
     if (listed && method === 'POST' && variant === 'ajax') return { body: madara.chapterList(listed) };
-    if (allSeries.has(`${path}/`) || readers.has(`${path}/`))
+    if (allSeries.has(`${path}/`) || readers.has(`${path}/`)) {
       return { status: 301, headers: { location: `${origin}${path}/${url.search}` } };
+    }
     const series = allSeries.get(path);
     if (series) return page(series.title, theme.seriesClass, theme.series(series, variant), series);
     const reader = readers.get(path);
-    if (reader)
+    if (reader) {
       return page(
         `${reader.series.title} ${reader.chapter.title}`,
         theme.readerClass,
         theme.reader(reader, variant, query),
         reader.series,
       );
+    }
     return path === '/'
       ? page('Home', 'home', '<h1>Latest updates</h1>')
       : { ...page('Page not found', 'error404', '<h1>Nothing here</h1>'), status: 404 };
@@ -196,10 +199,12 @@ ${variant === 'inline' ? madara.chapterList(series) : `<div id="manga-chapters-h
       (url, index) => `<div class="page-break no-gaps">
   <img id="image-${index}" ${index ? `src="${BLANK}" data-src` : 'src'}="\t\t\t\n\t\t\t${url}" class="wp-manga-chapter-img${index ? ' lazyload' : ''}"></div>`,
     );
-    if (chapter.encrypted)
+    if (chapter.encrypted) {
       content = '<div class="page-break"></div><script id="chapter-protector-data">/* unreadable */</script>';
-    if (chapter.locked)
+    }
+    if (chapter.locked) {
       content = '<div class="content-blocked premium-block login-required">Sign in to buy this chapter.</div>';
+    }
     return `<h1 id="chapter-heading">${escape(series.title)} - ${escape(chapter.title)}</h1>
 <ol class="breadcrumb"><li><a href="/">Home</a></li><li><a href="${series.url}">${escape(series.title)}</a></li><li class="active">${escape(chapter.title)}</li></ol>
 <div class="read-container"><div class="reading-content">

@@ -37,7 +37,8 @@ it('publishes a fetched chapter under the number that its source has corrected i
   release();
   await until('the archive to wait', async () => (await app.health()).queue.chapters.scraped === 1);
 
-  series.chapters.splice(0, 1, { title: 'Chapter 5', url: y }, { title: 'Chapter 6', url: x });
+  series.chapters[0].title = 'Chapter 6';
+  series.release({ title: 'Chapter 5', url: y });
   await app.ok('POST', '/webhooks/source', { manga_id: series.mangaId });
   await app.waitFor(id, ({ source_chapter_count }) => source_chapter_count === 2);
   await app.ok('POST', '/resume');

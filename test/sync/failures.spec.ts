@@ -296,8 +296,9 @@ describe('an outage', () => {
     ids.push(await app.register(upstream.addSeries({ slug: 'later', chapters: [1] }).body));
     await moment();
     expect(callsTo(is.list)).toHaveLength(1);
-    for (const id of ids)
+    for (const id of ids) {
       expect(await app.detail(id)).toMatchObject({ waiting_for: expect.stringMatching(/backend/), last_error: null });
+    }
 
     await app.advance(11 * MINUTE_MS);
     for (const id of ids) await app.waitForStatus(id);

@@ -21,8 +21,9 @@ describe("a domain's limits", () => {
     await app.setDomain('comics.example', 0, 2);
     const release = holdCalls(is.zip);
     const ids = [];
-    for (const slug of ['a', 'b', 'c'])
+    for (const slug of ['a', 'b', 'c']) {
       ids.push(await app.register(upstream.addSeries({ slug, chapters: [1, 2, 3] }).body));
+    }
     await expectExactly(is.pages, 2);
     await app.setDomain('COMICS.example', 0, 4);
     await expectExactly(is.pages, 4);

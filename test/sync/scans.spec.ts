@@ -151,8 +151,9 @@ describe('a list that cannot be believed', () => {
     const { upstream, app } = await startWithUpstream();
     const series = upstream.addSeries({ slug: 'shifting', chapters: range(2, 60), have: range(1, 60) });
     world.fault = (call) => {
-      if (call.service === 'backend' && call.query.get('page') === '2' && series.rows.length === 60)
+      if (call.service === 'backend' && call.query.get('page') === '2' && series.rows.length === 60) {
         series.rows.shift();
+      }
     };
     expect(await app.sync(series.body)).toMatchObject({ backend_chapter_count: 59, sync_progress: { total: 0 } });
   });
@@ -161,8 +162,9 @@ describe('a list that cannot be believed', () => {
     const { upstream, app } = await startWithUpstream();
     const series = upstream.addSeries({ slug: 'growing', chapters: range(2, 60), have: range(2, 60) });
     world.fault = (call) => {
-      if (call.service === 'backend' && call.query.get('page') === '2')
+      if (call.service === 'backend' && call.query.get('page') === '2') {
         series.rows.push({ chapter_id: randomUUID(), chapter_number: 1 });
+      }
     };
     expect(await app.sync(series.body)).toMatchObject({ notices: [], sync_progress: { total: 0 } });
   });

@@ -34,8 +34,9 @@ describe('a signature', () => {
       signed(body, { ageSeconds: 600 }),
       signed(body, { ageSeconds: -600 }),
       { ...signed(body), 'webhook-signature': 'v1,' },
-    ])
+    ]) {
       expect(await send(headers)).toBe(401);
+    }
     for (const path of ['/webhooks/subscriptions', '/manga']) expect(await send(signed(body), path)).toBe(401);
     expect(series.published()).toEqual([1]);
 
@@ -62,8 +63,9 @@ describe('a hint', () => {
     const id = await app.register(series.body);
     await untilCalls((call) => call.service === 'backend');
     series.release(2);
-    for (const hint of [{ manga_id: series.mangaId }, { manga_url: series.url.slice(0, -1) }])
+    for (const hint of [{ manga_id: series.mangaId }, { manga_url: series.url.slice(0, -1) }]) {
       await app.ok('POST', '/webhooks/source', hint);
+    }
     release();
     await app.waitForStatus(id);
     expect([series.published(), callsTo(is.list).length]).toEqual([[1, 2], 2]);
@@ -82,8 +84,9 @@ describe('a hint', () => {
       ['scraper', { jobId: { id: 1 } }, 400],
       ['scraper', { jobId: 'unknown' }, 202],
       ['uploader', { job_id: 17 }, 202],
-    ])
+    ]) {
       expect([hook, body, (await app.call('POST', `/webhooks/${hook}`, body)).status]).toEqual([hook, body, status]);
+    }
   });
 
   it('has a batch polled now, and is not believed', async () => {

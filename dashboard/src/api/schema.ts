@@ -331,17 +331,17 @@ export type SyncJobView = {
   manga_url: string;
   series_title: string;
   priority: number;
-  start_weight: number | null;
-  end_weight: number | null;
   start_chapter: number | null;
   end_chapter: number | null;
+  error: string | null;
+  created_at: string;
+  updated_at: string;
+  start_weight: number | null;
+  end_weight: number | null;
   status: 'pending' | 'scanning' | 'syncing' | 'completed' | 'failed';
   progress: Progress;
   message: string | null;
   waiting_for: string | null;
-  error: string | null;
-  created_at: string;
-  updated_at: string;
 };
 
 export type NewSyncJob = {
@@ -368,17 +368,17 @@ export type SyncJobDetail = {
   manga_url: string;
   series_title: string;
   priority: number;
-  start_weight: number | null;
-  end_weight: number | null;
   start_chapter: number | null;
   end_chapter: number | null;
+  error: string | null;
+  created_at: string;
+  updated_at: string;
+  start_weight: number | null;
+  end_weight: number | null;
   status: 'pending' | 'scanning' | 'syncing' | 'completed' | 'failed';
   progress: Progress;
   message: string | null;
   waiting_for: string | null;
-  error: string | null;
-  created_at: string;
-  updated_at: string;
   tasks: TaskView[];
 };
 
@@ -390,14 +390,14 @@ export type BatchJobView = {
   priority: number;
   start_chapter: number | null;
   end_chapter: number | null;
+  error: string | null;
+  created_at: string;
+  updated_at: string;
   default_release_date: string | null;
   status: 'pending' | 'scrape_polling' | 'scrape_completed' | 'upload_polling' | 'completed' | 'failed';
   progress_pct: number;
   progress_message: string;
   zip_url: string | null;
-  error: string | null;
-  created_at: string;
-  updated_at: string;
 };
 
 export type NewBatchJob = {

@@ -55,8 +55,9 @@ function holdProblem({ key, name, state, reason, detail, since }: ServiceState, 
     return { key, tone: 'warn', title: `${serviceTitle(name)} is throttled`, cause, remedy: isDomain && DOMAINS_LINK };
   }
   const title = `${serviceTitle(name)} is down`;
-  if (LISTENERS.includes(key))
+  if (LISTENERS.includes(key)) {
     return { key, tone: 'bad', title, cause: `${said} Check its address and key; calls are repeated.` };
+  }
   const cause = (
     <>
       {said} It went down <Time at={since} />; work waits, and loses no attempts.

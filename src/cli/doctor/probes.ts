@@ -29,8 +29,9 @@ function sourceProbes({ scraperUrls, mangadexApiUrl }: Settings): Probe[] {
     setting: 'SCRAPER_BASE_URL',
     url: joinUrl(url, '/health'),
   }));
-  if (mangadexApiUrl)
+  if (mangadexApiUrl) {
     probes.push({ name: 'MangaDex', setting: 'MANGADEX_API_URL', url: joinUrl(mangadexApiUrl, '/ping') });
+  }
   return probes;
 }
 

@@ -43,8 +43,9 @@ export function describeReport(report: SeriesReport): string {
 }
 
 function headlineOf({ outcome, fetched, in_library: inLibrary }: SeriesReport): string {
-  if (fetched.length > 0)
+  if (fetched.length > 0) {
     return `fetched ${counted(fetched.length, 'chapter')} (${describeRanges(toRanges(fetched))}).`;
+  }
   if (outcome !== 'complete') return 'nothing was fetched.';
   return inLibrary > 0 ? 'up to date.' : 'the source has no chapters that can be fetched. Check --language and --from.';
 }

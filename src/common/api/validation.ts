@@ -19,8 +19,9 @@ export type Checked<Dto> = { value: Dto; problem?: undefined } | { value?: undef
 
 /** Checks plain input against a DTO class. The problem names every field that is wrong or unknown. */
 export function check<Dto extends object>(dto: Type<Dto>, input: unknown): Checked<Dto> {
-  if (typeof input !== 'object' || input === null || Array.isArray(input))
+  if (typeof input !== 'object' || input === null || Array.isArray(input)) {
     return { problem: 'Expected a JSON object.' };
+  }
 
   // Looked for here, because class-transformer drops names such as "constructor" before the validator sees them.
   const known = fieldsOf(dto);

@@ -82,13 +82,14 @@ export class BookIndex {
       const [fingerprint, before] = [await this.fingerprintOf(folder, name), known?.get(name)];
       if (fingerprint === null) continue;
       if (before?.fingerprint === fingerprint) books.push(before);
-      else
+      else {
         books.push({
           mangaId: folder.mangaId,
           name,
           fingerprint,
           ...(await identifyBook(this.root.resolve(folder.path, name), allNames)),
         });
+      }
     }
     return books;
   }

@@ -137,8 +137,9 @@ function toChapter({ chapterNumber, name }: Book): LibraryChapter[] {
 function noticesAbout(books: readonly Book[]): Notice[] {
   const notices = books.flatMap(({ kind, name }): Notice[] => {
     if (kind === 'chapter') return [];
-    if (kind === 'unknown')
+    if (kind === 'unknown') {
       return [{ kind: 'unnumbered_file', message: `"${name}" has no chapter number that can be read.` }];
+    }
     const remedy = 'Add them to ignored_chapters, or they are fetched again.';
     return [{ kind: 'volume_file', message: `"${name}" holds several chapters. ${remedy}` }];
   });

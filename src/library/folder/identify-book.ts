@@ -32,8 +32,9 @@ export async function identifyBook(path: string, seriesNames: readonly string[])
 }
 
 async function comicInfoOf(path: string, isImageFolder: boolean): Promise<Buffer | null> {
-  if (isImageFolder)
+  if (isImageFolder) {
     return readBytes(limitBytes(createReadStream(join(path, COMIC_INFO)), COMIC_INFO_BYTES, COMIC_INFO));
+  }
   if (!isZipName(path)) return null;
   return readZip(path, async (entries) => {
     const entry = entries.find(({ name }) => basename(name).toLowerCase() === COMIC_INFO.toLowerCase());

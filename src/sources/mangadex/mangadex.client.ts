@@ -131,8 +131,9 @@ export class MangaDexClient {
 
   /** A 403 is a temporary ban, which every further request prolongs. */
   private explainRefusal({ status, headers }: Refusal, error: ServiceError): ServiceError {
-    if (status === 403)
+    if (status === 403) {
       return error.with({ fault: 'throttled', retryAfterMs: error.failure.retryAfterMs ?? 10 * MINUTE_MS });
+    }
     const untilResetMs = Number(headers['x-ratelimit-retry-after']) * SECOND_MS - this.clock.now();
     return status === 429 && untilResetMs > 0 ? error.with({ retryAfterMs: Math.min(untilResetMs, DAY_MS) }) : error;
   }

@@ -59,8 +59,9 @@ export class ScraperSource extends Source {
       if (images.length === 0) throw badReply(SCRAPER, 'it found no images in the chapter.');
       assertWithin(CHAPTER_PAGES, images.length, 'The chapter');
       const { publicUrl, totalImages = images.length } = await this.scraper.makeZip(call, { ...chapter, images });
-      if (totalImages !== images.length)
+      if (totalImages !== images.length) {
         throw badReply(SCRAPER, `its ZIP has ${totalImages} of ${images.length} pages.`);
+      }
       return { url: publicUrl, pageCount: images.length };
     });
   }
@@ -79,8 +80,9 @@ export class ScraperSource extends Source {
       for (const { url, title = null, date, weight } of data) {
         newestFirst.push({ url, title, weight, releasedAt: readDate(date ?? '', this.clock.now()) });
       }
-      if (!hasMore && newestFirst.length < total)
+      if (!hasMore && newestFirst.length < total) {
         throw badReply(SCRAPER, `its list ends after ${newestFirst.length} of ${total} chapters.`);
+      }
       if (!hasMore) return newestFirst.reverse();
       if (data.length === 0) throw badReply(SCRAPER, `page ${page} of the list is empty, yet says that more follow.`);
     }

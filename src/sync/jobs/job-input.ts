@@ -44,8 +44,9 @@ export class JobSubjects {
   }
 
   async assertNotBlocked(reader: Reader, mangaId: string): Promise<void> {
-    if ((await findSeries(reader, mangaId))?.blocked)
+    if ((await findSeries(reader, mangaId))?.blocked) {
       throw new ConflictException('Manga is blocked, so it gets no job.');
+    }
   }
 }
 

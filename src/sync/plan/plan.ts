@@ -97,12 +97,14 @@ class Planner {
       if (earlier !== undefined) this.renumbered.add(earlier);
       if (entry.isRuledOut) return false;
       if (entry.number === null) {
-        if (earlier === undefined)
+        if (earlier === undefined) {
           this.note('unnumbered', entry, 'has no chapter number. Give it one in chapter_overrides.');
+        }
         return false;
       }
-      if (earlier === undefined || entry.isOverridden || earlier === this.context.storedNumber(entry.number))
+      if (earlier === undefined || entry.isOverridden || earlier === this.context.storedNumber(entry.number)) {
         return true;
+      }
       this.note('renumbered', entry, `was published as chapter ${earlier}, and is now listed as ${entry.number}.`);
       return false;
     });
@@ -144,8 +146,9 @@ class Planner {
       ...ignoredRanges(rules),
       ...toRanges([...this.inLibrary.keys(), ...ruledOut]),
     ]);
-    if (gaps.length > 0)
+    if (gaps.length > 0) {
       this.notices.push({ kind: 'gap', message: `No source lists chapter ${describeRanges(gaps)}.` });
+    }
 
     const isRemoved = (number: number): boolean =>
       ![listed, ruledOut, this.renumbered].some((numbers) => numbers.has(number)) && !this.isLeftOut(number);

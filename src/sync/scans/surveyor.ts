@@ -118,8 +118,9 @@ export class Surveyor {
     const listing = await this.watch.call(source.servicesFor(domain, 'scan'), caller, () =>
       source.listChapters(request),
     );
-    if (listing.chapters.length === 0 && subject.expectsAtSource)
+    if (listing.chapters.length === 0 && subject.expectsAtSource) {
       throw new Error(`${domain} lists no chapters, though it had some.`);
+    }
     return { url, sourceName: source.name, listing: tidyListing(listing) };
   }
 }

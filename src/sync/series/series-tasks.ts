@@ -39,10 +39,11 @@ export class SeriesTasks {
 
   async reprioritise(tx: Transaction, series: Series, oldPriority: number): Promise<void> {
     const tasks = await this.unfinished(tx, series);
-    for (const task of tasks)
+    for (const task of tasks) {
       await this.tasks.change(tx, task, {
         rank: task.rank + rankOf(series.priority, false) - rankOf(oldPriority, false),
       });
+    }
     await this.tasks.refresh(tx, tasks);
   }
 }

@@ -140,12 +140,13 @@ export class ChapterSchedule {
       const room = row.delay_ms > 0 || probes.length > 0 ? 1 : row.room;
       const offer = { stage: 'fetch', domain: row.domain, room, probes } as const;
       if (probes.length === 0) offers.push({ ...offer, mangaId: row.manga_id, order: [1, row.rank, row.last_turn] });
-      else
+      else {
         offers.push({
           ...offer,
           mangaId: await this.longestWaiting(reader, holds, row),
           order: [0, row.last_claim_at],
         });
+      }
     }
     return { offers, nextAt };
   }

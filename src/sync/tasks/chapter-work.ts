@@ -83,8 +83,9 @@ export class ChapterWork implements Work {
     }
     if (offer.stage === 'fetch') await refreshLane(tx, offer, now, now + (this.turnsTaken++ % 1000) * TURN_STEP_MS);
     if (!task) return null;
-    if (offer.stage === 'fetch')
+    if (offer.stage === 'fetch') {
       await tx.run(sql`UPDATE domain_gates SET last_claim_at = ${now} WHERE domain = ${task.domain}`);
+    }
     const probing = await this.holds.takeProbes(tx, offer.probes, 'chapter');
     return { id: task.id, run: (signal) => this.pipeline.run(task, probing, signal) };
   }

@@ -70,8 +70,9 @@ export class Tasks {
 
   /** Gives failed tasks fresh attempts. A ZIP that exists is kept. */
   async retry(tx: Transaction, tasks: readonly Task[], { reserve = false } = {}): Promise<void> {
-    for (const task of tasks)
+    for (const task of tasks) {
       await this.change(tx, task, { ...revival(task, task.candidates, reserve), healingRounds: 0 });
+    }
     await this.refresh(tx, tasks);
   }
 
@@ -98,9 +99,9 @@ export class Tasks {
   async cancel(tx: Transaction, tasks: readonly Task[]): Promise<void> {
     for (const task of tasks) {
       const isFollowed = task.commitState !== 'none' && task.status !== 'failed';
-      if (isFollowed)
+      if (isFollowed) {
         await this.change(tx, task, { isAbandoned: true, ...(task.status === 'reserved' && { status: 'pending' }) });
-      else await this.remove(tx, task);
+      } else await this.remove(tx, task);
     }
     await this.refresh(tx, tasks);
   }
@@ -117,8 +118,9 @@ export class Tasks {
       ([name, value]) => !isDeepStrictEqual(value, task[name as keyof Task]),
     );
     if (differing.length === 0) return;
-    if (changes.archiveToken !== undefined && changes.archiveToken !== task.archiveToken)
+    if (changes.archiveToken !== undefined && changes.archiveToken !== task.archiveToken) {
       this.discardArchive(tx, task.archiveToken);
+    }
     await tx.update(Task, task, { ...Object.fromEntries(differing), updatedAt: this.clock.nowIso() });
   }
 

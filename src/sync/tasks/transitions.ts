@@ -101,8 +101,9 @@ export class Transitions {
 
   /** Throws if the claim has been lost. For the moment before something is sent that cannot be taken back. */
   async confirm({ id, claim }: Task): Promise<void> {
-    if (!(await this.database.read.exists(Task, sql`id = ${id} AND claim = ${claim} AND ${IS_RUNNING}`)))
+    if (!(await this.database.read.exists(Task, sql`id = ${id} AND claim = ${claim} AND ${IS_RUNNING}`))) {
       throw new LostClaimError();
+    }
   }
 
   /** Takes back what a holder that has died was running; every claim, if no holder is named. */

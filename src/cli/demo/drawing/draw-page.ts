@@ -69,8 +69,9 @@ function drawBalloon(canvas: Canvas, speech: string, [x, y]: Point): void {
   ];
   for (const { colour, rim } of layers) {
     canvas.ellipse([x, y], radiusX + rim, radiusY + rim, colour);
-    for (const side of [-8, -4, 0, 4, 8])
+    for (const side of [-8, -4, 0, 4, 8]) {
       canvas.line([x + side, y + radiusY - 4], [x, y + radiusY + 16], 4 + 2 * rim, colour);
+    }
   }
   drawText(canvas, lines, [x, y], { size: SPEECH_SIZE, colour: INK });
 }

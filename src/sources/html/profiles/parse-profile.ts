@@ -69,8 +69,9 @@ function withInherited({ extends: baseName, ...own }: Fields): Fields {
   if (baseName === undefined) return own;
   const wanted = typeof baseName === 'string' ? baseName.trim().toLowerCase() : null;
   const base = SHIPPED_PROFILES.find(({ name }) => name === wanted);
-  if (!base)
+  if (!base) {
     throw new BadProfileError(`extends must be one of ${SHIPPED_PROFILES.map(({ name }) => name).join(', ')}.`);
+  }
 
   const merged = { ...own };
   for (const section of INHERITED_SECTIONS) {

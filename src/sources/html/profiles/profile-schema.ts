@@ -48,8 +48,9 @@ const listRequest = z
     values: z.record(z.string(), field).optional(),
   })
   .superRefine(({ method, url, form, values = {} }, context) => {
-    if (form && method === 'GET')
+    if (form && method === 'GET') {
       context.addIssue({ code: 'custom', path: ['form'], message: 'needs the method POST' });
+    }
     const templates = [url, ...Object.values(form ?? {})].join(' ');
     for (const [, key = ''] of templates.matchAll(PLACEHOLDER)) {
       if (Object.hasOwn(values, key)) continue;

@@ -36,7 +36,7 @@ export async function parseHtml(html: string, signal: AbortSignal): Promise<Chee
   }
   parser.end();
   // Cheerio has its own copy of the node classes, and tells nodes apart by their `type` field alone.
-  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment
+
   return load(handler.root);
 }
 
