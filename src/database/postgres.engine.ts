@@ -52,7 +52,9 @@ export class PostgresEngine extends Engine {
 
   private async transactOnce<Result>(work: (session: Session) => Promise<Result>, scope?: string): Promise<Result> {
     const client = await this.pool.connect().catch((error: unknown) => Promise.reject(asOutage(error)));
-    const run = async (text: string): Promise<void> => void (await execute(client, new Sql(text)));
+    const run = async (text: string): Promise<void> => {
+      await execute(client, new Sql(text));
+    };
     const locks =
       scope === undefined
         ? `SELECT pg_advisory_xact_lock(${EVERYTHING})`

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { BadRequestException, Injectable } from '@nestjs/common';
 import { distinct } from '../common/lists.js';
 import { Clock } from '../common/time/clock.js';
@@ -58,7 +59,7 @@ export class DomainMover {
         await this.moveScans(tx, mangaId, from, to);
         await this.askers.reconcile(tx, mangaId);
       }, mangaId);
-      await new Promise(setImmediate);
+      await setImmediate();
     }
     return mangaIds.length;
   }

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { BadRequestException, ConflictException, Injectable } from '@nestjs/common';
 import { Database } from '../database/database.js';
 import { allOf, sql } from '../database/sql.js';
@@ -56,7 +57,7 @@ export class SeriesActions {
         counts.chapters += (await this.retryFailed(tx, series)).length;
         counts.series++;
       }, manga_id);
-      await new Promise(setImmediate);
+      await setImmediate();
     }
     return counts;
   }

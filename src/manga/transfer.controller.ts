@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import {
   BadRequestException,
   Controller,
@@ -64,7 +65,9 @@ export class TransferController {
 
   private async *lines(): AsyncIterable<string> {
     yield CSV_HEADER;
-    for (let after = sql`TRUE`; ; await new Promise(setImmediate)) {
+    let after = sql`TRUE`;
+    for (;;) {
+      await setImmediate();
       const step = await this.database.read.find(Series, sql`${after} ORDER BY created_at, id LIMIT ${EXPORT_STEP}`);
       const last = step.at(-1);
       if (!last) return;

@@ -27,7 +27,7 @@ function obstacleOf({ attributes: { externalUrl, pages, publishAt } }: FeedEntry
   if (externalUrl && pages <= 1) return { kind: 'external', reason: `is hosted elsewhere, at ${externalUrl}` };
   if (pages === 0) return { kind: 'unreleased', reason: 'has no pages yet' };
   const isDelayed = !externalUrl && Date.parse(publishAt ?? '') > now;
-  return isDelayed ? { kind: 'unreleased', reason: `is held back by its group until ${publishAt}` } : undefined;
+  return isDelayed ? { kind: 'unreleased', reason: `is held back by its group until ${publishAt ?? ''}` } : undefined;
 }
 
 export function toDetails(manga: Manga, language: string): Omit<SeriesDetails, 'status' | 'coverUrl'> {

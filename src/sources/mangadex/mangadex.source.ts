@@ -70,7 +70,7 @@ export class MangaDexSource extends Source {
         [server, askedAtMs] = [this.imageServer(request), this.clock.elapsedMs()];
       }
       // The base is opaque and may have a path, so it is joined as text.
-      const url = new URL(`${(await server).baseUrl}/data/${hash}/${fileNames[index]}`);
+      const url = new URL(`${(await server).baseUrl}/data/${hash}/${fileNames[index] ?? ''}`);
       return { service: domainService(domain), url, reach: this.trusts(url) ? 'trusted' : 'public' };
     };
     return this.downloader.download({
