@@ -6,7 +6,8 @@ import { SETTINGS } from '../settings.js';
 import { TIDY } from './promises.js';
 
 /** What a data folder keeps for good: the database, locks, and finished covers. */
-const LASTING_FILE = /^(scraper\.db(-wal|-shm|\.lock)?|spool\.lock|covers\/\w+\/cover\.\w+)$/;
+const LASTING_FILE =
+  /^(scraper\.db(-wal|-shm|\.lock)?|spool\.lock|backups\/nightly-[\d-]+\.db|covers\/\w+\/cover\.\w+)$/;
 
 export async function checkLeftovers({ servers, findings }) {
   // The cleanup gets its turn, and a regular scan may be writing a file just now.
