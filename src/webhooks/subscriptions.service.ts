@@ -104,7 +104,9 @@ export class SubscriptionsService {
 
   private async view(subscription: Subscription): Promise<SubscriptionView> {
     const { id, url, events, format, isDisabled, createdAt } = subscription;
-    const { listenerId, lastTriedAt, lastEventType, lastDeliveredAt, lastError } = await listenerStateOf(
+    // Counted first, so that "nothing pending" never comes with the outcome of an earlier try.
+    const pending = await this.database.read.count(Delivery, sql`listener_id = ${listenerIdOf(subscription)}`);
+    const { lastTriedAt, lastEventType, lastDeliveredAt, lastError } = await listenerStateOf(
       this.database.read,
       listenerIdOf(subscription),
     );
@@ -120,7 +122,7 @@ export class SubscriptionsService {
           : { at: lastTriedAt, type: lastEventType, succeeded: lastError === null, error: lastError },
       last_delivered_at: lastDeliveredAt,
       last_error: lastError,
-      pending: await this.database.read.count(Delivery, sql`listener_id = ${listenerId}`),
+      pending,
       created_at: createdAt,
     };
   }

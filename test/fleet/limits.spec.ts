@@ -34,9 +34,10 @@ describe('for the fleet as a whole', () => {
   });
 
   it('a key that one worker finds refused or throttled is shown so by the API', async () => {
-    const fleet = await createFleet({ ...ONE_SLOT, UPLOADER_API_KEY: 'revoked,tired,sound' });
+    const fleet = await createFleet(ONE_SLOT);
+    const keys = { UPLOADER_API_KEY: 'revoked,tired,sound' };
     fleet.upstream.keys.uploader = ['tired', 'sound'];
-    const [api] = await fleet.addTogether('api', 'worker');
+    const [api] = await Promise.all([fleet.add('api', keys), fleet.add('worker', keys)]);
     failCalls((call) => call.headers['x-api-key'] === 'tired', { status: 429, headers: { 'retry-after': '600' } });
     await synced(api, await api.register(fleet.upstream.addSeries({ slug: 'keyed', chapters: [1, 2] }).body));
     await until(
