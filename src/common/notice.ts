@@ -1,6 +1,6 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 
-export const NOTICE_KINDS = [
+const NOTICE_KINDS = [
   'unnumbered',
   'duplicate_number',
   'renumbered',

@@ -2,9 +2,8 @@ import { accessSync, constants, existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { DataSource } from 'typeorm';
-
 import { type FileLock, tryLock } from '../common/files/file-lock.js';
-import { ensureWritableFolder } from '../common/files/storage-errors.js';
+import { currentUser, ensureWritableFolder } from '../common/files/storage-errors.js';
 import { StartupError } from '../common/startup-error.js';
 import { messageOf } from '../common/text/text.js';
 import { assertNoneIsNewer, MIGRATIONS, MIGRATIONS_TABLE } from './migrations.js';
@@ -49,8 +48,9 @@ export async function openSqlite(path: string, entities: EntityClass<object>[]):
   } catch (error) {
     await close();
     if (error instanceof StartupError) throw error;
-    const user = `uid ${process.getuid?.() ?? 'unknown'}`;
-    throw new StartupError(`DATABASE_PATH: ${user} cannot open ${path}: ${messageOf(error)}`, { cause: error });
+    throw new StartupError(`DATABASE_PATH: ${currentUser()} cannot open ${path}: ${messageOf(error)}`, {
+      cause: error,
+    });
   }
   return new SqliteEngine(writer, reader, close);
 }
@@ -65,7 +65,7 @@ export function lockDatabase(path: string): FileLock {
  * Whether the database has tables that a migration is about to change.
  * Looks through a read-only connection, so that a database that is refused stays as it was.
  */
-export function needsMigration(path: string): boolean {
+function needsMigration(path: string): boolean {
   accessSync(path, constants.R_OK | constants.W_OK);
   const connection = new Sqlite(path, { readonly: true });
   try {

@@ -13,7 +13,6 @@ import { describeHold } from '../limits/hold-snapshot.js';
 import { Holds } from '../limits/holds.js';
 import { Sources } from '../sources/sources.js';
 import { Series } from '../sync/series/series.entity.js';
-
 import type { DomainChanges, DomainPage, DomainView } from './domain.dto.js';
 
 @Injectable()

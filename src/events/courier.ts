@@ -8,7 +8,6 @@ import { RunningWork } from '../common/work/running-work.js';
 import type { WorkLoop } from '../common/work/work-loop.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
-
 import { inChunks, type Sql, sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { Events } from './events.js';

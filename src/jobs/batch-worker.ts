@@ -15,7 +15,6 @@ import { describeHold, describeInactive, type HoldSnapshot } from '../limits/hol
 import { PUBLISHING } from '../limits/hold.entity.js';
 import { Holds } from '../limits/holds.js';
 import { SCRAPER } from '../sources/scraper/scraper.client.js';
-
 import { BatchJob, type BatchJobStatus } from './batch-job.entity.js';
 import { BatchSteps } from './batch-steps.js';
 

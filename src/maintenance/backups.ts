@@ -13,7 +13,7 @@ import { Series } from '../sync/series/series.entity.js';
 const NIGHTLY_NAME = /^nightly-\d{4}-\d\d-\d\d\.db$/;
 const NIGHTLY_COPIES_KEPT = 7;
 
-export const USE_PG_DUMP =
+const USE_PG_DUMP =
   'The data is in PostgreSQL. Back it up with pg_dump, as in: pg_dump --format=custom --file=FILE "$DATABASE_URL"';
 
 @Injectable()

@@ -16,7 +16,7 @@ import { ChapterRecord } from '../sync/chapters/chapter-record.entity.js';
 import { recordsOf } from '../sync/chapters/chapter-records.js';
 import { Scan } from '../sync/scans/scan.entity.js';
 import { Scans } from '../sync/scans/scans.js';
-import { findSeries } from '../sync/series/find-series.js';
+import { findReport, findSeries } from '../sync/series/find-series.js';
 import { ScanReport, Series } from '../sync/series/series.entity.js';
 import { routeTo } from '../sync/tasks/candidates.js';
 import { type Candidate, IS_UNFINISHED, Task } from '../sync/tasks/task.entity.js';
@@ -106,7 +106,7 @@ export class DomainMover {
       chapterOverrides: Object.fromEntries(overrides),
       updatedAt: this.clock.nowIso(),
     });
-    const report = await tx.findOne(ScanReport, sql`manga_id = ${mangaId}`);
+    const report = await findReport(tx, mangaId);
     if (!report) return;
     const notices = report.notices.map((notice) => ({
       ...notice,

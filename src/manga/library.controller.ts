@@ -1,39 +1,26 @@
 import { createReadStream } from 'node:fs';
-import {
-  BadRequestException,
-  Body,
-  Controller,
-  Get,
-  Header,
-  NotFoundException,
-  Param,
-  Post,
-  Query,
-  StreamableFile,
-} from '@nestjs/common';
+import { BadRequestException, Body, Controller, Get, Header, Param, Post, Query, StreamableFile } from '@nestjs/common';
 import { ApiNotFoundResponse, ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
 import { Answers, Failure, ok, type Success } from '../common/api/envelope.js';
 import { PageQuery } from '../common/api/paging.js';
 import { TakesNoBody } from '../common/api/validation.js';
-import { Database } from '../database/database.js';
-import { Covers, mediaTypeOf } from '../sources/covers.js';
-import { getSeries } from '../sync/series/find-series.js';
-import { LibraryViews } from '../sync/series/library-views.js';
+import { mediaTypeOf } from '../sources/covers.js';
 import { FolderPage, Preview } from './dto/chapter-views.js';
 import { NewStatus, VerifyOutcome } from './dto/outcomes.js';
 import { NewSeries, Verification } from './dto/series-input.js';
+import { LibraryFiles } from './library-files.js';
 import { Previewer } from './previewer.js';
 import { Repairs } from './repairs.js';
+import { SeriesCovers } from './series-covers.js';
 
 @ApiTags('Sources and library')
 @Controller()
 export class LibraryController {
   constructor(
-    private readonly database: Database,
     private readonly previewer: Previewer,
     private readonly repairs: Repairs,
-    private readonly views: LibraryViews,
-    private readonly covers: Covers,
+    private readonly files: LibraryFiles,
+    private readonly covers: SeriesCovers,
   ) {}
 
   @Post('sources/preview')
@@ -45,8 +32,7 @@ export class LibraryController {
   @Get('library/unclaimed')
   @Answers(200, FolderPage, 'List the folders that no series has')
   async unclaimed(@Query() query: PageQuery): Promise<Success<FolderPage>> {
-    const folders = await this.repairs.unclaimedFolders();
-    return ok({ folders: query.cut(folders), ...query.describe(folders.length) });
+    return ok(await this.files.unclaimed(query));
   }
 
   @Post('manga/:id/verify')
@@ -71,10 +57,7 @@ export class LibraryController {
   @ApiOkResponse({ description: 'A raster image.', schema: { type: 'string', format: 'binary' } })
   @ApiNotFoundResponse({ description: 'It has none, or it cannot be had.', type: Failure })
   async cover(@Param('id') id: string): Promise<StreamableFile> {
-    const series = await getSeries(this.database.read, id);
-    const { url, details } = await this.views.of(series);
-    const cover = details?.coverUrl && !series.blocked ? await this.covers.get(url, details.coverUrl) : null;
-    if (!cover) throw new NotFoundException('The series has no cover.');
+    const cover = await this.covers.get(id);
     return new StreamableFile(createReadStream(cover.path), { type: mediaTypeOf(cover) });
   }
 }

@@ -1,12 +1,15 @@
 import { Module } from '@nestjs/common';
 import { SyncModule } from '../sync/sync.module.js';
 import { DomainMover } from './domain-mover.js';
+import { Exporter } from './exporter.js';
+import { LibraryFiles } from './library-files.js';
 import { LibraryController } from './library.controller.js';
 import { MangaController } from './manga.controller.js';
 import { Previewer } from './previewer.js';
 import { Registrar } from './registrar.js';
 import { Repairs } from './repairs.js';
 import { SeriesActions } from './series-actions.js';
+import { SeriesCovers } from './series-covers.js';
 import { SeriesEditor } from './series-editor.js';
 import { SeriesQueries } from './series-queries.js';
 import { TransferController } from './transfer.controller.js';
@@ -14,7 +17,18 @@ import { TransferController } from './transfer.controller.js';
 @Module({
   imports: [SyncModule],
   controllers: [MangaController, LibraryController, TransferController],
-  providers: [DomainMover, Previewer, Registrar, Repairs, SeriesActions, SeriesEditor, SeriesQueries],
+  providers: [
+    DomainMover,
+    Exporter,
+    LibraryFiles,
+    Previewer,
+    Registrar,
+    Repairs,
+    SeriesActions,
+    SeriesCovers,
+    SeriesEditor,
+    SeriesQueries,
+  ],
   exports: [Registrar, SeriesQueries],
 })
 export class MangaModule {}

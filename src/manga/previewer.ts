@@ -5,19 +5,15 @@ import { Clock, MINUTE_MS } from '../common/time/clock.js';
 import { domainOf } from '../common/urls.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
-import { Library } from '../library/library.js';
 import { DomainLimits } from '../limits/domain-limits.js';
 import type { WorkKind } from '../limits/hold.entity.js';
 import { Holds } from '../limits/holds.js';
 import { Covers } from '../sources/covers.js';
 import { Sources } from '../sources/sources.js';
-import { recordsOf } from '../sync/chapters/chapter-records.js';
-import { planChapters } from '../sync/plan/plan.js';
 import { subjectOf } from '../sync/scans/scan-subject.js';
 import { type Survey, Surveyor } from '../sync/scans/surveyor.js';
 import { SeriesIdentity } from '../sync/series/series-identity.js';
 import type { Series } from '../sync/series/series.entity.js';
-
 import type { Candidate } from '../sync/tasks/task.entity.js';
 import type { Preview } from './dto/chapter-views.js';
 import type { NewSeries } from './dto/series-input.js';
@@ -34,7 +30,6 @@ export class Previewer {
     private readonly identity: SeriesIdentity,
     private readonly sources: Sources,
     private readonly covers: Covers,
-    private readonly library: Library,
     private readonly limits: DomainLimits,
     private readonly holds: Holds,
     private readonly clock: Clock,
@@ -51,15 +46,9 @@ export class Previewer {
     // Without the backend's id, there is nothing to compare with.
     const survey = await this.survey(series, this.identity.problemWith(input) === undefined, signal);
 
-    const records = await recordsOf(read, series.mangaId);
-    const plan = planChapters(survey, {
-      rules: series,
-      records,
-      storedNumber: (number) => this.library.storedNumber(number),
-    });
+    const { plan, title, details } = await this.surveyor.compare(read, survey, series);
     const missing = plan.chapters.filter(({ state }) => state === 'missing');
     const [sample] = [...missing, ...plan.chapters].flatMap(({ candidates }) => candidates);
-    const { title, details } = survey.series;
     return {
       source: survey.answers[0]?.sourceName ?? '',
       manga_url: series.mangaUrl,

@@ -5,7 +5,6 @@ import { check } from '../common/api/validation.js';
 import { Clock, HOUR_MS } from '../common/time/clock.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
-import type { Reader } from '../database/reader.js';
 import { inChunks } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { SeriesFolders } from '../library/folder/series-folders.js';
@@ -46,7 +45,7 @@ export class Registrar {
       const known = await this.identity.findKnown(tx, input);
       if (known) throw new ConflictException(`Manga is already registered, with the manga_id ${known.mangaId}.`);
       const series = newSeries(input, await this.identity.mangaIdFor(tx, input), this.clock.nowIso());
-      const problem = await this.folderProblem(tx, series);
+      const problem = await this.folders.problemWith(tx, series);
       if (problem) throw new ConflictException(problem);
       return this.add(tx, series, 'single');
     });
@@ -63,16 +62,6 @@ export class Registrar {
     }
     for (const { status } of outcome.results) outcome[status]++;
     return outcome;
-  }
-
-  async folderProblem(
-    reader: Reader,
-    { folder, mangaId }: Pick<Series, 'folder' | 'mangaId'>,
-  ): Promise<string | undefined> {
-    const owner = folder === null ? null : await this.folders.ownerOf(reader, folder);
-    return owner === null || owner === mangaId
-      ? undefined
-      : `folder belongs to another series, with the manga_id ${owner}.`;
   }
 
   private async submit(tx: Transaction, row: Row, { isDryRun, seen }: Submission): Promise<RowResult> {
@@ -93,7 +82,7 @@ export class Registrar {
 
   private async create(tx: Transaction, input: NewSeries, isDryRun: boolean): Promise<RowResult> {
     const series = newSeries(input, await this.identity.mangaIdFor(tx, input), this.clock.nowIso());
-    const problem = await this.folderProblem(tx, series);
+    const problem = await this.folders.problemWith(tx, series);
     if (problem) return invalid(input, problem);
     if (!isDryRun) await this.add(tx, series, 'bulk');
     return { manga_id: series.mangaId, id: isDryRun ? null : series.id, status: 'created' };

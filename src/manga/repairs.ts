@@ -1,12 +1,6 @@
-import { BadGatewayException, ConflictException, Injectable, NotFoundException } from '@nestjs/common';
+import { Injectable, NotFoundException } from '@nestjs/common';
 import { ascending, distinct } from '../common/lists.js';
-import { ServiceError } from '../common/service-error.js';
 import { Database } from '../database/database.js';
-import { FolderLibrary } from '../library/folder/folder.library.js';
-import { SeriesFolders } from '../library/folder/series-folders.js';
-import { LibraryRoot } from '../library/folder/library-root.js';
-import { Verifier } from '../library/folder/verifier.js';
-import { Library } from '../library/library.js';
 import { Askers } from '../sync/askers.js';
 import { recordOf } from '../sync/chapters/chapter-records.js';
 import { getSeries } from '../sync/series/find-series.js';
@@ -15,17 +9,15 @@ import { SeriesTasks } from '../sync/series/series-tasks.js';
 import { rankOf } from '../sync/tasks/task.entity.js';
 import type { WantedChapter } from '../sync/tasks/tasks.js';
 import type { VerifyOutcome } from './dto/outcomes.js';
+import { LibraryFiles } from './library-files.js';
 import { assertNotBlocked } from './series-actions.js';
 
-/** Looks after the files of the folder library. */
+/** Finds the folder library's damaged chapters, and has them fetched again. */
 @Injectable()
 export class Repairs {
   constructor(
     private readonly database: Database,
-    private readonly library: Library,
-    private readonly verifier: Verifier,
-    private readonly folders: SeriesFolders,
-    private readonly root: LibraryRoot,
+    private readonly files: LibraryFiles,
     private readonly views: LibraryViews,
     private readonly seriesTasks: SeriesTasks,
     private readonly askers: Askers,
@@ -33,23 +25,18 @@ export class Repairs {
 
   async verify(id: string, repair: boolean): Promise<VerifyOutcome> {
     const series = await getSeries(this.database.read, id);
-    this.assertFolderLibrary();
+    this.files.assertFolderLibrary();
     if (repair) assertNotBlocked(series);
-    const { checked, damage } = await this.verifier.verify(await this.views.of(series)).catch(explainOutage);
+    const { checked, damage } = await this.files.verify(await this.views.of(series));
     const damaged = ascending(distinct(damage.flatMap(({ number }) => number ?? [])));
     return { checked, damaged, files: damage, repairing: repair ? await this.fetchAgain(id, damaged) : [] };
   }
 
   async refetch(id: string, number: number): Promise<void> {
     await getSeries(this.database.read, id);
-    this.assertFolderLibrary();
+    this.files.assertFolderLibrary();
     const fetching = await this.fetchAgain(id, [number]);
     if (fetching.length === 0) throw new NotFoundException(`The latest scan found no source for chapter ${number}.`);
-  }
-
-  unclaimedFolders(): Promise<string[]> {
-    this.assertFolderLibrary();
-    return this.root.read(() => this.folders.unclaimed()).catch(explainOutage);
   }
 
   /** Gives the numbers that a source has. */
@@ -69,15 +56,4 @@ export class Repairs {
       return chapters.map(({ number }) => number);
     });
   }
-
-  private assertFolderLibrary(): void {
-    if (this.library instanceof FolderLibrary) return;
-    throw new ConflictException(
-      'This is for the folder library. A backend has no files here, and cannot replace a chapter.',
-    );
-  }
-}
-
-function explainOutage(error: unknown): never {
-  throw error instanceof ServiceError ? new BadGatewayException(error.message) : error;
 }

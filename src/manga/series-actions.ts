@@ -4,7 +4,7 @@ import { Database } from '../database/database.js';
 import { allOf, sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { Askers } from '../sync/askers.js';
-import { getSeries } from '../sync/series/find-series.js';
+import { findSeries, getSeries } from '../sync/series/find-series.js';
 import { SeriesScans } from '../sync/series/series-scans.js';
 import { SeriesTasks } from '../sync/series/series-tasks.js';
 import { Series } from '../sync/series/series.entity.js';
@@ -46,12 +46,13 @@ export class SeriesActions {
   /** Failed chapters get fresh attempts, and a series whose scan failed is scanned again. */
   async retryAll(domain?: string): Promise<RetriedCounts> {
     const where = allOf(sql`(sync_progress_failed > 0 OR status = 'error')`, domain && sql`source_domain = ${domain}`);
-    const counts = { series: 0, chapters: 0 };
-    for (const { manga_id } of await this.database.read.rows<{ manga_id: string }>(
+    const failing = await this.database.read.rows<{ manga_id: string }>(
       sql`SELECT manga_id FROM manga_registry WHERE ${where}`,
-    )) {
+    );
+    const counts = { series: 0, chapters: 0 };
+    for (const { manga_id } of failing) {
       await this.database.write(async (tx) => {
-        const series = await tx.findOne(Series, sql`manga_id = ${manga_id}`);
+        const series = await findSeries(tx, manga_id);
         if (!series) return;
         if (series.scanError !== null) await this.seriesScans.request(tx, series, 'bulk');
         counts.chapters += (await this.retryFailed(tx, series)).length;

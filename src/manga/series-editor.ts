@@ -6,9 +6,11 @@ import { Database } from '../database/database.js';
 import { sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { Events } from '../events/events.js';
+import { SeriesFolders } from '../library/folder/series-folders.js';
 import { Askers } from '../sync/askers.js';
 import { ChapterRecord } from '../sync/chapters/chapter-record.entity.js';
 import { ignoredRanges, leftOutBy, overridesBy } from '../sync/plan/chapter-rules.js';
+import type { Scan } from '../sync/scans/scan.entity.js';
 import { Scans } from '../sync/scans/scans.js';
 import { getSeries } from '../sync/series/find-series.js';
 import { SeriesIdentity } from '../sync/series/series-identity.js';
@@ -18,7 +20,6 @@ import { ScanReport, Series } from '../sync/series/series.entity.js';
 import type { Task } from '../sync/tasks/task.entity.js';
 import { Tasks } from '../sync/tasks/tasks.js';
 import type { SeriesChanges } from './dto/series-input.js';
-import { Registrar } from './registrar.js';
 import { columnsFrom } from './series-columns.js';
 
 type HasChanged = (...columns: (keyof Series)[]) => boolean;
@@ -42,7 +43,7 @@ export class SeriesEditor {
   constructor(
     private readonly database: Database,
     private readonly identity: SeriesIdentity,
-    private readonly registrar: Registrar,
+    private readonly folders: SeriesFolders,
     private readonly scans: Scans,
     private readonly seriesScans: SeriesScans,
     private readonly tasks: Tasks,
@@ -94,7 +95,7 @@ export class SeriesEditor {
     if (twin && twin.id !== series.id) {
       throw new ConflictException(`manga_url is already registered, with the manga_id ${twin.mangaId}.`);
     }
-    const problem = await this.registrar.folderProblem(tx, { folder, mangaId: series.mangaId });
+    const problem = await this.folders.problemWith(tx, { folder, mangaId: series.mangaId });
     if (problem) throw new ConflictException(problem);
   }
 
@@ -132,7 +133,6 @@ export class SeriesEditor {
     await this.tasks.cancel(tx, (await this.tasks.unfinished(tx, series.mangaId)).filter(isForbidden));
   }
 
-  /** With auto-sync off, a scan is made only in place of work that somebody had asked for. */
   private async replan(
     tx: Transaction,
     series: Series,
@@ -141,9 +141,9 @@ export class SeriesEditor {
   ): Promise<void> {
     const scan = await this.scans.find(tx, SERIES_ASKER, series.id);
     const isAskedFor = hasDroppedWork || (scan !== null && (scan.isForced || scan.isRunning));
-    const isOverdue = hasChanged('blocked') || (hasChanged('autoSyncEnabled') && series.lastScanAttemptAt === null);
-    if (hasChanged(...SCAN_COLUMNS) || isOverdue || (scan && hasChanged('priority') && !scan.isRunning)) {
+    if (needsNewScan(series, scan, hasChanged)) {
       await this.scans.cancel(tx, SERIES_ASKER, series.id);
+      // With auto-sync off, a scan is made only in place of work that somebody had asked for.
       if (series.autoSyncEnabled || isAskedFor) await this.seriesScans.request(tx, series, 'single', scan?.isForced);
     } else if (hasChanged('autoSyncEnabled') && !isAskedFor) {
       await this.scans.cancel(tx, SERIES_ASKER, series.id);
@@ -153,13 +153,19 @@ export class SeriesEditor {
     if (scan && series.round === null) {
       await this.events.emit(tx, 'round.ended', { manga_id: series.mangaId, outcome: 'cancelled' });
     }
-    if (!hasChanged('autoSyncEnabled', 'checkIntervalMinutes', 'checkMode')) return;
-    const nextScanAt = await this.seriesScans.nextScanAt(
-      tx,
-      series,
-      Date.parse(series.lastScanAttemptAt ?? series.createdAt),
-    );
+    if (hasChanged('autoSyncEnabled', 'checkIntervalMinutes', 'checkMode')) await this.reschedule(tx, series);
+  }
+
+  private async reschedule(tx: Transaction, series: Series): Promise<void> {
+    const lastScanMs = Date.parse(series.lastScanAttemptAt ?? series.createdAt);
+    const nextScanAt = await this.seriesScans.nextScanAt(tx, series, lastScanMs);
     await tx.update(Series, series, { nextScanAt });
     if (nextScanAt !== null && nextScanAt <= this.clock.nowIso()) await this.seriesScans.request(tx, series, 'single');
   }
+}
+
+function needsNewScan(series: Series, scan: Scan | null, hasChanged: HasChanged): boolean {
+  const isFirst = hasChanged('autoSyncEnabled') && series.lastScanAttemptAt === null;
+  const waitsInWrongPlace = hasChanged('priority') && scan !== null && !scan.isRunning;
+  return hasChanged(...SCAN_COLUMNS, 'blocked') || isFirst || waitsInWrongPlace;
 }

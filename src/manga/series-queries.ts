@@ -9,9 +9,9 @@ import type { ChapterRecord } from '../sync/chapters/chapter-record.entity.js';
 import { recordsOf } from '../sync/chapters/chapter-records.js';
 import { leftOutBy } from '../sync/plan/chapter-rules.js';
 import { toTaskView } from '../sync/progress.dto.js';
-import { getSeries } from '../sync/series/find-series.js';
+import { findReport, getSeries } from '../sync/series/find-series.js';
 import { SeriesTasks } from '../sync/series/series-tasks.js';
-import { ScanReport, Series } from '../sync/series/series.entity.js';
+import { Series } from '../sync/series/series.entity.js';
 import { WaitingReasons } from '../sync/series/waiting-reasons.js';
 import type { Task } from '../sync/tasks/task.entity.js';
 import { Tasks } from '../sync/tasks/tasks.js';
@@ -56,7 +56,7 @@ export class SeriesQueries {
   async detail(id: string): Promise<SeriesDetail> {
     const { read } = this.database;
     const series = await getSeries(read, id);
-    const report = await read.findOne(ScanReport, sql`manga_id = ${series.mangaId}`);
+    const report = await findReport(read, series.mangaId);
     const reasons = await this.waitingReasons.of([series.mangaId]);
     return {
       ...toSeriesView(series, reasons.get(series.mangaId)),

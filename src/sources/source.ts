@@ -1,4 +1,5 @@
 import type { Service } from '../common/service-error.js';
+import type { WorkKind } from '../limits/hold.entity.js';
 import type { PublicationStatus } from './publication-status.js';
 
 export interface SeriesDetails {
@@ -105,7 +106,7 @@ export abstract class Source {
   }
 
   /** What this kind of work passes through, in order. A hold on any of them makes it wait. */
-  abstract servicesFor(domain: string, work: 'scan' | 'chapter'): Service[];
+  abstract servicesFor(domain: string, work: WorkKind): Service[];
 
   /** Never a partial list, and never an empty one in place of a failure. */
   abstract listChapters(request: ListRequest): Promise<Listing>;

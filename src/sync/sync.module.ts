@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { LibraryModule } from '../library/library.module.js';
+import { AllSourcesModule } from '../sources/all-sources.module.js';
 import { SourcesModule } from '../sources/sources.module.js';
 import { ArchivesController } from './archives.controller.js';
 import { Askers } from './askers.js';
@@ -19,7 +20,6 @@ import { SeriesIdentity } from './series/series-identity.js';
 import { SeriesScans } from './series/series-scans.js';
 import { SeriesTasks } from './series/series-tasks.js';
 import { WaitingReasons } from './series/waiting-reasons.js';
-
 import { ArchiveKeeper } from './tasks/archive-keeper.js';
 import { ChapterSchedule } from './tasks/chapter-schedule.js';
 import { ChapterWork } from './tasks/chapter-work.js';
@@ -47,7 +47,7 @@ const scanning = [ScanSchedule, ScanVisits, Scanner];
 const chapters = [ArchiveKeeper, Pipeline, Transitions];
 
 @Module({
-  imports: [SourcesModule, LibraryModule],
+  imports: [SourcesModule, AllSourcesModule, LibraryModule],
   controllers: [ArchivesController],
   providers: [...shared, ...scanning, ...chapters, LibraryKind, Rounds, SeriesAsker],
   exports: [...shared, SourcesModule, LibraryModule],

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { keyFileOf } from '../../common/api/admin-keys.js';
 import { unlessAbsent } from '../../common/files/files.js';
 import { messageOf } from '../../common/text/text.js';
 import { parseHttpUrl } from '../../common/urls.js';
@@ -11,7 +11,6 @@ import { CommandError } from '../exit-codes.js';
 import { valueOf } from '../parse-arguments.js';
 import { ServerClient } from './server-client.js';
 
-const KEY_FILE = 'admin-api-key';
 const THIS_MACHINE = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const LOOPBACK_FOR: Partial<Record<string, string>> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
@@ -34,7 +33,7 @@ export async function findServer(args: Arguments): Promise<ServerClient> {
 
   // The generated key is this machine's own, and of no use to another.
   if (givenUrl && !THIS_MACHINE.test(new URL(givenUrl).hostname)) return new ServerClient(url);
-  const file = join(settings.dataFolder, KEY_FILE);
+  const file = keyFileOf(settings);
   const kept = await readKey(file);
   return new ServerClient(url, kept ? { value: kept, origin: file } : undefined);
 }

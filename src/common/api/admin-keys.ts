@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Settings } from '../../config/settings.js';
+import { currentUser } from '../files/storage-errors.js';
 import { StartupError } from '../startup-error.js';
 import { messageOf } from '../text/text.js';
 
@@ -15,18 +16,22 @@ export class AdminKeys implements OnModuleInit {
 
   onModuleInit(): void {
     if (this.settings.adminApiKeys.length > 0) return;
-    const file = join(this.settings.dataFolder, 'admin-api-key');
+    const file = keyFileOf(this.settings);
     try {
       this.generated = { key: readOrMakeKey(file), file };
     } catch (error) {
-      const user = `uid ${process.getuid?.() ?? 'unknown'}`;
-      throw new StartupError(`ADMIN_API_KEY is not set, and ${user} cannot keep one in ${file}: ${messageOf(error)}`);
+      const problem = `${currentUser()} cannot keep one in ${file}`;
+      throw new StartupError(`ADMIN_API_KEY is not set, and ${problem}: ${messageOf(error)}`);
     }
   }
 
   accepts(offered: string): boolean {
     return isAmong(offered, this.generated ? [this.generated.key] : this.settings.adminApiKeys);
   }
+}
+
+export function keyFileOf({ dataFolder }: Settings): string {
+  return join(dataFolder, 'admin-api-key');
 }
 
 /** Compares in constant time, so that the time taken tells nothing about a key. */

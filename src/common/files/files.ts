@@ -9,7 +9,7 @@ type Content = AsyncIterable<Buffer> | Iterable<Buffer>;
 
 const PART_FILE = /^\.[\w.]+-[\da-f]{12}\.part$/;
 
-export function isAbsent(error: unknown): boolean {
+function isAbsent(error: unknown): boolean {
   return ['ENOENT', 'ENOTDIR'].includes(codeOf(error) ?? '');
 }
 

@@ -14,10 +14,14 @@ const DISK_PROBLEMS: Record<string, string> = {
   ENOTCONN: 'is on a share that has gone away',
 };
 
-function remedyFor(error: unknown, folder: string): string {
+/** For errors about files, since in a container it is the uid that has to match. */
+export function currentUser(): string {
   const uid = process.getuid?.();
-  const user = uid === undefined ? 'this user' : `uid ${uid}`;
-  return `${user} must be able to read and write ${folder} (${codeOf(error) ?? messageOf(error)}).`;
+  return uid === undefined ? 'this user' : `uid ${uid}`;
+}
+
+function remedyFor(error: unknown, folder: string): string {
+  return `${currentUser()} must be able to read and write ${folder} (${codeOf(error) ?? messageOf(error)}).`;
 }
 
 /** Turns a fault of the disk, which would hit every chapter alike, into an outage. Other errors stay as they are. */

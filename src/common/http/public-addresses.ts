@@ -9,7 +9,7 @@ export class ForbiddenAddressError extends Error {}
 export type AddressRule = (host: string, address: string) => string | null;
 
 /** The kind of an IP address, as ipaddr.js names it. IPv4 inside IPv6 counts as the IPv4 address that it reaches. */
-export function rangeOf(address: string): string {
+function rangeOf(address: string): string {
   const parsed = ipaddr.process(address);
   if (parsed.range() !== 'rfc6052') return parsed.range();
   return ipaddr.fromByteArray(parsed.toByteArray().slice(-4)).range();

@@ -34,8 +34,18 @@ export class SeriesFolders {
   }
 
   /** The id of the series that has this folder. */
-  async ownerOf(reader: Reader, path: string): Promise<string | null> {
+  ownerOf(reader: Reader, path: string): Promise<string | null> {
     return reader.value<string>(sql`SELECT manga_id FROM library_folders WHERE path_key = ${pathKey(path)}`);
+  }
+
+  /** Why a series cannot have its `folder` option. */
+  async problemWith(
+    reader: Reader,
+    { folder, mangaId }: Pick<LibrarySeries, 'folder' | 'mangaId'>,
+  ): Promise<string | undefined> {
+    const owner = folder === null ? null : await this.ownerOf(reader, folder);
+    if (owner === null || owner === mangaId) return undefined;
+    return `folder belongs to another series, with the manga_id ${owner}.`;
   }
 
   async unclaimed(): Promise<string[]> {

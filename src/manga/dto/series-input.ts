@@ -14,8 +14,8 @@ import { PageQuery } from '../../common/api/paging.js';
 import { CHECK_MODES, type CheckMode, SERIES_STATUSES, type SeriesStatus } from '../../sync/series/series.entity.js';
 import * as fields from './series-fields.js';
 
-export const MAX_BULK_ROWS = 1000;
-export const SORT_FIELDS = ['series_title', 'last_synced_at', 'priority', 'created_at'] as const;
+const MAX_BULK_ROWS = 1000;
+const SORT_FIELDS = ['series_title', 'last_synced_at', 'priority', 'created_at'] as const;
 
 export class SeriesOptions {
   @Field(textUpTo(500), { description: 'Taken from the source if absent.' })

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { domainService, type Service } from '../../common/service-error.js';
 import { domainOf } from '../../common/urls.js';
+import type { WorkKind } from '../../limits/hold.entity.js';
 import { PageDownloader } from '../page-downloader.js';
 import { type ChapterRequest, type Listing, type ListRequest, type LocalArchive, Source } from '../source.js';
 import { Sources } from '../sources.js';
@@ -33,7 +34,7 @@ export class HtmlSource extends Source {
     return this.profiles.names();
   }
 
-  servicesFor(domain: string, work: 'scan' | 'chapter'): Service[] {
+  servicesFor(domain: string, work: WorkKind): Service[] {
     return work === 'scan' ? [domainService(domain)] : [domainService(domain), SPOOL];
   }
 

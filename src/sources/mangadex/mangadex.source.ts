@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { badReply, chapterQuotaService, domainService, FinalError, type Service } from '../../common/service-error.js';
 import { Clock, MINUTE_MS } from '../../common/time/clock.js';
 import { domainOf } from '../../common/urls.js';
+import type { WorkKind } from '../../limits/hold.entity.js';
 import { type ImageRequest, PageDownloader } from '../page-downloader.js';
 import { type ChapterRequest, type Listing, type ListRequest, type LocalArchive, Source } from '../source.js';
 import { Sources } from '../sources.js';
@@ -37,7 +38,7 @@ export class MangaDexSource extends Source {
     return url.origin === this.mangadex.configuredOrigin;
   }
 
-  servicesFor(domain: string, work: 'scan' | 'chapter'): Service[] {
+  servicesFor(domain: string, work: WorkKind): Service[] {
     return work === 'scan' ? [domainService(domain)] : [chapterQuotaService(domain), domainService(domain), SPOOL];
   }
 

@@ -1,4 +1,4 @@
-import { ascending, groupBy } from '../../common/lists.js';
+import { groupBy } from '../../common/lists.js';
 import type { Notice } from '../../common/notice.js';
 import { describeRanges, type Range, toRanges } from '../../common/ranges.js';
 import { sameUrlKey } from '../../common/urls.js';
@@ -9,6 +9,7 @@ import { type ChapterRules, ignoredRanges, leftOutBy } from './chapter-rules.js'
 import { chooseEntry } from './choose-entry.js';
 import { describeEntry, type Entry } from './entries.js';
 import { findGaps } from './gaps.js';
+import { noticesOfDoubles, noticesOfRemoved } from './library-notices.js';
 
 const MAX_NOTICES_OF_A_KIND = 200;
 
@@ -80,8 +81,11 @@ class Planner {
     chapters.sort((a, b) => a.number - b.number);
 
     const isComplete = sourceFailures.length === 0;
-    if (isComplete) this.noteAbsences(new Set(byNumber.keys()));
-    this.noteDoubles();
+    if (isComplete) {
+      this.noteGaps();
+      this.noteRemoved(byNumber.keys());
+    }
+    this.notices.push(...noticesOfDoubles(library.chapters));
     const byKind = groupBy([...sourceFailures, ...this.notices, ...library.notices], ({ kind }) => kind);
     const notices = [...byKind.values()].flatMap((ofKind) => ofKind.slice(0, MAX_NOTICES_OF_A_KIND));
     return { chapters, inLibrary: this.inLibrary, notices, isComplete };
@@ -116,8 +120,7 @@ class Planner {
     const available = choices.map(({ chosen }) => chosen).filter(({ obstacle }) => !obstacle);
     const shown = available[0] ?? choices[0]?.chosen ?? entries[0];
     const isIgnored = this.isLeftOut(number) || this.isLeftOut(entries[0].number);
-    const absence = available.length > 0 ? 'missing' : 'unavailable';
-    const state = this.inLibrary.has(number) ? 'present' : isIgnored ? 'ignored' : absence;
+    const state = this.stateOf(number, isIgnored, available);
 
     for (const rival of isIgnored ? [] : choices.flatMap(({ rivals }) => rivals)) {
       const remedy = 'Give it its own in chapter_overrides.';
@@ -134,36 +137,32 @@ class Planner {
     return { number, title, url, releasedAt, weight, candidates: available.map(toCandidate), state };
   }
 
-  private noteAbsences(listed: ReadonlySet<number>): void {
-    const { rules } = this.context;
-    const beforeStart: Range = [0, Math.ceil(rules.startChapter ?? 0) - 1];
-    const numbers = this.findings.entries.flatMap(({ number, isRuledOut }) => (isRuledOut ? [] : (number ?? [])));
-    const ruledOut = new Set(
-      this.findings.entries.flatMap(({ number, isRuledOut }) => (isRuledOut ? (number ?? []) : [])),
-    );
-    const gaps = findGaps(numbers, [
-      beforeStart,
-      ...ignoredRanges(rules),
-      ...toRanges([...this.inLibrary.keys(), ...ruledOut]),
-    ]);
-    if (gaps.length > 0) {
-      this.notices.push({ kind: 'gap', message: `No source lists chapter ${describeRanges(gaps)}.` });
-    }
-
-    const isRemoved = (number: number): boolean =>
-      ![listed, ruledOut, this.renumbered].some((numbers) => numbers.has(number)) && !this.isLeftOut(number);
-    const removed = toRanges([...this.inLibrary.keys()].filter(isRemoved));
-    const message = `The library has chapter ${describeRanges(removed)}, which no source lists.`;
-    if (removed.length > 0) this.notices.push({ kind: 'removed_at_source', message });
+  private stateOf(number: number, isIgnored: boolean, available: readonly Entry[]): PlannedChapter['state'] {
+    if (this.inLibrary.has(number)) return 'present';
+    if (isIgnored) return 'ignored';
+    return available.length > 0 ? 'missing' : 'unavailable';
   }
 
-  private noteDoubles(): void {
-    const copies = groupBy(this.findings.library.chapters, ({ number }) => number);
-    for (const number of ascending(copies.keys())) {
-      const ids = copies.get(number)?.map(({ id }) => id) ?? [];
-      const message = `The library holds chapter ${number} ${ids.length} times: ${ids.slice(0, 5).join(', ')}.`;
-      if (ids.length > 1) this.notices.push({ kind: 'duplicate_in_library', message });
-    }
+  private noteGaps(): void {
+    const { rules } = this.context;
+    const beforeStart: Range = [0, Math.ceil(rules.startChapter ?? 0) - 1];
+    const accountedFor = toRanges([...this.inLibrary.keys(), ...this.listedNumbers({ isRuledOut: true })]);
+    const excused = [beforeStart, ...ignoredRanges(rules), ...accountedFor];
+    const gaps = findGaps(this.listedNumbers({ isRuledOut: false }), excused);
+    if (gaps.length === 0) return;
+    this.notices.push({ kind: 'gap', message: `No source lists chapter ${describeRanges(gaps)}.` });
+  }
+
+  private noteRemoved(planned: Iterable<number>): void {
+    const listed = new Set([...planned, ...this.listedNumbers({ isRuledOut: true }), ...this.renumbered]);
+    const removed = [...this.inLibrary.keys()].filter((number) => !listed.has(number) && !this.isLeftOut(number));
+    this.notices.push(...noticesOfRemoved(removed));
+  }
+
+  private listedNumbers({ isRuledOut }: Pick<Entry, 'isRuledOut'>): number[] {
+    return this.findings.entries
+      .filter((entry) => entry.isRuledOut === isRuledOut)
+      .flatMap(({ number }) => number ?? []);
   }
 
   private note(kind: Notice['kind'], entry: Entry, predicate: string): void {

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-
 import { sleep } from '../../common/time/clock.js';
 import { WorkSignals } from '../../common/work/work-signals.js';
 import { Database } from '../../database/database.js';

@@ -12,14 +12,12 @@ import { Library } from '../../library/library.js';
 import { Pause } from '../../limits/pause.js';
 import { PostponedError } from '../../limits/service-watch.js';
 import { type Asker, Askers } from '../askers.js';
-import { recordsOf } from '../chapters/chapter-records.js';
-import { planChapters } from '../plan/plan.js';
 import { LibraryViews } from '../series/library-views.js';
 import type { ScanSubject } from './scan-subject.js';
 import { ScanVisits } from './scan-visits.js';
 import { Scan } from './scan.entity.js';
 import { Scans } from './scans.js';
-import { type Survey, Surveyor } from './surveyor.js';
+import { Surveyor } from './surveyor.js';
 
 /** Runs a claimed scan, and hands its outcome to whoever asked for it. */
 @Injectable()
@@ -63,25 +61,16 @@ export class Scanner {
     const admit = (domain: string): Promise<string[]> => this.visits.admit(scan, domain, probing, signal);
     const expectsInLibrary = subject.expectsInLibrary && !scan.isForced;
     const survey = await this.surveyor.survey({ ...subject, expectsInLibrary }, { signal, probing, admit });
-    await this.end(scan, (tx, asker) => this.report(tx, asker, scan, subject, survey));
+    await this.end(scan, async (tx, asker) => {
+      // Inside the transaction, so that a chapter that has just been published is not taken for missing.
+      const outcome = await this.surveyor.compare(tx, survey, subject.rules);
+      await asker.scanSucceeded(tx, scan, outcome);
+    });
     this.events.tell('stage.ended', { stage: 'scan', duration_ms: this.clock.elapsedMs() - startedMs });
 
     if (await this.pause.isPaused()) return;
     const { mangaId, url: mangaUrl, title: seriesTitle } = survey.series;
     await this.library.describe(await this.views.of({ mangaId, mangaUrl, seriesTitle }), signal);
-  }
-
-  /** Planned inside the transaction, so that a chapter that has just been published is not taken for missing. */
-  private async report(
-    tx: Transaction,
-    asker: Asker,
-    scan: Scan,
-    { rules }: ScanSubject,
-    survey: Survey,
-  ): Promise<void> {
-    const records = await recordsOf(tx, scan.mangaId);
-    const plan = planChapters(survey, { rules, records, storedNumber: (number) => this.library.storedNumber(number) });
-    await asker.scanSucceeded(tx, scan, { plan, records, title: survey.series.title, details: survey.series.details });
   }
 
   private end(held: Scan, tell?: (tx: Transaction, asker: Asker) => Promise<void>): Promise<void> {

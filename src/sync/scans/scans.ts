@@ -7,6 +7,7 @@ import type { Reader } from '../../database/reader.js';
 import { sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
 import { DomainLimits } from '../../limits/domain-limits.js';
+import { firstReadyAt } from '../dispatch/enqueue-delay.js';
 import { Scan, scanIdOf, URGENCIES, type Urgency } from './scan.entity.js';
 
 /** Wider than any priority, so that urgency counts first. */
@@ -65,7 +66,7 @@ export class Scans {
       isForced,
       ...NOT_RUNNING,
       runsAgain: false,
-      readyAt: this.settings.enqueueDelayMs && this.clock.now() + this.settings.enqueueDelayMs,
+      readyAt: firstReadyAt(this.settings, this.clock),
       triedAt: this.clock.now(),
       requestedAt: this.clock.nowIso(),
     });

@@ -5,15 +5,18 @@ import { Clock } from '../../common/time/clock.js';
 import { domainOf } from '../../common/urls.js';
 import { Database } from '../../database/database.js';
 import { DatabaseOutageError } from '../../database/engine.js';
+import type { Reader } from '../../database/reader.js';
 import { Library, type LibraryContents, type LibrarySeries } from '../../library/library.js';
 import { DomainLimits } from '../../limits/domain-limits.js';
 import { PostponedError, ServiceWatch } from '../../limits/service-watch.js';
 import type { Listing } from '../../sources/source.js';
 import { Sources } from '../../sources/sources.js';
 import { tidyListing } from '../../sources/tidy-listing.js';
+import { recordsOf } from '../chapters/chapter-records.js';
+import type { ChapterRules } from '../plan/chapter-rules.js';
 import { readEntries } from '../plan/entries.js';
-import type { Findings } from '../plan/plan.js';
-import type { ScanSubject } from './scan-subject.js';
+import { type Findings, planChapters } from '../plan/plan.js';
+import type { ScanOutcome, ScanSubject } from './scan-subject.js';
 
 export interface SurveyOptions {
   signal: AbortSignal;
@@ -37,7 +40,7 @@ interface Answer {
   listing: Listing;
 }
 
-/** Lists a series at its sources and in the library. */
+/** Lists a series at its sources and in the library, and compares the two. */
 @Injectable()
 export class Surveyor {
   constructor(
@@ -66,6 +69,14 @@ export class Surveyor {
     }
     const entries = answers.flatMap(({ url, listing }) => readEntries(url, listing, title, rules));
     return { series, answers, entries, sourceFailures, library, listedAt };
+  }
+
+  /** Apart from `survey`, so that it can run in a transaction. */
+  async compare(reader: Reader, survey: Survey, rules: ChapterRules): Promise<ScanOutcome> {
+    const { mangaId, title, details } = survey.series;
+    const records = await recordsOf(reader, mangaId);
+    const plan = planChapters(survey, { rules, records, storedNumber: (number) => this.library.storedNumber(number) });
+    return { plan, records, title, details };
   }
 
   private async askLibrary(

@@ -1,10 +1,14 @@
 import { NotFoundException } from '@nestjs/common';
 import type { Reader } from '../../database/reader.js';
 import { sql } from '../../database/sql.js';
-import { Series } from './series.entity.js';
+import { ScanReport, Series } from './series.entity.js';
 
 export function findSeries(reader: Reader, mangaId: string): Promise<Series | null> {
   return reader.findOne(Series, sql`manga_id = ${mangaId}`);
+}
+
+export function findReport(reader: Reader, mangaId: string): Promise<ScanReport | null> {
+  return reader.findOne(ScanReport, sql`manga_id = ${mangaId}`);
 }
 
 /** By the registry's id or the `manga_id`, as routes take it. */

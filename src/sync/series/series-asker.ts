@@ -14,7 +14,7 @@ import type { Scan } from '../scans/scan.entity.js';
 import { rankOf, type Task } from '../tasks/task.entity.js';
 import { Tasks } from '../tasks/tasks.js';
 import { Transitions } from '../tasks/transitions.js';
-import { findSeries } from './find-series.js';
+import { findReport, findSeries } from './find-series.js';
 import { Rounds } from './rounds.js';
 import { SERIES_ASKER } from './series-scans.js';
 import { SeriesTasks } from './series-tasks.js';
@@ -56,7 +56,7 @@ export class SeriesAsker implements Asker {
     const { plan, records, title, details } = outcome;
     const repairs = await this.reviewTasks(tx, series, plan);
     const releases = await recordScan(tx, series.mangaId, plan, records);
-    const report = await tx.findOne(ScanReport, sql`manga_id = ${series.mangaId}`);
+    const report = await findReport(tx, series.mangaId);
     await tx.upsert(ScanReport, {
       mangaId: series.mangaId,
       details: details ?? report?.details ?? null,

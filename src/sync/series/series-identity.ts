@@ -5,6 +5,7 @@ import { Settings } from '../../config/settings.js';
 import type { Reader } from '../../database/reader.js';
 import { sql } from '../../database/sql.js';
 import { Library } from '../../library/library.js';
+import { findSeries } from './find-series.js';
 import { Series } from './series.entity.js';
 
 export interface SeriesClues {
@@ -33,7 +34,7 @@ export class SeriesIdentity {
   }
 
   async findKnown(reader: Reader, clues: SeriesClues): Promise<Series | null> {
-    const byId = clues.manga_id === undefined ? null : await reader.findOne(Series, sql`manga_id = ${clues.manga_id}`);
+    const byId = clues.manga_id === undefined ? null : await findSeries(reader, clues.manga_id);
     if (byId || this.library.needsMangaId) return byId;
     const atUrl = await this.atUrl(reader, clues.manga_url);
     return atUrl.find((series) => this.languageOf(series) === this.languageOf(clues)) ?? null;

@@ -4,7 +4,6 @@ import { Settings } from '../../config/settings.js';
 import { Database } from '../../database/database.js';
 import { sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
-
 import { Holds } from '../../limits/holds.js';
 import type { Claim, Outlook, Work } from '../dispatch/work.js';
 import { bestOf, ChapterSchedule, type Offer } from './chapter-schedule.js';

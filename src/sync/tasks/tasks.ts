@@ -9,8 +9,8 @@ import type { Reader } from '../../database/reader.js';
 import { type Sql, sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
 import { DomainLimits } from '../../limits/domain-limits.js';
-
 import { Askers } from '../askers.js';
+import { firstReadyAt } from '../dispatch/enqueue-delay.js';
 import { hasNewUrl, routeTo, urlsOf } from './candidates.js';
 import { refreshLane } from './lanes.js';
 import { type Candidate, IS_UNFINISHED, Task } from './task.entity.js';
@@ -172,7 +172,7 @@ export class Tasks {
       ...routeTo(candidates, 0),
       status: want.reserve ? 'reserved' : 'pending',
       rank,
-      readyAt: this.settings.enqueueDelayMs && this.clock.now() + this.settings.enqueueDelayMs,
+      readyAt: firstReadyAt(this.settings, this.clock),
       triedAt: 0,
       claim: 0,
       claimedBy: null,
