@@ -10,6 +10,7 @@ const BENCHMARKS = [
   'gallery-dl',
   'series',
   'backlog',
+  'folders',
   'memory',
   'idle',
   'import',

@@ -14,21 +14,22 @@ export async function* compareTenfold({ upstream, server }, what, small, grow) {
   await grow(9 * small);
   const after = await latencies(upstream, server, 'large');
 
-  for (const [name, smallMs] of Object.entries(before)) {
-    const largeMs = after[name];
-    yield {
-      what: `${name}, from ${count(small)} to ${count(10 * small)} ${what}`,
-      figure: `${(largeMs / smallMs).toFixed(2)}× (${smallMs.toFixed(1)} → ${largeMs.toFixed(1)} ms)`,
-      target: `at most 2×, plus ${NOISE_MS} ms`,
-      isMet: largeMs <= 2 * smallMs + NOISE_MS,
-    };
-  }
+  for (const [name, smallMs] of Object.entries(before)) yield judgeTenfold(name, what, small, smallMs, after[name]);
   const memoryMb = peakMemoryMb(server);
   yield {
     what: 'Peak memory',
     figure: `${memoryMb} MB`,
     target: `at most ${MOST_MEMORY_MB} MB`,
     isMet: memoryMb <= MOST_MEMORY_MB,
+  };
+}
+
+export function judgeTenfold(name, what, small, smallMs, largeMs) {
+  return {
+    what: `${name}, from ${count(small)} to ${count(10 * small)} ${what}`,
+    figure: `${(largeMs / smallMs).toFixed(2)}× (${smallMs.toFixed(1)} → ${largeMs.toFixed(1)} ms)`,
+    target: `at most 2×, plus ${NOISE_MS} ms`,
+    isMet: largeMs <= 2 * smallMs + NOISE_MS,
   };
 }
 

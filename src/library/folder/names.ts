@@ -35,6 +35,11 @@ export function nameKey(name: string): string {
   return folded.replace(/[^\p{L}\p{M}\p{N}]/gu, '') || folded;
 }
 
+/** Shared by a title and any folder that may have been named after it. */
+export function titleKey(title: string): string {
+  return nameKey(portableName(title));
+}
+
 export function pathKey(path: string): string {
   return path.split('/').map(nameKey).join('/');
 }

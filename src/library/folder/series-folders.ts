@@ -13,12 +13,21 @@ import { BookIndex, commonSeriesName } from './book-index.js';
 import { FolderWalk } from './folder-walk.js';
 import { Book, SeriesFolder } from './folder.entities.js';
 import { LibraryRoot } from './library-root.js';
-import { nameKey, pathKey, portableName } from './names.js';
+import { nameKey, pathKey, portableName, titleKey } from './names.js';
 import { comicIdOf, isOfAnotherSeries, readOwnComicId } from './series-json.js';
+
+interface FolderKeys {
+  title: string;
+  /** Without a copy's number, as in `Title (2)`. */
+  unnumbered: string;
+}
 
 /** Gives each series one folder of its own: the one that it has, else one that it can adopt, else a new one. */
 @Injectable()
 export class SeriesFolders {
+  /** Each new series is compared with every unclaimed folder, and making these keys would be most of that cost. */
+  private readonly folderKeys = new Map<string, FolderKeys>();
+
   constructor(
     private readonly database: Database,
     private readonly root: LibraryRoot,
@@ -96,13 +105,12 @@ export class SeriesFolders {
 
   private async adoptable(series: LibrarySeries): Promise<string | undefined> {
     const titles = [series.title, series.details?.title ?? series.title, ...(series.details?.otherTitles ?? [])];
-    const keys = titles.map((title) => nameKey(portableName(title)));
+    const keys = titles.map(titleKey);
     const matches: { path: string; score: number[] }[] = [];
     for (const path of await this.unclaimed()) {
-      const name = posix.basename(path);
-      const keyOf = (text: string): number => keys.indexOf(nameKey(portableName(text)));
-      const [titleRank, numberedRank] = [keyOf(name), keyOf(name.replace(/ \(\d+\)$/, ''))];
-      if (Math.max(titleRank, numberedRank) < 0) continue;
+      const { title, unnumbered } = this.keysOf(path);
+      const titleRank = keys.indexOf(title);
+      if (titleRank < 0 && !keys.includes(unnumbered)) continue;
       const comicId = await readOwnComicId(this.root.resolve(path));
       if (comicId !== null && isOfAnotherSeries(comicId, series)) continue;
       const isOwn = comicId === comicIdOf(series);
@@ -111,6 +119,15 @@ export class SeriesFolders {
       matches.push({ path, score: [isOwn ? 0 : 1, titleRank, -size] });
     }
     return lowest(matches, ({ score }) => score)?.path;
+  }
+
+  private keysOf(path: string): FolderKeys {
+    const known = this.folderKeys.get(path);
+    if (known) return known;
+    const name = posix.basename(path);
+    const keys = { title: titleKey(name), unnumbered: titleKey(name.replace(/ \(\d+\)$/, '')) };
+    this.folderKeys.set(path, keys);
+    return keys;
   }
 
   private async at({ mangaId, title }: LibrarySeries, path: string): Promise<SeriesFolder> {
