@@ -21,8 +21,7 @@ export class Database implements OnApplicationShutdown {
   /**
    * Runs `work` as one transaction. It must not await another `write`, which could wait for itself.
    * With no `scope` it runs alone. With one, such as a `manga_id`, PostgreSQL runs it beside those of other scopes,
-   * so it must touch only what belongs to that scope, or take more with `tx.lock`. The scopes in use are a `manga_id`,
-   * a listener's id, `scans` and `chapters` for claims, `nightly` for the night's run, and `workers`.
+   * so it must touch only what belongs to that scope, or take more with `tx.lock`. docs/architecture.md lists them.
    */
   async write<Result>(work: (tx: Transaction) => Promise<Result>, scope?: string): Promise<Result> {
     const { result, tx } = await this.engine.transact(async (session) => {

@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import type { BatchState } from '../common/batch-state.js';
-import { badReply, ServiceError } from '../common/service-error.js';
+import { badReply } from '../common/service-error.js';
 import { messageOf } from '../common/text/text.js';
 import { Clock } from '../common/time/clock.js';
 import { Database } from '../database/database.js';
 import { type Sql, sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { UPLOADER, UploaderClient } from '../library/site/uploader.client.js';
-import { PostponedError, ServiceWatch } from '../limits/service-watch.js';
+import { failureOf, PostponedError, ServiceWatch } from '../limits/service-watch.js';
 import { SCRAPER, ScraperClient } from '../sources/scraper/scraper.client.js';
 import { IS_RUNNING, Task } from '../sync/tasks/task.entity.js';
 import { BatchFitness } from './batch-fitness.js';
@@ -200,11 +200,6 @@ export class BatchSteps {
 
 function isUnmoved({ id, status }: BatchJob): Sql {
   return sql`id = ${id} AND status = ${status} AND sync_job_id IS NULL`;
-}
-
-function failureOf(error: unknown): ServiceError['failure'] | undefined {
-  const cause = error instanceof PostponedError ? error.cause : error;
-  return cause instanceof ServiceError ? cause.failure : undefined;
 }
 
 /** A retry keeps a ZIP that exists, and this is how the uploader says that it does not. */

@@ -35,6 +35,12 @@ export class PostponedError extends Error {
   }
 }
 
+/** What a service did wrong, whether or not the work was postponed for it. */
+export function failureOf(error: unknown): ServiceFailure | undefined {
+  const cause = error instanceof PostponedError ? error.cause : error;
+  return cause instanceof ServiceError ? cause.failure : undefined;
+}
+
 /** Learns from every call whether its services are up, and places and lifts holds on them. */
 @Injectable()
 export class ServiceWatch {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { FinalError, type Service, ServiceError } from '../../common/service-error.js';
+import { FinalError, type Service } from '../../common/service-error.js';
 import { messageOf } from '../../common/text/text.js';
 import { Clock, MINUTE_MS } from '../../common/time/clock.js';
 import { persistently } from '../../common/work/persistently.js';
@@ -10,7 +10,7 @@ import { Library, type LibraryChapter, type LibrarySeries, type StagedChapter } 
 import { DomainLimits, type Limits } from '../../limits/domain-limits.js';
 import { PUBLISHING } from '../../limits/hold.entity.js';
 import { Holds } from '../../limits/holds.js';
-import { PostponedError, ServiceWatch } from '../../limits/service-watch.js';
+import { failureOf, PostponedError, ServiceWatch } from '../../limits/service-watch.js';
 import { type Archive, UnusableArchiveError } from '../../sources/source.js';
 import { Sources } from '../../sources/sources.js';
 import { LibraryViews } from '../series/library-views.js';
@@ -181,8 +181,7 @@ export class Pipeline {
   /** A commit that failed may have taken effect all the same. Gives the chapter's id if it has. */
   private async learnOutcome(attempt: Attempt, error: unknown): Promise<string> {
     const setback = setbackFrom(error, attempt.signal);
-    const cause = error instanceof PostponedError ? error.cause : error;
-    const hadNoEffect = cause instanceof FinalError || (cause instanceof ServiceError && cause.failure.hadNoEffect);
+    const hadNoEffect = error instanceof FinalError || failureOf(error)?.hadNoEffect;
     if (hadNoEffect || attempt.task.replaces) throw new SetbackError({ ...setback, commitState: 'none' });
 
     const found = await this.find(attempt).catch(() => undefined);
