@@ -10,6 +10,8 @@ export interface Mention {
   digits: string;
   /** The label, if it stands before the number. */
   prefix: string;
+  /** The label, if it stands after the number. */
+  suffix: string;
   /** All the text before the number and its label. */
   before: string;
   /** The part of `before` that follows the previous mention. */
@@ -43,6 +45,7 @@ export function findMentions(foldedText: string): Mention[] {
       number: opensRange(Number(digits), prefix, after) ? 'range' : number,
       digits,
       prefix: prefix?.text ?? '',
+      suffix: suffix?.text ?? '',
       before: text.slice(0, start),
       gap: text.slice(previousEnd, start),
       after,

@@ -8,6 +8,9 @@ const AT_END = new RegExp(String.raw`${SIDE_WORD}[\p{P} ]{0,4}[第제]? ?$`, 'u'
 const AS_HEADING = new RegExp(String.raw`^[${SERIES_MARK}\p{P} ]{0,6}${SIDE_WORD} ?[:\])-]`, 'u');
 const MILESTONE = new RegExp(`^ ?${anyWord(MILESTONE_WORDS)}`, 'u');
 
+const ONLY_SIDE_WORD = new RegExp(String.raw`^ ${SIDE_WORD}(?: ?\p{P}|$)`, 'u');
+const ENGLISH_ORDINAL = /^(?:st|nd|rd|th) /;
+
 /** Few side stories run longer, so a higher number after a side story's count belongs to the main story. */
 const MAX_SIDE_STORY_CHAPTERS = 9;
 
@@ -22,7 +25,7 @@ export function endsWithSideWord(text: string): boolean {
 /** Whether the number counts side stories or their chapters: "Extra 2", "Side Story Chapter 3". */
 export function isSideCount(mention: Mention, previous: Mention | undefined): boolean {
   if (mention.kind === 'side') return true;
-  if (!mention.prefix && MILESTONE.test(mention.after)) return true;
+  if (isMilestone(mention)) return true;
   // A fraction places the entry in the main story: "Bonus Chapter 12.5".
   if (/[.,]\d/.test(mention.digits)) return false;
   if (previous?.kind === 'side') {
@@ -30,4 +33,10 @@ export function isSideCount(mention: Mention, previous: Mention | undefined): bo
     return continuesCount && Number(mention.digits) <= MAX_SIDE_STORY_CHAPTERS;
   }
   return endsWithSideWord(mention.gap) || (previous === undefined && AS_HEADING.test(mention.gap));
+}
+
+/** An entry about a chapter, and not that chapter: "100화 기념", "100th Episode Special". */
+function isMilestone({ prefix, suffix, after }: Mention): boolean {
+  if (prefix) return false;
+  return MILESTONE.test(after) || (ENGLISH_ORDINAL.test(suffix) && ONLY_SIDE_WORD.test(after));
 }
