@@ -6,7 +6,7 @@ import { Clock } from '../common/time/clock.js';
 import { Database } from '../database/database.js';
 import { type Sql, sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
-import { UPLOADER, UploaderClient } from '../library/site/uploader.client.js';
+import { isAboutLostZip, UPLOADER, UploaderClient } from '../library/site/uploader.client.js';
 import { failureOf, PostponedError, ServiceWatch } from '../limits/service-watch.js';
 import { SCRAPER, ScraperClient } from '../sources/scraper/scraper.client.js';
 import { IS_RUNNING, Task } from '../sync/tasks/task.entity.js';
@@ -200,9 +200,4 @@ export class BatchSteps {
 
 function isUnmoved({ id, status }: BatchJob): Sql {
   return sql`id = ${id} AND status = ${status} AND sync_job_id IS NULL`;
-}
-
-/** A retry keeps a ZIP that exists, and this is how the uploader says that it does not. */
-function isAboutLostZip(error: string | null | undefined): boolean {
-  return error?.startsWith('Failed to download ZIP') ?? false;
 }

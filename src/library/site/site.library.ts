@@ -13,7 +13,7 @@ import {
   type StagedChapter,
 } from '../library.js';
 import { BACKEND, BACKEND_CREATE, BackendClient } from './backend.client.js';
-import { type Upload, UPLOADER, UploaderClient } from './uploader.client.js';
+import { isAboutLostZip, type Upload, UPLOADER, UploaderClient } from './uploader.client.js';
 
 /** A reading site: the uploader stores a chapter's images, and the backend then shows it to readers. */
 @Injectable()
@@ -78,7 +78,7 @@ export class SiteLibrary extends Library {
     try {
       return await this.uploader.upload({ zip_url: zipUrl, manga_id: mangaId, chapter_number: number }, signal);
     } catch (cause) {
-      if (!(cause instanceof ServiceError) || !cause.failure.detail?.startsWith('Failed to download ZIP')) throw cause;
+      if (!(cause instanceof ServiceError) || !isAboutLostZip(cause.failure.detail)) throw cause;
       if ('url' in archive) throw new UnusableArchiveError(cause.message, { cause });
       // Our own archive is still here, so fetching it again would only trouble the source.
       throw cause.with({ detail: `${cause.failure.detail}. Check that the uploader can reach API_URL.` });

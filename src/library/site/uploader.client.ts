@@ -25,6 +25,11 @@ export interface BatchUpload {
   default_release_date?: string;
 }
 
+/** The uploader has no code for a ZIP that it could not fetch, only these words. */
+export function isAboutLostZip(error: string | null | undefined): boolean {
+  return error?.startsWith('Failed to download ZIP') ?? false;
+}
+
 @Injectable()
 export class UploaderClient {
   private readonly keys: Rotation;
