@@ -22,7 +22,8 @@ async function soak(run, options) {
   const reporter = setInterval(report, REPORT_EVERY_MS);
   await Promise.all([workload.run(() => killer.caughtUp()), killer.run()]).finally(() => clearInterval(reporter));
 
-  log('The faults stop, and the operator retries what failed.');
+  const { deliveries } = await run.operator.queue();
+  log(`The faults stop, and the operator retries what failed. Deliveries still owed: ${deliveries}.`);
   faults.isOn = false;
   await settle(run);
 

@@ -1,7 +1,8 @@
 import { Global, Module } from '@nestjs/common';
 import { Courier } from './courier.js';
 import { Events } from './events.js';
+import { Outbox } from './outbox.js';
 
 @Global()
-@Module({ providers: [Events, Courier], exports: [Events] })
+@Module({ providers: [Events, Courier, Outbox], exports: [Events] })
 export class EventsModule {}

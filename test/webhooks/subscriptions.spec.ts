@@ -9,7 +9,7 @@ import { startApp, startWithUpstream } from '../support/app.js';
 import { serve } from '../support/http.js';
 import { startProcess } from '../support/process.js';
 import { is, range, startUpstream } from '../support/upstream.js';
-import { callsTo, failCalls, heal, moment, until, untilCalls, world } from '../support/world.js';
+import { callsTo, failCalls, heal, holdCalls, moment, until, untilCalls, world } from '../support/world.js';
 import { signatureOf } from './signature.js';
 
 const ROUTE = '/webhooks/subscriptions';
@@ -140,9 +140,32 @@ describe('a subscription', () => {
       0,
     ]);
   });
+
+  it('gets no more of a burst once it is removed', async () => {
+    const app = await startApp();
+    const receiver = await subscribe(app);
+    const release = holdCalls(receiver.gets);
+    await announce(app, ['burst'], range(1, 5));
+    await untilCalls(receiver.gets);
+    await app.ok('DELETE', `${ROUTE}/${receiver.id}`);
+    release();
+    await moment();
+    expect(callsTo(receiver.gets)).toHaveLength(1);
+    expect(await app.get(Database).read.count(ListenerState)).toBe(0);
+  });
 });
 
 describe('a receiver in trouble', () => {
+  it('is sent again only that event of a burst which it refused', async () => {
+    const app = await startApp();
+    const receiver = await subscribe(app);
+    failCalls((call) => receiver.gets(call) && call.body.data.chapter_number === 120, { status: 500 }, 1);
+    await announce(app, ['burst'], range(1, 150));
+    expect(await receiver.waitFor(({ pending }) => pending === 0)).toMatchObject({ last_error: null });
+    const numbers = callsTo(receiver.gets).map(({ body }) => body.data.chapter_number);
+    expect(numbers.sort((a, b) => a - b)).toEqual([...range(1, 120), ...range(120, 150)]);
+  });
+
   it('delays no other, and no chapter', async () => {
     const { app, upstream } = await startWithUpstream({ FETCH_TIMEOUT_MS: HOUR_MS });
     const [dead, alive] = [await subscribe(app), await subscribe(app)];

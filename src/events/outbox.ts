@@ -1,0 +1,106 @@
+import { Injectable, Logger } from '@nestjs/common';
+import { FinalError, ServiceError } from '../common/service-error.js';
+import { messageOf } from '../common/text/text.js';
+import { backoffMs } from '../common/time/backoff.js';
+import { Clock, HOUR_MS, MINUTE_MS } from '../common/time/clock.js';
+import { Settings } from '../config/settings.js';
+import { Database } from '../database/database.js';
+import { inChunks, type Sql, sql } from '../database/sql.js';
+import type { Transaction } from '../database/transaction.js';
+import type { Listener } from './listener.js';
+import { Delivery, ListenerState, listenerStateOf } from './outbox.entities.js';
+
+const MIN_PAUSE_MS = 50;
+const MAX_DELIVERY_PAUSE_MS = HOUR_MS;
+const MAX_LISTENER_PAUSE_MS = 5 * MINUTE_MS;
+/** With a write for each call, deliveries would queue behind the chapters' writes and fall ever further behind. */
+const MAX_CALLS_PER_TRIP = 100;
+
+/** What one call to a listener carries. */
+export type Batch = [Delivery, ...Delivery[]];
+
+/** The outcome of some calls in a row, of which only the last can have failed. */
+export interface Trip {
+  delivered: Delivery[];
+  failure?: { batch: Batch; error: unknown };
+}
+
+/** Keeps what each listener is owed, and when it may be called. */
+@Injectable()
+export class Outbox {
+  private readonly logger = new Logger(Outbox.name);
+
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly settings: Settings,
+  ) {}
+
+  /** Null if the listener is owed nothing. */
+  async dueAt({ id, gatherMs = 0 }: Listener): Promise<number | null> {
+    const { read } = this.database;
+    const oldest = await read.value<number>(sql`SELECT MIN(ready_at) FROM deliveries WHERE listener_id = ${id}`);
+    return oldest === null ? null : Math.max(oldest + gatherMs, (await listenerStateOf(read, id)).readyAt);
+  }
+
+  /** The calls to make now. The interval is stored before them, so that it holds across a crash. */
+  take({ id, batchSize = 1, intervalMs = 0 }: Listener): Promise<Batch[]> {
+    return this.database.write(async (tx) => {
+      const now = this.clock.now();
+      const state = await listenerStateOf(tx, id);
+      if (state.readyAt > now) return [];
+      // A batch takes along what is pausing after a failure, or newer events would overtake it.
+      const isDue = batchSize > 1 ? sql`TRUE` : sql`ready_at <= ${now}`;
+      const limit = batchSize > 1 || intervalMs > 0 ? batchSize : MAX_CALLS_PER_TRIP;
+      const owed = await tx.find(Delivery, sql`listener_id = ${id} AND ${isDue} ORDER BY ready_at LIMIT ${limit}`);
+      if (owed.length > 0) await tx.upsert(ListenerState, { ...state, readyAt: now + intervalMs });
+      return [...inChunks(owed, batchSize)] as Batch[];
+    }, id);
+  }
+
+  /** False once its listener has been removed, or another process has delivered it. */
+  isOwed({ listenerId, eventId }: Delivery): Promise<boolean> {
+    return this.database.read.exists(Delivery, sql`listener_id = ${listenerId} AND event_id = ${eventId}`);
+  }
+
+  async record({ id }: Listener, { delivered, failure }: Trip): Promise<void> {
+    const last = failure?.batch.at(-1) ?? delivered.at(-1);
+    if (!last) return;
+    await this.database.write(async (tx) => {
+      const now = this.clock.nowIso();
+      const state = await listenerStateOf(tx, id);
+      const arrival = delivered.length > 0 ? { failures: 0, lastError: null, lastDeliveredAt: now } : {};
+      await tx.update(ListenerState, state, { ...arrival, lastTriedAt: now, lastEventType: last.event.type });
+      for (const where of matching(id, delivered)) await tx.removeWhere(Delivery, where);
+      if (failure) await this.recordFailure(tx, state, failure.batch, failure.error);
+    }, id);
+  }
+
+  /** The listener pauses, so that a dead one is not called for each event. So does the event, which may be the cause. */
+  private async recordFailure(tx: Transaction, state: ListenerState, batch: Batch, error: unknown): Promise<void> {
+    const { listenerId } = state;
+    const now = this.clock.now();
+    const firstPauseMs = Math.max(this.settings.retryDelayMs, MIN_PAUSE_MS);
+    const askedForMs = error instanceof ServiceError ? (error.failure.retryAfterMs ?? 0) : 0;
+    const pauseMs = Math.max(askedForMs, backoffMs(firstPauseMs, state.failures + 1, MAX_LISTENER_PAUSE_MS));
+    await tx.update(ListenerState, state, {
+      failures: state.failures + 1,
+      lastError: messageOf(error),
+      readyAt: Math.max(state.readyAt, now + pauseMs),
+    });
+
+    const fewestFailures = batch.reduce((fewest, { failures }) => Math.min(fewest, failures), Infinity);
+    const readyAt = now + backoffMs(firstPauseMs, fewestFailures + 1, MAX_DELIVERY_PAUSE_MS);
+    for (const where of matching(listenerId, batch)) {
+      if (error instanceof FinalError) await tx.removeWhere(Delivery, where);
+      else await tx.run(sql`UPDATE deliveries SET failures = failures + 1, ready_at = ${readyAt} WHERE ${where}`);
+    }
+    const expired = await tx.removeWhere(Delivery, sql`listener_id = ${listenerId} AND expires_at < ${now}`);
+    if (expired > 0) this.logger.warn(`Gave up ${expired} event(s) that ${listenerId} did not take for a day.`);
+  }
+}
+
+function matching(listenerId: string, deliveries: Delivery[]): Sql[] {
+  const eventIds = deliveries.map(({ eventId }) => eventId);
+  return [...inChunks(eventIds)].map((chunk) => sql`listener_id = ${listenerId} AND event_id IN (${chunk})`);
+}
