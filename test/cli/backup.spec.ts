@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chownSync, copyFileSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from '@jest/globals';
 import Sqlite from 'better-sqlite3';
@@ -6,9 +6,10 @@ import { startProcess } from '../support/process.js';
 import { range } from '../support/upstream.js';
 import { startWordPressSite } from '../support/wordpress.js';
 import { until, world } from '../support/world.js';
-import { Shell } from './shell.js';
+import { preloading, Shell } from './shell.js';
 
 const BATCH = 20;
+const itAsRoot = process.getuid?.() === 0 ? it : it.skip;
 
 async function setUp() {
   const server = await startProcess({ DATABASE_URL: '', PRIVATE_SOURCE_HOSTS: '127.0.0.2' });
@@ -27,6 +28,8 @@ function change(path, statement) {
   database.exec(statement);
   database.close();
 }
+
+const withHole = (bytes) => Buffer.from(bytes).fill(7, bytes.length - 8192, bytes.length - 4096);
 
 describe('backup and restore', () => {
   it('restores whole a backup that was taken under load', async () => {
@@ -90,7 +93,7 @@ describe('backup and restore', () => {
     writeFileSync(shell.path('packed'), gzipSync(good));
     writeFileSync(shell.path('cut'), good.subarray(0, good.length / 2));
     writeFileSync(shell.path('clipped'), good.subarray(0, -1));
-    writeFileSync(shell.path('holed'), Buffer.from(good).fill(7, good.length - 8192, good.length - 4096));
+    writeFileSync(shell.path('holed'), withHole(good));
     change(shell.path('foreign'), 'CREATE TABLE notes (text)');
     copyFileSync(shell.path('good.db'), shell.path('newer'));
     change(shell.path('newer'), `INSERT INTO scraper_worker_migrations (timestamp, name) VALUES (1, 'Future')`);
@@ -125,6 +128,46 @@ describe('backup and restore', () => {
       expect((await shell.json('backup', file, '--force')).error).toContain('the database itself');
     }
     expect((await new Shell().json('backup', 'copy.db')).error).toContain('There is no database');
+  });
+
+  it('does not replace a good backup with the copy of a damaged database', async () => {
+    const { server, shell, addBatch } = await setUp();
+    await addBatch();
+    await server.stop();
+    await shell.run('backup', 'good.db');
+    const good = readFileSync(shell.path('good.db'));
+    writeFileSync(shell.path('data', 'scraper.db'), withHole(good));
+
+    const result = await shell.json('backup', 'good.db', '--force');
+    expect(result).toEqual({ code: 1, error: expect.stringContaining('it is damaged') });
+    expect(readFileSync(shell.path('good.db')).equals(good)).toBe(true);
+  });
+
+  it('leaves the database its latest changes if it cannot be replaced', async () => {
+    const { server, shell, addBatch, total } = await setUp();
+    await shell.run('backup', 'copy.db');
+    await addBatch();
+    await server.stop('SIGKILL');
+
+    // As when a container has the file itself mounted.
+    const nodeOptions = preloading(`import files from 'node:fs/promises';
+      import { syncBuiltinESMExports } from 'node:module';
+      const { rename } = files;
+      files.rename = (from, to) => (to.endsWith('scraper.db') ? Promise.reject(new Error('EBUSY')) : rename(from, to));
+      syncBuiltinESMExports();`);
+    const result = await shell.start(['restore', 'copy.db'], { nodeOptions }).ended;
+    expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining('was not replaced') });
+    await server.start();
+    expect(await total()).toBe(BATCH);
+  });
+
+  itAsRoot("gives the new database and the old one to the server's user after sudo", async () => {
+    const { server, shell } = await setUp();
+    await shell.run('backup', 'copy.db');
+    await server.stop('SIGKILL');
+    chownSync(shell.path('data', 'scraper.db'), 1234, 1234);
+    const { database, previous } = await shell.json('restore', 'copy.db');
+    expect([database, previous, `${previous}-wal`].map((path) => statSync(path).uid)).toEqual([1234, 1234, 1234]);
   });
 
   it("points to PostgreSQL's own tools", async () => {

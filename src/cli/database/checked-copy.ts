@@ -1,12 +1,12 @@
 import { createReadStream, existsSync } from 'node:fs';
-import { chmod, open, rm } from 'node:fs/promises';
+import { chmod, open } from 'node:fs/promises';
 import Sqlite from 'better-sqlite3';
 import { saveStream, writePart } from '../../common/files/files.js';
 import { StartupError } from '../../common/startup-error.js';
 import { codeOf, messageOf } from '../../common/text/text.js';
 import { CommandError } from '../exit-codes.js';
 import { type DatabaseFacts, inspectDatabase } from './inspect-database.js';
-import { COMPANION_ENDINGS, realPathOf } from './sqlite-files.js';
+import { realPathOf, removeDatabase } from './sqlite-files.js';
 
 const SQLITE_START = 'SQLite format 3\0';
 const DAMAGED = 'it is damaged or cut short';
@@ -32,7 +32,7 @@ const MISTAKES = [
   },
 ];
 
-export interface CheckedCopy extends DatabaseFacts {
+interface CheckedCopy extends DatabaseFacts {
   path: string;
 }
 
@@ -50,16 +50,12 @@ export async function makeCheckedCopy(file: string, folder: string): Promise<Che
     if (hasLog) await saveStream(createReadStream(log), `${path}-wal`);
     return { path, ...settleAndInspect(path, file) };
   } catch (error) {
-    if (path) await removeCopy(path);
+    if (path) await removeDatabase(path);
     if (error instanceof StartupError) throw error;
     const isDamage = /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '');
     const reason = isDamage ? DAMAGED : messageOf(error);
     throw new CommandError(`${file} cannot be restored: ${reason}. Nothing was changed.`);
   }
-}
-
-export async function removeCopy(path: string): Promise<void> {
-  for (const ending of ['', ...COMPANION_ENDINGS]) await rm(path + ending, { force: true });
 }
 
 async function readHeader(file: string): Promise<Buffer> {

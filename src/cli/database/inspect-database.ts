@@ -23,9 +23,13 @@ export function inspectDatabase(connection: Sqlite.Database, name: string): Data
 
   const columns = column(`SELECT name FROM pragma_table_info('manga_registry')`);
   if (!SERIES_COLUMNS.every((one) => columns.includes(one))) throw new Error(`it is not a ${PRODUCT_NAME} database`);
-  const [verdict = ''] = column('PRAGMA integrity_check(1)');
-  if (verdict !== 'ok') throw new Error(`it is damaged (${oneLine(verdict, 200)})`);
+  assertUndamaged(connection);
 
   const [series] = column('SELECT COUNT(*) FROM manga_registry');
   return { series: Number(series), needsUpgrade: applied.length < MIGRATIONS.length };
+}
+
+export function assertUndamaged(connection: Sqlite.Database): void {
+  const verdict = String(connection.pragma('integrity_check(1)', { simple: true }));
+  if (verdict !== 'ok') throw new Error(`it is damaged (${oneLine(verdict, 200)})`);
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { chown, copyFile, mkdir, open, rm, stat } from 'node:fs/promises';
+import { chown, copyFile, mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { finishPart } from '../../common/files/files.js';
 import { ensureWritableFolder } from '../../common/files/storage-errors.js';
@@ -9,8 +9,15 @@ import { Settings } from '../../config/settings.js';
 import { backupFolderOf } from '../../database/sqlite-backup.js';
 import type { Invocation, Outcome } from '../command.js';
 import { CommandError, EXIT } from '../exit-codes.js';
-import { makeCheckedCopy, removeCopy } from './checked-copy.js';
-import { COMPANION_ENDINGS, isSameFile, JOURNAL_ENDINGS, lockUnlessInUse, realPathOf } from './sqlite-files.js';
+import { makeCheckedCopy } from './checked-copy.js';
+import {
+  COMPANION_ENDINGS,
+  isSameFile,
+  JOURNAL_ENDINGS,
+  lockUnlessInUse,
+  realPathOf,
+  removeDatabase,
+} from './sqlite-files.js';
 
 const ROOT_UID = 0;
 
@@ -29,7 +36,7 @@ export async function run({ operands: [typed = ''], output }: Invocation): Promi
   try {
     previous = await replace(database, copy.path, backupFolderOf(databasePath));
   } catch (error) {
-    await removeCopy(copy.path);
+    await removeDatabase(copy.path);
     throw error instanceof CommandError ? error : new CommandError(`${database} was not replaced: ${messageOf(error)}`);
   }
 
@@ -48,14 +55,29 @@ async function replace(database: string, copy: string, backupFolder: string): Pr
   if (!lock) throw new CommandError(`A server is using ${database}. Stop it, and restore again. Nothing was changed.`);
   try {
     const previous = existsSync(database) ? await keepAside(database, backupFolder) : null;
-    await handOver([copy, `${database}.lock`, backupFolder], previous ? database : dirname(database));
-    // Left in place, the old database's journal would be applied to the new one.
-    for (const ending of COMPANION_ENDINGS) await rm(database + ending, { force: true });
-    await finishPart(copy, database);
+    const kept = previous ? ['', ...JOURNAL_ENDINGS].map((ending) => previous + ending) : [];
+    await handOver([copy, `${database}.lock`, backupFolder, ...kept], previous ? database : dirname(database));
+    await swapIn(copy, database);
     return previous;
   } finally {
     lock.close();
   }
+}
+
+/** The old journal must be gone before the new file is there, and back if the old file stays: it has its latest changes. */
+async function swapIn(copy: string, database: string): Promise<void> {
+  const moved: string[] = [];
+  try {
+    for (const path of COMPANION_ENDINGS.map((ending) => database + ending).filter(existsSync)) {
+      await rename(path, `${path}.old`);
+      moved.push(path);
+    }
+    await finishPart(copy, database);
+  } catch (error) {
+    for (const path of moved) await rename(`${path}.old`, path);
+    throw error;
+  }
+  for (const path of moved) await rm(`${path}.old`);
 }
 
 /** Byte for byte and with its journal, since it may be too damaged for SQLite to copy. */

@@ -1,4 +1,5 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { StartupError } from '../../common/startup-error.js';
 import { lockDatabase } from '../../database/open-sqlite.js';
 
@@ -15,6 +16,10 @@ export function isSameFile(path: string, otherPath: string): boolean {
   if (!existsSync(path) || !existsSync(otherPath)) return path === otherPath;
   const [one, other] = [statSync(path, { bigint: true }), statSync(otherPath, { bigint: true })];
   return one.dev === other.dev && one.ino === other.ino;
+}
+
+export async function removeDatabase(path: string): Promise<void> {
+  for (const ending of ['', ...COMPANION_ENDINGS]) await rm(path + ending, { force: true });
 }
 
 /** Null while a server has the database. */

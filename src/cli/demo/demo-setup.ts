@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { ensureWritableFolder } from '../../common/files/storage-errors.js';
 import { DAY_MS } from '../../common/time/clock.js';
 import { Settings } from '../../config/settings.js';
-import { lockUnlessInUse } from '../database/sqlite-files.js';
+import { lockUnlessInUse, removeDatabase } from '../database/sqlite-files.js';
 import { CommandError } from '../exit-codes.js';
 import { listeningProblem } from '../listening-problem.js';
 import { LOOPBACK } from './sample-site.js';
@@ -41,9 +41,8 @@ export async function clearEarlierRun({ databasePath, dataFolder, libraryPath }:
   const lock = lockUnlessInUse(databasePath);
   if (!lock) throw new CommandError(`A demo is already running in ${dataFolder}. Stop it first.`);
   try {
-    const databaseFiles = ['', '-wal', '-shm'].map((ending) => databasePath + ending);
-    const sampleFolders = SAMPLES.map(({ title }) => join(libraryPath, title));
-    for (const path of [...databaseFiles, ...sampleFolders]) await rm(path, { recursive: true, force: true });
+    await removeDatabase(databasePath);
+    for (const { title } of SAMPLES) await rm(join(libraryPath, title), { recursive: true, force: true });
   } finally {
     lock.close();
   }
