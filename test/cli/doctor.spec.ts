@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
+import Sqlite from 'better-sqlite3';
 import { listFiles } from '../support/files.js';
 import { serve } from '../support/http.js';
 import { startProcess } from '../support/process.js';
@@ -31,7 +32,7 @@ describe('doctor', () => {
       failed: [expect.stringContaining('PORT'), expect.stringContaining('START_PAUSED')],
     });
     const shell = new Shell(ANY_PORT);
-    writeFileSync(shell.path('.env'), 'LIBARY_PATH=comics\nLOG_LEVEL=warn');
+    writeFileSync(shell.path('.env'), 'LIBARY_PATH=comics\nLOG_LEVEL=warn\nPUBLISH_ADDRESS=::\nPOSTGRES_PASSWORD=x');
     const { code, warnings } = await examine(shell);
     expect(code).toBe(0);
     expect(warnings.filter((one) => one.startsWith('Settings'))).toEqual([expect.stringContaining('LIBRARY_PATH?')]);
@@ -63,6 +64,31 @@ describe('doctor', () => {
     const { env } = await startUpstream(world);
     const asSite = new Shell({ ...ANY_PORT, ...env }, server.folder);
     expect((await examine(asSite)).failed).toEqual([expect.stringContaining('SWITCH_LIBRARY')]);
+  });
+
+  it("knows that an older worker's series need a site library", async () => {
+    const shell = new Shell(ANY_PORT);
+    shell.makeFolder('data');
+    new Sqlite(shell.path('data', 'scraper.db'))
+      .exec(readFileSync(new URL('../fixtures/older-worker.sql', import.meta.url), 'utf8'))
+      .exec(
+        `INSERT INTO manga_registry (id, manga_id, manga_url, source_domain, manga_slug, series_title)
+        VALUES ('1', '1', 'https://comics.example/a', 'comics.example', 'a', 'A')`,
+      )
+      .close();
+    expect((await examine(shell)).failed).toEqual([expect.stringContaining('synced to a site library')]);
+
+    const { env } = await startUpstream(world);
+    const { code, passed } = await examine(new Shell({ ...ANY_PORT, ...env }, shell.folder));
+    expect(code).toBe(0);
+    expect(passed.join()).toContain('upgrades it');
+  });
+
+  it("doubts an API whose 404 is a web page, but not the API's own 404", async () => {
+    const { env } = await startUpstream(world);
+    world.fault = ({ service }) => ({ backend: { status: 404, body: '<h1>Not found</h1>' } })[service];
+    const { warnings } = await examine(new Shell({ ...ANY_PORT, ...env }));
+    expect(warnings.filter((one) => one.includes('web page'))).toEqual([expect.stringContaining('BACKEND_API_URL')]);
   });
 
   it('asks each service with GET only, and names the setting to mend', async () => {

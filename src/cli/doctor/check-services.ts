@@ -1,5 +1,5 @@
 import { HttpClient } from '../../common/http/http-client.js';
-import { ServiceError } from '../../common/service-error.js';
+import type { HttpRequest, Refusal } from '../../common/http/http-types.js';
 import { messageOf } from '../../common/text/text.js';
 import { Clock } from '../../common/time/clock.js';
 import type { Settings } from '../../config/settings.js';
@@ -29,16 +29,30 @@ export async function checkServices(settings: Settings): Promise<Finding[]> {
 
 /** @throws if there is no answer at all. */
 async function ask(http: HttpClient, { name, url, key }: Probe, timeoutMs: number): Promise<Answer> {
-  const request = { service: { key: name, name: url.host }, url, timeoutMs, headers: key?.headers };
+  let refusal: Refusal | undefined;
+  const request: HttpRequest = {
+    service: { key: name, name: url.host },
+    url,
+    timeoutMs,
+    headers: key?.headers,
+    secrets: key && [key.value],
+    followRedirects: false,
+    // The error has no headers.
+    explainRefusal(given, error) {
+      refusal = given;
+      return error;
+    },
+  };
   try {
-    return await http.send({ ...request, secrets: key && [key.value], followRedirects: false }, ({ status, headers }) =>
-      Promise.resolve({ status, isWebPage: headers['content-type']?.includes('html') ?? false }),
-    );
+    return await http.send(request, (reply) => Promise.resolve(toAnswer(reply)));
   } catch (error) {
-    const status = error instanceof ServiceError ? error.failure.status : undefined;
-    if (status === undefined) throw error;
-    return { status, isWebPage: false };
+    if (!refusal) throw error;
+    return toAnswer(refusal);
   }
+}
+
+function toAnswer({ status, headers }: Pick<Refusal, 'status' | 'headers'>): Answer {
+  return { status, isWebPage: headers['content-type']?.includes('html') ?? false };
 }
 
 function judge(probe: Probe, { status, isWebPage }: Answer): Finding {
@@ -55,7 +69,13 @@ function judge(probe: Probe, { status, isWebPage }: Answer): Finding {
     return warning(name, `${url.host} redirects (${status}).`, `Set ${setting} to the address that it redirects to.`);
   }
   if (isWebPage && expectsJson) {
-    return failed(name, `${url.host} answered with a web page.`, `Set ${setting} to the address of its API.`);
+    const remedy = `Set ${setting} to the address of its API`;
+    if (status < 300) return failed(name, `${url.host} answered with a web page.`, `${remedy}.`);
+    return warning(
+      name,
+      `${url.host} answered ${status} with a web page.`,
+      `${remedy}, unless a proxy made that page.`,
+    );
   }
   return ok(name, [`${url.host} answers.`, caveat].filter(Boolean).join(' '));
 }

@@ -6,10 +6,12 @@ import { failed, type Finding, ok, warning } from './finding.js';
 
 const NAME = 'Settings';
 const MAX_TYPING_ERRORS = 3;
+/** Docker Compose reads these from the same file. */
+const COMPOSE_NAMES = ['PUBLISH_ADDRESS', 'POSTGRES_PASSWORD'];
 
 /** There are no settings if any is bad. */
 export function checkSettings(): { findings: Finding[]; settings?: Settings } {
-  const knownNames = new Set<string>();
+  const knownNames = new Set(COMPOSE_NAMES);
   try {
     const settings = Settings.from(noting(readEnvironment(), knownNames));
     const warnings = [...unknownNames(knownNames), ...doubtsAbout(settings)];

@@ -41,17 +41,17 @@ function examine(path: string, settings: Settings): Finding {
     if (isEmpty) return ok(NAME, `${path} is empty, and will be set up at the next start.`);
 
     const { series, needsUpgrade } = inspectDatabase(connection, path);
+    const mismatch = series > 0 && libraryMismatch(connection, settings);
+    if (mismatch) return mismatch;
     const sound = `${path} is sound, with ${series} series.`;
-    if (needsUpgrade) return ok(NAME, `${sound} The next start backs it up and upgrades it.`);
-    return (series > 0 ? libraryMismatch(connection, settings) : undefined) ?? ok(NAME, sound);
+    return ok(NAME, needsUpgrade ? `${sound} The next start backs it up and upgrades it.` : sound);
   } finally {
     connection.close();
   }
 }
 
 function libraryMismatch(connection: Sqlite.Database, { backendUrl, switchLibrary }: Settings): Finding | undefined {
-  const query = `SELECT value ->> '$' FROM stored_values WHERE name = 'library_kind'`;
-  const before = connection.prepare<[], string>(query).pluck().get();
+  const before = libraryKindOf(connection);
   const now = backendUrl ? 'site' : 'folder';
   if (before === undefined || before === now || switchLibrary) return undefined;
   return failed(
@@ -59,4 +59,11 @@ function libraryMismatch(connection: Sqlite.Database, { backendUrl, switchLibrar
     `Its series were synced to a ${before} library, but the settings name a ${now} library.`,
     'Check UPLOADER_BASE_URL and BACKEND_API_URL, or set SWITCH_LIBRARY=true for one start to change over.',
   );
+}
+
+function libraryKindOf(connection: Sqlite.Database): string | undefined {
+  const value = (query: string): string | undefined => connection.prepare<[], string>(query).pluck().get();
+  // An older worker has no such table, and publishes only to a site.
+  if (!value(`SELECT name FROM sqlite_master WHERE name = 'stored_values'`)) return 'site';
+  return value(`SELECT value ->> '$' FROM stored_values WHERE name = 'library_kind'`);
 }
