@@ -1,10 +1,10 @@
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
 import { readLibrary, samePages, strayFiles } from '../support/files.js';
 import { startMangaDex } from '../support/mangadex.js';
 import { range, startUpstream } from '../support/upstream.js';
 import { startWordPressSite } from '../support/wordpress.js';
-import { callsTo, failCalls, heal, holdCalls, until, untilCalls, world } from '../support/world.js';
+import { callsTo, failCalls, heal, holdCalls, moment, until, untilCalls, world } from '../support/world.js';
 import { preloading, Shell } from './shell.js';
 
 const isImage = ({ path }) => path.endsWith('.png');
@@ -88,6 +88,24 @@ describe('sync', () => {
         { outcome: 'complete', fetched: [1, 2] },
       ],
     });
+  });
+
+  it('replaces the lost cover of one series although another is stuck', async () => {
+    const { series, shell, args } = await setUp([1]);
+    const cover = shell.path('comics', 'Salt and Crow', 'cover.png');
+    await shell.run(...args);
+    rmSync(cover);
+
+    const other = await startWordPressSite(world, { theme: 'madara', host: '127.0.0.3' });
+    failCalls(({ service }) => service === 'site:127.0.0.3', tooManyRequests(3600));
+    const isCover = ({ url }) => url.href === series.coverUrl;
+    const release = holdCalls(isCover);
+    const running = shell.start([...args, `${other.origin}/manga/moss/`]);
+    await untilCalls(isCover, 2);
+    await moment();
+    release();
+    expect((await running.ended).code).toBe(3);
+    expect(existsSync(cover)).toBe(true);
   });
 
   it('exits with 3 if the site cannot be reached at all', async () => {

@@ -73,8 +73,7 @@ export class SyncRun {
     for (;;) {
       this.standings = await this.look();
       const open = this.standings.filter(({ hasEnded }) => !hasEnded);
-      // A scan writes the cover and series.json after its series has come to rest.
-      const isOver = open.length > 0 ? open.every(({ stuckAt }) => stuckAt) : this.dispatcher.running('scans') === 0;
+      const isOver = open.every(({ stuckAt }) => stuckAt) && !(await this.isWritingCovers());
       if (isOver || interruption.aborted) return;
       this.show(open);
       await sleep(LOOK_INTERVAL_MS);
@@ -104,6 +103,12 @@ export class SyncRun {
       }
     }
     return standings;
+  }
+
+  /** A scan writes the cover and series.json after its row is gone, when its series may have come to rest. */
+  private async isWritingCovers(): Promise<boolean> {
+    const listing = await this.database.read.count(Scan, sql`is_running = TRUE`);
+    return this.dispatcher.running('scans') > listing;
   }
 
   private show(open: readonly Standing[]): void {
