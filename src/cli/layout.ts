@@ -40,7 +40,7 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** Text from a source or a server must not be able to steer the terminal. */
+/** Text from a source or a server must not be able to steer the terminal, or turn the rest of a line around. */
 export function printable(text: string): string {
-  return text.replace(/\p{Cc}+/gu, ' ');
+  return text.replace(/\p{Cc}+/gu, ' ').replace(/\p{Bidi_Control}/gu, '');
 }

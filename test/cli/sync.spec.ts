@@ -164,6 +164,20 @@ describe('sync', () => {
     expect(stdout).not.toContain('saved chapter');
   });
 
+  it("keeps a source's control codes and changes of direction off the terminal", async () => {
+    const { site, shell } = await setUp();
+    const { url } = site.addSeries({ slug: 'odd', title: 'A\x1b[2JB\x9b2JC\u202eD', chapters: [1] });
+    const { stdout } = await shell.run('sync', url);
+    expect(stdout).toContain('fetched 1 chapter');
+    expect(stdout).not.toMatch(/(?!\n)[\p{Cc}\p{Bidi_Control}]/u);
+  });
+
+  it('names TMPDIR if it cannot be used', async () => {
+    const { shell, args } = await setUp([1], { TMPDIR: 'absent' });
+    const stderr = expect.stringMatching(/^[^\n]*TMPDIR[^\n]*\n$/);
+    expect(await shell.run(...args)).toEqual({ code: 1, stdout: '', stderr });
+  });
+
   it('refuses a --to that is no folder before it asks the site', async () => {
     const { shell, args } = await setUp();
     writeFileSync(shell.path('comics'), '');

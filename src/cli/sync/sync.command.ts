@@ -3,8 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ensureWritableFolder } from '../../common/files/storage-errors.js';
 import { PRODUCT_NAME } from '../../common/product.js';
+import { messageOf } from '../../common/text/text.js';
 import type { Invocation, Outcome } from '../command.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
+import { CommandError, EXIT, type ExitCode } from '../exit-codes.js';
 import { seriesFrom } from '../series-arguments.js';
 import { ProgressDisplay } from './progress-display.js';
 import { describeReport, exitCodeOf } from './series-report.js';
@@ -46,7 +47,11 @@ function watchSignals(): AbortSignal {
 
 /** Removed as the process exits, so that a failure at any step leaves nothing either. */
 function makeScratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), `${PRODUCT_NAME}-sync-`));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  try {
+    const folder = mkdtempSync(join(tmpdir(), `${PRODUCT_NAME}-sync-`));
+    process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+    return folder;
+  } catch (error) {
+    throw new CommandError(`No temporary folder can be made: ${messageOf(error)}. Set TMPDIR to a writable folder.`);
+  }
 }
