@@ -42,6 +42,12 @@ describe('commands for a running server', () => {
     });
   });
 
+  it('shows a pause once, and not as the trouble of a service', async () => {
+    const { code, stdout } = await shellFor(await startApp({ START_PAUSED: true })).run('status');
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/Publishing +paused[^]*Services +all up/);
+  });
+
   it('imports a file or standard input, names bad lines, and lists past one page', async () => {
     const app = await startApp();
     const shell = shellFor(app);

@@ -30,6 +30,8 @@ describe('the command line', () => {
     [['add', 'comics.example/a', '--language', 'English'], '--language must be'],
     [['add', 'comics.example/a', 'comics.example/b', '--title', 'A'], 'one URL only'],
     [['list', '--status', 'done'], '--status must be one of'],
+    [['status', 'https://comics.example/a'], 'not the ID of a series'],
+    [['status', '.'], 'not the ID of a series'],
     [['import', 'a.csv', '--dry-run=false'], 'takes no value'],
     [['backup', 'a.db', 'b.db'], 'does not expect "b.db"'],
   ])('refuses %j with exit code 2, and does nothing', async (args, message) => {

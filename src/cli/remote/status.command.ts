@@ -4,7 +4,7 @@ import type { Overview, SyncingSeries } from '../../dashboard/overview.dto.js';
 import type { ServiceState } from '../../health/service-states.js';
 import type { SeriesDetail } from '../../manga/dto/series-views.js';
 import type { Invocation, Outcome } from '../command.js';
-import { EXIT } from '../exit-codes.js';
+import { EXIT, UsageError } from '../exit-codes.js';
 import { table } from '../layout.js';
 import { findServer } from './find-server.js';
 
@@ -12,10 +12,13 @@ type Row = [label: string, text: string];
 
 export async function run(invocation: Invocation): Promise<Outcome> {
   const { operands, output } = invocation;
-  const server = await findServer(invocation);
   const [id] = operands;
+  if (id && !/^[\w-]+$/.test(id)) {
+    throw new UsageError(`"${id}" is not the ID of a series. The list command shows them.`);
+  }
+  const server = await findServer(invocation);
   if (id) {
-    const series = await server.get<SeriesDetail>(`/manga/${encodeURIComponent(id)}`);
+    const series = await server.get<SeriesDetail>(`/manga/${id}`);
     output.result(series, table(seriesRows(series)));
     return series.status === 'error' ? EXIT.failed : EXIT.ok;
   }
@@ -28,7 +31,9 @@ export async function run(invocation: Invocation): Promise<Outcome> {
 
 function overviewRows(address: string, overview: Overview): Row[] {
   const { idle, scanning, syncing, error } = overview.series;
-  const troubled = [...overview.services, ...overview.held_domains].filter(({ state }) => state !== 'up');
+  // The pause of publishing has a row of its own.
+  const services = overview.services.filter(({ state }) => state !== 'paused');
+  const troubled = [...services, ...overview.held_domains].filter(({ state }) => state !== 'up');
   return [
     ['Server', `${address}, version ${overview.version}, with a ${overview.library} library`],
     ['Publishing', overview.paused ? 'paused' : 'on'],
