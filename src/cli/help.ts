@@ -1,13 +1,8 @@
 import { PRODUCT_NAME } from '../common/product.js';
 import type { Command, Option } from './command.js';
+import { COMMON_OPTIONS } from './commands.js';
 import { EXIT } from './exit-codes.js';
 import { table } from './layout.js';
-
-export const COMMON_OPTIONS: Option[] = [
-  { name: 'json', help: 'Print the result as one JSON document.' },
-  { name: 'help', help: 'Show this text.' },
-  { name: 'version', help: 'Show the version.' },
-];
 
 const EXIT_CODES = [
   [`${EXIT.ok}`, 'Done.'],

@@ -1,8 +1,8 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import type { SettingType } from '../config/setting-reader.js';
 import type { Arguments, Command, Option } from './command.js';
+import { COMMON_OPTIONS } from './commands.js';
 import { UsageError } from './exit-codes.js';
-import { COMMON_OPTIONS } from './help.js';
 
 const SHORT_FORMS: Partial<Record<string, string>> = { h: 'help', v: 'version' };
 

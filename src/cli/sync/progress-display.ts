@@ -8,7 +8,7 @@ const MAX_BARS = 10;
 const USUAL_SIZE = { columns: 80, rows: 24 };
 
 /** A series that still has work to do. */
-export interface ProgressRow {
+interface ProgressRow {
   id: string;
   title: string;
   progress: Progress;
