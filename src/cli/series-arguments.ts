@@ -1,22 +1,16 @@
-import { LANGUAGE_CODE, normaliseLanguage } from '../common/language.js';
 import { MAX_CHAPTER_NUMBER } from '../common/ranges.js';
 import { normaliseSeriesUrl } from '../common/urls.js';
-import { decimal, type SettingType } from '../config/setting-reader.js';
+import { decimal, language } from '../config/setting-reader.js';
 import type { NewSeries } from '../manga/dto/series-input.js';
 import type { Arguments } from './command.js';
 import { UsageError } from './exit-codes.js';
 import { valueOf } from './parse-arguments.js';
 
-const languageCode: SettingType<string> = {
-  accepts: 'a language code such as en or pt-br',
-  parse: (text) => LANGUAGE_CODE.exec(normaliseLanguage(text))?.[0],
-};
-
 /** The series that `URL... --from N --language L` names. All are checked before any is used. */
 export function seriesFrom(args: Arguments): NewSeries[] {
   const options = {
     start_chapter: valueOf(args, 'from', decimal(0, MAX_CHAPTER_NUMBER)),
-    language: valueOf(args, 'language', languageCode),
+    language: valueOf(args, 'language', language),
   };
   return args.operands.map((typed) => {
     const url = normaliseSeriesUrl(typed);

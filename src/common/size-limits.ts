@@ -11,6 +11,7 @@ export interface SizeLimit {
 export const PAGE_BYTES: SizeLimit = { max: 50 * MB, description: 'the limit of 50 MB for a page' };
 export const DOCUMENT_BYTES: SizeLimit = { max: 20 * MB, description: 'the limit of 20 MB for a document' };
 export const CHAPTER_BYTES: SizeLimit = { max: 2048 * MB, description: 'the limit of 2 GB for a chapter' };
+export const IMPORT_BYTES: SizeLimit = { max: 20 * MB, description: '20 MB' };
 export const CHAPTER_PAGES: SizeLimit = { max: 2000, description: 'the limit of 2,000 pages for a chapter' };
 export const SERIES_CHAPTERS: SizeLimit = { max: 20_000, description: 'the limit of 20,000 chapters for a series' };
 

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { CronTime } from 'cron';
+import { LANGUAGE_CODE, normaliseLanguage } from '../common/language.js';
 import { StartupError } from '../common/startup-error.js';
 import { parseHttpUrl } from '../common/urls.js';
 import type { Environment } from './environment.js';
@@ -45,6 +46,11 @@ export function listOf<Value>(item: SettingType<Value>): SettingType<Value[]> {
     },
   };
 }
+
+export const language: SettingType<string> = {
+  accepts: 'a language code such as en or pt-br',
+  parse: (text) => LANGUAGE_CODE.exec(normaliseLanguage(text))?.[0],
+};
 
 export const flag: SettingType<boolean> = {
   accepts: 'true/false, 1/0, yes/no or on/off',

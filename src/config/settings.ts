@@ -1,6 +1,5 @@
 import { isIP } from 'node:net';
 import { dirname, resolve } from 'node:path';
-import { LANGUAGE_CODE, normaliseLanguage } from '../common/language.js';
 import { parseHttpUrl } from '../common/urls.js';
 import type { Environment } from './environment.js';
 import {
@@ -10,6 +9,7 @@ import {
   flag,
   integer,
   key,
+  language,
   listOf,
   oneOf,
   path,
@@ -31,10 +31,6 @@ const host: SettingType<string> = {
 const origin: SettingType<string> = {
   accepts: 'an origin such as https://reader.example',
   parse: (text) => (text === '*' ? text : parseHttpUrl(text)?.origin),
-};
-const language: SettingType<string> = {
-  accepts: 'a language code such as en or pt-br',
-  parse: (text) => LANGUAGE_CODE.exec(normaliseLanguage(text))?.[0],
 };
 const webhookSecret: SettingType<string> = {
   accepts: 'whsec_ followed by at least 16 bytes in base64',

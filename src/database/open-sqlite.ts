@@ -40,7 +40,7 @@ export async function openSqlite(path: string, entities: EntityClass<object>[]):
     lock = lockDatabase(path);
     if (existsSync(path) && needsMigration(path)) {
       const name = `before-upgrade-${new Date().toISOString().replace(/[:.]/g, '-')}.db`;
-      await backUpSqlite(path, join(backupFolderOf(path), name));
+      await backUpSqlite(path, join(backupFolderOf(path), name), { evenIfDamaged: true });
     }
     await writer.initialize();
     await writer.runMigrations({ transaction: 'all' });

@@ -2,19 +2,17 @@ import { randomBytes } from 'node:crypto';
 import type { ReadStream } from 'node:fs';
 import { open, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ConflictException, Injectable, Logger } from '@nestjs/common';
+import { ConflictException, Injectable, InternalServerErrorException, Logger } from '@nestjs/common';
 import { entriesOf, isPartFile, unlessAbsent } from '../common/files/files.js';
 import { Clock, DAY_MS } from '../common/time/clock.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
-import { backupFolderOf, backUpSqlite } from '../database/sqlite-backup.js';
+import { backupFolderOf, backUpSqlite, USE_PG_DUMP } from '../database/sqlite-backup.js';
+import { DamagedDatabaseError } from '../database/sqlite-check.js';
 import { Series } from '../sync/series/series.entity.js';
 
 const NIGHTLY_NAME = /^nightly-\d{4}-\d\d-\d\d\.db$/;
 const NIGHTLY_COPIES_KEPT = 7;
-
-const USE_PG_DUMP =
-  'The data is in PostgreSQL. Back it up with pg_dump, as in: pg_dump --format=custom --file=FILE "$DATABASE_URL"';
 
 @Injectable()
 export class Backups {
@@ -37,7 +35,7 @@ export class Backups {
     const names = (await entriesOf(this.folder)).map((entry) => entry.name);
     // Copies of a database that has been lost and made anew must not push the good ones out.
     if (names.includes(name) || !(await this.database.read.exists(Series))) return;
-    await backUpSqlite(this.settings.databasePath, join(this.folder, name));
+    await this.backUpAs(join(this.folder, name));
     this.logger.log(`Backed the database up as ${name}.`);
 
     const older = names.filter((one) => NIGHTLY_NAME.test(one)).sort();
@@ -48,12 +46,22 @@ export class Backups {
   async download(): Promise<{ stream: ReadStream; length: number }> {
     if (this.settings.databaseUrl) throw new ConflictException(USE_PG_DUMP);
     const path = join(this.folder, `.download-${randomBytes(6).toString('hex')}.part`);
-    await backUpSqlite(this.settings.databasePath, path);
+    await this.backUpAs(path);
     const file = await open(path);
     const { size } = await file.stat();
     // The open file can still be read, and nothing is left if the download is cut.
     await rm(path);
     return { stream: file.createReadStream(), length: size };
+  }
+
+  private async backUpAs(path: string): Promise<void> {
+    try {
+      await backUpSqlite(this.settings.databasePath, path);
+    } catch (cause) {
+      if (!(cause instanceof DamagedDatabaseError)) throw cause;
+      const problem = `The database was not backed up: ${cause.message}. Restore an earlier backup.`;
+      throw new InternalServerErrorException(problem, { cause });
+    }
   }
 
   private async removeIfStale(path: string): Promise<void> {

@@ -11,6 +11,13 @@ import { Series } from './series/series.entity.js';
 
 const LIBRARY_KIND = new StoredValue<string>('library_kind');
 
+export const SWITCH_REMEDY =
+  'Check UPLOADER_BASE_URL and BACKEND_API_URL, or set SWITCH_LIBRARY=true for one start to change over.';
+
+export function describeMismatch(before: string, now: string): string {
+  return `series were synced to a ${before} library, but the settings name a ${now} library.`;
+}
+
 /** With a lost `.env`, a site's whole catalogue would be downloaded into a folder. This refuses to start instead. */
 @Injectable()
 export class LibraryKind implements OnModuleInit {
@@ -28,10 +35,7 @@ export class LibraryKind implements OnModuleInit {
       if (before === now) return;
       const isInUse = before !== undefined && ((await tx.exists(Series)) || (await tx.exists(ChapterRecord)));
       if (isInUse && !this.settings.switchLibrary) {
-        throw new StartupError(
-          `This database's series were synced to a ${before} library, but the settings name a ${now} library. ` +
-            'Check UPLOADER_BASE_URL and BACKEND_API_URL, or set SWITCH_LIBRARY=true for one start to change over.',
-        );
+        throw new StartupError(`This database's ${describeMismatch(before, now)} ${SWITCH_REMEDY}`);
       }
       if (isInUse) await this.forgetLibrary(tx);
       await LIBRARY_KIND.set(tx, now);

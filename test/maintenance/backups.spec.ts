@@ -1,6 +1,7 @@
-import { mkdirSync, readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
+import Sqlite from 'better-sqlite3';
 import { DAY_MS, HOUR_MS } from '../../src/common/time/clock.js';
 import { Backups } from '../../src/maintenance/backups.js';
 import { startApp, startWithUpstream } from '../support/app.js';
@@ -12,6 +13,15 @@ const MANUAL = { manga_url: 'https://comics.example/manga/salt/', auto_sync_enab
 /** Backups are of SQLite, whichever database the other tests use. */
 const onSqlite = () => ({ DATABASE_URL: '', DATABASE_PATH: join(tempFolder(), 'scraper.db') });
 const backupFolderOf = (app) => join(dirname(app.env.DATABASE_PATH), 'backups');
+
+/** A server that does not happen to use the index runs on unaware. */
+function damageIndex(path, name) {
+  const database = new Sqlite(path);
+  const page = database.prepare('SELECT rootpage FROM sqlite_master WHERE name = ?').pluck().get(name);
+  const pageSize = database.pragma('page_size', { simple: true });
+  database.close();
+  writeFileSync(path, readFileSync(path).fill(0, (page - 1) * pageSize, page * pageSize));
+}
 
 describe('a downloaded backup', () => {
   it('taken in the middle of a sync gives a server that finishes it, and doubles nothing', async () => {
@@ -74,5 +84,19 @@ describe('nightly backups', () => {
     }
     for (let night = 0; night < 8; night++) await namesAfter(DAY_MS);
     expect(await namesAfter(DAY_MS)).toEqual(['mine.db', ...range(13, 19).map((day) => `nightly-2026-02-${day}.db`)]);
+  });
+
+  it('are not pushed out by copies of a damaged database, which cannot be downloaded either', async () => {
+    const { app, folder, namesAfter } = await startAtNoon();
+    await app.register(MANUAL);
+    const good = await namesAfter(0);
+    await app.stop();
+    damageIndex(app.env.DATABASE_PATH, 'ix_tasks_series');
+    await app.start();
+
+    await expect(namesAfter(DAY_MS)).rejects.toThrow('not backed up: it is damaged');
+    const { status, json } = await app.call('GET', '/backup');
+    expect([status, json.error]).toEqual([500, expect.stringContaining('it is damaged')]);
+    expect(readdirSync(folder)).toEqual(good);
   });
 });

@@ -1,22 +1,17 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import { messageOf } from '../../common/text/text.js';
 import { readEnvironment } from '../../config/environment.js';
 import { Settings } from '../../config/settings.js';
-import { backUpSqlite } from '../../database/sqlite-backup.js';
+import { backUpSqlite, USE_PG_DUMP } from '../../database/sqlite-backup.js';
 import type { Invocation, Outcome } from '../command.js';
 import { CommandError, EXIT, UsageError } from '../exit-codes.js';
-import { assertUndamaged } from './inspect-database.js';
 import { COMPANION_ENDINGS, isSameFile, JOURNAL_ENDINGS, realPathOf } from './sqlite-files.js';
 
 export async function run({ operands: [typed = ''], switches, output }: Invocation): Promise<Outcome> {
   if (typed === '-' || typed.endsWith('/')) throw new UsageError('backup needs the name of a file, such as copy.db.');
   const { databasePath, databaseUrl } = Settings.from(readEnvironment());
-  if (databaseUrl) {
-    const example = 'pg_dump --format=custom --file=FILE "$DATABASE_URL"';
-    throw new CommandError(`The data is in PostgreSQL. Back it up with pg_dump, as in: ${example}`);
-  }
+  if (databaseUrl) throw new CommandError(USE_PG_DUMP);
   if (!existsSync(databasePath)) {
     throw new CommandError(`There is no database at ${databasePath}. Use the server's folder, or set DATABASE_PATH.`);
   }
@@ -24,23 +19,12 @@ export async function run({ operands: [typed = ''], switches, output }: Invocati
   const file = resolve(typed);
   assertMayWrite(file, realPathOf(databasePath), switches.has('force'));
   try {
-    assertWorthCopying(databasePath);
     await backUpSqlite(databasePath, file);
   } catch (error) {
     throw new CommandError(`${databasePath} could not be backed up as ${file}: ${messageOf(error)}`);
   }
   output.result({ file, bytes: statSync(file).size }, `Backed the database up as ${file}`);
   return EXIT.ok;
-}
-
-/** SQLite copies damage without a word, and `restore` would refuse the copy on the day that it is needed. */
-function assertWorthCopying(databasePath: string): void {
-  const connection = new Sqlite(databasePath, { readonly: true });
-  try {
-    assertUndamaged(connection);
-  } finally {
-    connection.close();
-  }
 }
 
 function assertMayWrite(file: string, databasePath: string, mayReplace: boolean): void {

@@ -1,7 +1,7 @@
 import type Sqlite from 'better-sqlite3';
 import { PRODUCT_NAME } from '../../common/product.js';
-import { oneLine } from '../../common/text/text.js';
 import { assertNoneIsNewer, MIGRATIONS, MIGRATIONS_TABLE } from '../../database/migrations.js';
+import { assertSoundVerdict, INTEGRITY_CHECK } from '../../database/sqlite-check.js';
 
 /** This version's series table has these, and so has an older worker's, which a start takes over. */
 const SERIES_COLUMNS = ['manga_id', 'manga_url', 'source_domain', 'series_title'];
@@ -23,13 +23,8 @@ export function inspectDatabase(connection: Sqlite.Database, name: string): Data
 
   const columns = column(`SELECT name FROM pragma_table_info('manga_registry')`);
   if (!SERIES_COLUMNS.every((one) => columns.includes(one))) throw new Error(`it is not a ${PRODUCT_NAME} database`);
-  assertUndamaged(connection);
+  assertSoundVerdict(connection.pragma(INTEGRITY_CHECK, { simple: true }));
 
   const [series] = column('SELECT COUNT(*) FROM manga_registry');
   return { series: Number(series), needsUpgrade: applied.length < MIGRATIONS.length };
-}
-
-export function assertUndamaged(connection: Sqlite.Database): void {
-  const verdict = String(connection.pragma('integrity_check(1)', { simple: true }));
-  if (verdict !== 'ok') throw new Error(`it is damaged (${oneLine(verdict, 200)})`);
 }

@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Logger } from '@nestjs/common';
+import { currentUser } from '../../common/files/storage-errors.js';
 import { codeOf, messageOf } from '../../common/text/text.js';
 import type { Settings } from '../../config/settings.js';
 import { SiteProfiles } from '../../sources/html/profiles/site-profiles.js';
@@ -25,7 +26,7 @@ function checkFolder(name: string, folder: string, setting: string): Finding {
   try {
     accessSync(existing, constants.R_OK | constants.W_OK | constants.X_OK);
   } catch (error) {
-    const message = `uid ${process.getuid?.() ?? 'unknown'} cannot write ${existing} (${codeOf(error) ?? messageOf(error)}).`;
+    const message = `${currentUser()} cannot write ${existing} (${codeOf(error) ?? messageOf(error)}).`;
     return failed(name, message, `Give this user the folder (chown), or change ${setting}.`);
   }
 

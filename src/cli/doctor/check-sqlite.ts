@@ -1,10 +1,12 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
+import { currentUser } from '../../common/files/storage-errors.js';
 import { PRODUCT_NAME } from '../../common/product.js';
 import { StartupError } from '../../common/startup-error.js';
 import { codeOf, messageOf } from '../../common/text/text.js';
 import type { Settings } from '../../config/settings.js';
 import { backupFolderOf } from '../../database/sqlite-backup.js';
+import { describeMismatch, SWITCH_REMEDY } from '../../sync/library-kind.js';
 import { inspectDatabase } from '../database/inspect-database.js';
 import { JOURNAL_ENDINGS, realPathOf } from '../database/sqlite-files.js';
 import { failed, type Finding, ok } from './finding.js';
@@ -18,7 +20,7 @@ export function checkSqlite(settings: Settings): Finding {
   try {
     accessSync(path, constants.R_OK | constants.W_OK);
   } catch (error) {
-    const message = `uid ${process.getuid?.() ?? 'unknown'} cannot write ${path} (${codeOf(error) ?? messageOf(error)}).`;
+    const message = `${currentUser()} cannot write ${path} (${codeOf(error) ?? messageOf(error)}).`;
     return failed(NAME, message, 'Give this user the file (chown), or run as the user who owns it.');
   }
 
@@ -54,11 +56,7 @@ function libraryMismatch(connection: Sqlite.Database, { backendUrl, switchLibrar
   const before = libraryKindOf(connection);
   const now = backendUrl ? 'site' : 'folder';
   if (before === undefined || before === now || switchLibrary) return undefined;
-  return failed(
-    NAME,
-    `Its series were synced to a ${before} library, but the settings name a ${now} library.`,
-    'Check UPLOADER_BASE_URL and BACKEND_API_URL, or set SWITCH_LIBRARY=true for one start to change over.',
-  );
+  return failed(NAME, `Its ${describeMismatch(before, now)}`, SWITCH_REMEDY);
 }
 
 function libraryKindOf(connection: Sqlite.Database): string | undefined {

@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs';
+import { IMPORT_BYTES } from '../../common/size-limits.js';
 import { messageOf } from '../../common/text/text.js';
 import type { BulkOutcome } from '../../manga/dto/outcomes.js';
 import type { Invocation, Outcome } from '../command.js';
@@ -6,8 +7,6 @@ import { CommandError, EXIT } from '../exit-codes.js';
 import { printable } from '../layout.js';
 import { findServer } from './find-server.js';
 
-/** The server's limit. Past it, the server hangs up before its answer can be read. */
-const MAX_MEGABYTES = 20;
 const PROBLEMS_SHOWN = 50;
 
 export async function run(invocation: Invocation): Promise<Outcome> {
@@ -29,7 +28,8 @@ async function readBytes(path: string): Promise<Buffer> {
     const stream: AsyncIterable<Buffer> = path === '-' ? process.stdin : createReadStream(path);
     for await (const chunk of stream) {
       size += chunk.length;
-      if (size > MAX_MEGABYTES * 1024 * 1024) throw new Error(`it is over ${MAX_MEGABYTES} MB. Import it in parts.`);
+      // Past its limit, the server hangs up before its answer can be read.
+      if (size > IMPORT_BYTES.max) throw new Error(`it is over ${IMPORT_BYTES.description}. Import it in parts.`);
       chunks.push(chunk);
     }
   } catch (error) {

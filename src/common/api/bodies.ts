@@ -1,11 +1,10 @@
 import { BadRequestException, UnsupportedMediaTypeException } from '@nestjs/common';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { IMPORT_BYTES } from '../size-limits.js';
 import { decodeText } from '../text/decode-text.js';
 import { messageOf } from '../text/text.js';
 
-const MB = 1024 * 1024;
-export const MAX_BODY_BYTES = MB;
-const MAX_FILE_BYTES = 20 * MB;
+export const MAX_BODY_BYTES = 1024 * 1024;
 
 export const FILE_TYPES = ['text/csv', 'text/plain'];
 
@@ -24,7 +23,7 @@ export function takesFile({ routeOptions }: FastifyRequest): boolean {
 /** Replaces Fastify's parsers, which refuse the empty body that clients send to actions. */
 export function acceptBodies(fastify: FastifyInstance): void {
   fastify.addHook('onRoute', (route) => {
-    if (route.config && 'takesFile' in route.config) route.bodyLimit = MAX_FILE_BYTES;
+    if (route.config && 'takesFile' in route.config) route.bodyLimit = IMPORT_BYTES.max;
   });
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('application/json', { parseAs: 'buffer' }, (request, body: Buffer, done) => {

@@ -1,6 +1,7 @@
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException, Logger } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { DatabaseOutageError } from '../../database/engine.js';
+import { IMPORT_BYTES } from '../size-limits.js';
 import { messageOf } from '../text/text.js';
 import { takesFile } from './bodies.js';
 import { failure } from './envelope.js';
@@ -29,7 +30,7 @@ function statusOf(error: unknown): number | undefined {
 }
 
 function explain(error: unknown, status: number, request: FastifyRequest): string {
-  const [limit, type] = takesFile(request) ? ['20 MB', 'text/csv'] : ['1 MB', 'application/json'];
+  const [limit, type] = takesFile(request) ? [IMPORT_BYTES.description, 'text/csv'] : ['1 MB', 'application/json'];
   if (error instanceof DatabaseOutageError) return 'The database cannot be used just now. Try again shortly.';
   if (status === 413) return `The body is too large. The limit is ${limit}.`;
   if (status === 415) return `The content type is not supported. Send the body with Content-Type: ${type}.`;
