@@ -94,6 +94,15 @@ it('says when the server is away, reconnects by itself, and catches up', async (
   await see(page, 'Up to date');
 });
 
+it('says when the server is there but its database is not', async () => {
+  const page = await openDashboard(await startApp(), 'workers');
+  await see(page, 'Last heard from');
+  const json = { success: false, error: 'The database cannot be reached.' };
+  await page.route('**/workers', (route) => route.fulfill({ status: 503, json }));
+  await see(page.getByRole('alert'), json.error);
+  await see(page, /^Live$/);
+});
+
 it('opens a new stream when the heartbeats stop', async () => {
   const app = await startApp();
   const page = await openPage(app.url);

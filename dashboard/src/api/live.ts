@@ -1,8 +1,11 @@
-import { useEffect, useState } from 'react';
+import { useEffect } from 'react';
+import { Store, useStore } from '../store';
 import { send } from './client';
 import { refresh, refreshAfterEvents } from './queries';
 
 export type Connection = 'connecting' | 'live' | 'lost';
+
+export const connection = new Store<Connection>('connecting');
 
 /** The server sends a heartbeat every 15 s. A stream that misses two is dead, even if its socket is open. */
 const SILENCE_MS = 35_000;
@@ -15,37 +18,37 @@ const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout
 
 /** Follows `/events` while the tab is shown. A hidden tab lets go, as a browser has only six connections to a host. */
 export function useLiveUpdates(): Connection {
-  const [connection, setConnection] = useState<Connection>('connecting');
   useEffect(() => {
     let following = new AbortController();
     const restart = (): void => {
       following.abort();
       following = new AbortController();
-      if (!document.hidden) void follow(following.signal, setConnection);
+      if (!document.hidden) void follow(following.signal);
     };
     restart();
     document.addEventListener('visibilitychange', restart);
     return () => {
       document.removeEventListener('visibilitychange', restart);
       following.abort();
+      connection.set('connecting');
     };
   }, []);
-  return connection;
+  return useStore(connection);
 }
 
-async function follow(signal: AbortSignal, report: (connection: Connection) => void): Promise<void> {
+async function follow(signal: AbortSignal): Promise<void> {
   const onEvent = paced(refreshAfterEvents);
   let waitMs = RETRY_MS.first;
   const onOpen = (): void => {
     waitMs = RETRY_MS.first;
-    report('live');
+    connection.set('live');
     // Nothing is replayed, so whatever happened in between is read anew.
     void refresh();
   };
   for (;;) {
     await listen(signal, onOpen, onEvent).catch(() => undefined);
     if (signal.aborted) return;
-    report('lost');
+    connection.set('lost');
     await sleep(waitMs);
     waitMs = Math.min(waitMs * 2, RETRY_MS.most);
   }

@@ -1,6 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { ApiError } from '../api/client';
+import { connection } from '../api/live';
+import { useStore } from '../store';
 import { Button } from './button';
 import { Callout } from './callout';
 
@@ -13,9 +14,9 @@ export function Loaded<Data>({
   children: (data: Data) => ReactNode;
 }) {
   const { data, error, isFetching, refetch } = query;
-  if (data === undefined && !error) return <Skeleton />;
   // The shell already says when the server is away.
-  const isToldElsewhere = data !== undefined && error instanceof ApiError && (error.status === 0 || error.status > 501);
+  const isToldElsewhere = useStore(connection) === 'lost' && data !== undefined;
+  if (data === undefined && !error) return <Skeleton />;
   const retry = (
     <Button isBusy={isFetching} onClick={() => void refetch()}>
       Try again
