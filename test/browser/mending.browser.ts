@@ -6,7 +6,7 @@ import { samePages } from '../support/files.js';
 import { is } from '../support/upstream.js';
 import { startWordPressSite } from '../support/wordpress.js';
 import { failCalls, heal, holdCalls, until, world } from '../support/world.js';
-import { button, fill, follow, openDashboard, press, see } from './browser.js';
+import { button, fill, follow, openDashboard, press, rowOf, see } from './browser.js';
 
 const numbersIn = (app) => app.books().map(({ number }) => number);
 const isChapter = (number) => (call) => call.service === 'site:127.0.0.2' && call.path.includes(`chapter-${number}`);
@@ -113,6 +113,25 @@ it('shows a service that is down, and tries it again on request', async () => {
   heal();
   await press(page, 'Try now');
   await until('the chapters', () => series.published().length === 2);
+  await see(page, 'All is well');
+});
+
+it('warns of a silent worker until it is started again, and shows no load for it', async () => {
+  const { app, site } = await startWithSite();
+  await app.sync({ manga_url: site.addSeries({ slug: 'crow', chapters: [1] }).url });
+  const [running] = (await app.ok('GET', '/workers')).workers;
+  const dead = { id: 'dead', host: 'other:3000', is_alive: false, last_seen_at: '2020-01-01T00:00:00.000Z' };
+  const workers = [running, { ...running, ...dead, started_at: dead.last_seen_at, chapters_running: 7 }];
+  const page = await openDashboard(app, 'series');
+  await page.route('**/workers', (route) => route.fulfill({ json: { success: true, data: { workers } } }));
+
+  await follow(page, 'Overview');
+  await see(page, '1 worker has fallen silent');
+  await follow(page, 'Open workers');
+  expect(await rowOf(page, 'Silent').innerText()).not.toContain('7 of');
+
+  workers.push({ ...running, id: 'restarted', host: dead.host });
+  await follow(page, 'Overview');
   await see(page, 'All is well');
 });
 

@@ -1,5 +1,5 @@
 import { call } from '../api/client';
-import type { Overview, ServiceState, WorkerView } from '../api/schema';
+import type { Overview, ServiceState } from '../api/schema';
 import { MoveButton } from '../domains/move-domain';
 import { count, serviceTitle } from '../format';
 import { ActionButton } from '../ui/button';
@@ -89,27 +89,4 @@ function refusedKeys({ key, name, state, keys = [] }: ServiceState): Problem[] {
 function moreDomains(more: number): Problem {
   const title = `${count(more, 'more domain is', 'more domains are')} held up`;
   return { key: 'domains', tone: 'warn', title, cause: 'Their work waits.', remedy: DOMAINS_LINK, standsFor: more };
-}
-
-export function workerProblems(workers: WorkerView[]): Problem[] {
-  const silent = workers.filter((worker) => !worker.is_alive).length;
-  const remedy = (
-    <a className="button" href="#/workers">
-      Open workers
-    </a>
-  );
-  if (silent === workers.length) {
-    return [
-      {
-        key: 'workers',
-        tone: 'bad',
-        title: 'No worker is running',
-        cause: 'Nothing is scanned or fetched until you start one.',
-        remedy,
-      },
-    ];
-  }
-  if (silent === 0) return [];
-  const title = `${count(silent, 'worker has', 'workers have')} fallen silent`;
-  return [{ key: 'workers', tone: 'warn', title, cause: 'The others take over the work.', remedy }];
 }

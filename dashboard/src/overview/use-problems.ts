@@ -1,8 +1,9 @@
 import { useApi } from '../api/queries';
 import type { Overview } from '../api/schema';
 import type { Problem } from './problem';
-import { serviceProblems, workerProblems } from './service-problems';
+import { serviceProblems } from './service-problems';
 import { jobProblems, seriesProblems, subscriptionProblems, syncingProblems } from './work-problems';
+import { workerProblems } from './worker-problems';
 
 /** The most far-reaching first. All is only known to be well once `isComplete`. */
 export function useProblems(overview: Overview): { problems: Problem[]; isComplete: boolean; error?: Error } {

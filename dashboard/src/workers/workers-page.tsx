@@ -27,9 +27,14 @@ const COLUMNS: Column<WorkerView>[] = [
   },
   {
     name: 'Chapters',
-    cell: (worker) => <Load what="Chapters" running={worker.chapters_running} slots={worker.chapter_slots} />,
+    cell: (worker) =>
+      worker.is_alive ? <Load what="Chapters" running={worker.chapters_running} slots={worker.chapter_slots} /> : '–',
   },
-  { name: 'Scans', cell: (worker) => <Load what="Scans" running={worker.scans_running} slots={worker.scan_slots} /> },
+  {
+    name: 'Scans',
+    cell: (worker) =>
+      worker.is_alive ? <Load what="Scans" running={worker.scans_running} slots={worker.scan_slots} /> : '–',
+  },
   { name: 'Last heard from', cell: (worker) => <Time at={worker.last_seen_at} /> },
   { name: 'Started', kind: 'minor', cell: (worker) => <Time at={worker.started_at} /> },
 ];
