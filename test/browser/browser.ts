@@ -63,6 +63,17 @@ export const fill = (scope, label, value) => scope.getByLabel(label, { exact: tr
 export const see = (scope, text) => scope.getByText(text).first().waitFor();
 export const rowOf = (page, text) => page.getByRole('row').filter({ hasText: text });
 
+/** Keeps the page's requests with this method waiting until the function that it gives is called. */
+export async function holdRequests(page, method) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route('**', async (route) => {
+    if (route.request().method() === method) await released;
+    await route.continue();
+  });
+  return release;
+}
+
 /** Waits until the picture has been decoded. */
 export async function seePicture(image) {
   await image.evaluate((element) => element.decode());

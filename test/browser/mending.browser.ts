@@ -6,7 +6,7 @@ import { samePages } from '../support/files.js';
 import { is } from '../support/upstream.js';
 import { startWordPressSite } from '../support/wordpress.js';
 import { failCalls, heal, holdCalls, until, world } from '../support/world.js';
-import { button, fill, follow, openDashboard, press, rowOf, see } from './browser.js';
+import { button, fill, follow, holdRequests, openDashboard, press, rowOf, see } from './browser.js';
 
 const numbersIn = (app) => app.books().map(({ number }) => number);
 const isChapter = (number) => (call) => call.service === 'site:127.0.0.2' && call.path.includes(`chapter-${number}`);
@@ -64,6 +64,18 @@ it('ignores a chapter that cannot be had', async () => {
   await press(page, 'Ignore chapter 2');
   await button(page, 'Chapter 2: Ignored').waitFor();
   await see(page, 'Up to date');
+});
+
+it('ignores both of two chapters, though the first has not been saved yet', async () => {
+  const { app, site } = await startWithSite();
+  failCalls((call) => isChapter(1)(call) || isChapter(2)(call), { status: 500 });
+  const { id } = await app.sync({ manga_url: site.addSeries({ slug: 'crow', chapters: [1, 2, 3] }).url }, 'error');
+  const page = await openDashboard(app, `series/${id}`);
+  const release = await holdRequests(page, 'PUT');
+  for (const number of [1, 2]) await press(page, `Ignore chapter ${number}`);
+  release();
+  for (const number of [1, 2]) await see(page, `Chapter ${number} is ignored`);
+  expect((await app.detail(id)).ignored_chapters).toEqual([1, 2]);
 });
 
 it.each([true, false])('gives a number to a chapter that has none (auto-sync: %s)', async (isAuto) => {

@@ -1,6 +1,6 @@
 import type { SeriesDetail } from '../api/schema';
 import { count } from '../format';
-import { change, retry } from '../series/series-actions';
+import { amend, retry } from '../series/series-actions';
 import { ActionButton } from '../ui/button';
 import { Card } from '../ui/layout';
 import { OutsideLink } from '../ui/outside-link';
@@ -41,7 +41,7 @@ export function FailedChapters({ series, settingsLink }: { series: SeriesDetail;
 
 export function IgnoreButton({ series, number }: { series: SeriesDetail; number: number }) {
   const ignore = async (): Promise<string> => {
-    await change(series, { ignored_chapters: [...series.ignored_chapters, number] });
+    await amend(series, (stored) => ({ ignored_chapters: [...stored.ignored_chapters, number] }));
     return `Chapter ${number} is ignored. The settings can undo that.`;
   };
   return (

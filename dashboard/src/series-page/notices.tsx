@@ -1,5 +1,5 @@
 import type { Notice, SeriesDetail } from '../api/schema';
-import { canScan, change, scan } from '../series/series-actions';
+import { amend, canScan, scan } from '../series/series-actions';
 import { ActionButton } from '../ui/button';
 import { ChapterInput } from '../ui/fields';
 import { Form } from '../ui/form';
@@ -52,7 +52,7 @@ export function Notices({ series }: { series: SeriesDetail }) {
 
 function GiveNumber({ series, url }: { series: SeriesDetail; url: string }) {
   const override = async (number: number | null): Promise<string> => {
-    await change(series, { chapter_overrides: { ...series.chapter_overrides, [url]: number } });
+    await amend(series, (stored) => ({ chapter_overrides: { ...stored.chapter_overrides, [url]: number } }));
     // The change starts a scan by itself, unless scans are paused.
     if (!series.auto_sync_enabled && canScan(series)) await scan(series);
     return number === null ? 'That entry is ignored.' : `That entry is chapter ${number}.`;

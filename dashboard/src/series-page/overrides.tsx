@@ -1,5 +1,5 @@
 import type { SeriesDetail } from '../api/schema';
-import { change } from '../series/series-actions';
+import { amend } from '../series/series-actions';
 import { ActionButton } from '../ui/button';
 import { Card } from '../ui/layout';
 import { OutsideLink } from '../ui/outside-link';
@@ -10,7 +10,10 @@ export function Overrides({ series }: { series: SeriesDetail }) {
   const overrides = Object.entries(series.chapter_overrides);
   if (overrides.length === 0) return null;
   const undo = (url: string): Promise<unknown> =>
-    change(series, { chapter_overrides: Object.fromEntries(overrides.filter(([other]) => other !== url)) });
+    amend(series, (stored) => {
+      const kept = Object.entries(stored.chapter_overrides).filter(([other]) => other !== url);
+      return { chapter_overrides: Object.fromEntries(kept) };
+    });
   return (
     <Card title="Numbers that you gave">
       <Paged items={overrides}>

@@ -1,5 +1,5 @@
 import { call } from '../api/client';
-import type { SeriesChanges, SeriesView } from '../api/schema';
+import type { SeriesChanges, SeriesDetail, SeriesView } from '../api/schema';
 import { count } from '../format';
 
 export const DELETE_CONSEQUENCE =
@@ -28,6 +28,18 @@ export const canScan = ({ status, blocked }: SeriesView): boolean =>
 
 export function change({ id }: SeriesView, body: SeriesChanges): Promise<unknown> {
   return call('PUT /manga/{id}', { path: { id }, body });
+}
+
+let lastAmendment: Promise<unknown> = Promise.resolve();
+
+/** The API replaces a list whole. So changes to one take turns, and each starts from what is stored by then. */
+export function amend({ id }: SeriesView, changesTo: (stored: SeriesDetail) => SeriesChanges): Promise<unknown> {
+  const amendment = lastAmendment.then(async () => {
+    const stored = await call('GET /manga/{id}', { path: { id } });
+    return change(stored, changesTo(stored));
+  });
+  lastAmendment = amendment.catch(() => undefined);
+  return amendment;
 }
 
 export function remove({ id }: SeriesView): Promise<unknown> {
