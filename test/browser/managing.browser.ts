@@ -75,6 +75,19 @@ it('saves only the settings that were edited', async () => {
   expect(await app.detail(id)).toMatchObject({ ignored_chapters: [7, '10-12'], priority: 5 });
 });
 
+it('keeps what is typed in the settings, while the other fields follow the server', async () => {
+  const app = await startApp();
+  const [{ id }] = (await addDormant(app, 1)).results;
+  await app.update(id, { blocked: true });
+  const page = await openDashboard(app, `series/${id}?tab=settings`);
+  await page.getByLabel('First chapter').pressSequentially('2.05');
+  await press(page, 'Unblock');
+  await page.getByRole('checkbox', { name: 'Blocked', checked: false }).click();
+  await press(page, 'Save');
+  await see(page, 'The settings are saved');
+  expect(await app.detail(id)).toMatchObject({ blocked: true, start_chapter: 2.05 });
+});
+
 it("sets a domain's limits, pauses it, and moves it after a dry run", async () => {
   const app = await startApp();
   const [{ id }] = (await addDormant(app, 2)).results;

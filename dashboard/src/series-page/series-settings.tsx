@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { refresh } from '../api/queries';
 import type { SeriesChanges, SeriesDetail } from '../api/schema';
 import { change } from '../series/series-actions';
 import { ChapterInput, Checkbox, Input, Select, TextArea } from '../ui/fields';
@@ -8,7 +9,28 @@ import { Overrides } from './overrides';
 
 const CHECK_MODES = { fixed: 'At the interval', adaptive: 'By the rhythm of releases' };
 
-function readSettings(values: FormValues, hasFiles: boolean): SeriesChanges {
+type Name = keyof ReturnType<typeof textsOf>;
+type Edits = Partial<Record<Name, string>>;
+
+function textsOf(series: SeriesDetail) {
+  return {
+    series_title: series.series_title,
+    manga_url: series.manga_url,
+    fallback_urls: series.fallback_urls.join('\n'),
+    check_interval_minutes: String(series.check_interval_minutes),
+    check_mode: series.check_mode,
+    priority: String(series.priority),
+    start_chapter: String(series.start_chapter ?? ''),
+    ignored_chapters: series.ignored_chapters.join(', '),
+    language: series.language ?? '',
+    preferred_groups: series.preferred_groups.join('\n'),
+    excluded_groups: series.excluded_groups.join('\n'),
+    blocked: series.blocked ? 'on' : '',
+    folder: series.folder ?? '',
+  };
+}
+
+function readSettings(values: FormValues): SeriesChanges {
   return {
     series_title: values.text('series_title'),
     manga_url: values.text('manga_url'),
@@ -22,22 +44,28 @@ function readSettings(values: FormValues, hasFiles: boolean): SeriesChanges {
     preferred_groups: values.list('preferred_groups'),
     excluded_groups: values.list('excluded_groups'),
     blocked: values.isChecked('blocked'),
-    ...(hasFiles && { folder: values.text('folder') ?? null }),
+    folder: values.text('folder') ?? null,
   };
 }
 
 export function SeriesSettings({ series, hasFiles }: { series: SeriesDetail; hasFiles: boolean }) {
-  // Only what was edited is sent, so that a change made elsewhere meanwhile is not undone.
-  const [saved, setSaved] = useState<SeriesChanges>(series);
-  const [first] = useState(series);
+  // Only edited fields are sent, and the others follow the server, so that a change made elsewhere is not undone.
+  const [edits, setEdits] = useState<Edits>({});
+  const edit = (name: Name, text: string): void => setEdits({ ...edits, [name]: text });
+  const texts = { ...textsOf(series), ...edits };
+  const field = (name: Name) => ({
+    name,
+    value: texts[name],
+    onChange: ({ target }: { target: { value: string } }) => edit(name, target.value),
+  });
+
   const save = async (values: FormValues): Promise<string> => {
-    const settings = readSettings(values, hasFiles);
-    const edits = Object.entries(settings).filter(
-      ([name, value]) => JSON.stringify(value) !== JSON.stringify(saved[name as keyof SeriesChanges]),
-    );
-    if (edits.length === 0) return 'Nothing has changed.';
-    await change(series, Object.fromEntries(edits));
-    setSaved(settings);
+    const changes = Object.entries(readSettings(values)).filter(([name]) => name in edits);
+    if (changes.length === 0) return 'Nothing has changed.';
+    await change(series, Object.fromEntries(changes));
+    await refresh();
+    // What was typed while saving is still to be saved.
+    setEdits((latest) => (latest === edits ? {} : latest));
     return 'The settings are saved.';
   };
   return (
@@ -49,88 +77,49 @@ export function SeriesSettings({ series, hasFiles }: { series: SeriesDetail; has
             <Input
               label="URL"
               hint="A new one cancels waiting chapters, and scans again."
-              name="manga_url"
-              defaultValue={first.manga_url}
+              {...field('manga_url')}
               required
             />
             <TextArea
               label="Fallback URLs"
               hint="The same series on up to four other sites, one a line. They supply what the first cannot."
-              name="fallback_urls"
-              defaultValue={first.fallback_urls.join('\n')}
+              {...field('fallback_urls')}
             />
           </fieldset>
           <fieldset className="fields">
             <legend>Scans</legend>
-            <Select label="Check" choices={CHECK_MODES} name="check_mode" defaultValue={first.check_mode} />
+            <Select label="Check" choices={CHECK_MODES} {...field('check_mode')} />
             <Input
               label="Interval in minutes"
               type="number"
               min={1}
               max={525_600}
-              name="check_interval_minutes"
-              defaultValue={first.check_interval_minutes}
+              {...field('check_interval_minutes')}
               required
             />
-            <Input
-              label="Priority"
-              hint="Higher goes first."
-              type="number"
-              name="priority"
-              defaultValue={first.priority}
-              required
-            />
+            <Input label="Priority" hint="Higher goes first." type="number" {...field('priority')} required />
           </fieldset>
           <fieldset className="fields">
             <legend>Chapters</legend>
-            <ChapterInput
-              label="First chapter"
-              hint="Earlier ones are left out."
-              name="start_chapter"
-              defaultValue={first.start_chapter ?? ''}
-            />
-            <Input
-              label="Ignored chapters"
-              hint="Such as 7, 10-12"
-              name="ignored_chapters"
-              defaultValue={first.ignored_chapters.join(', ')}
-            />
-            <Input
-              label="Language"
-              hint="Such as en or pt-br. Empty for the default."
-              name="language"
-              defaultValue={first.language ?? ''}
-            />
-            <TextArea
-              label="Preferred groups"
-              hint="One a line, best first."
-              name="preferred_groups"
-              defaultValue={first.preferred_groups.join('\n')}
-            />
-            <TextArea
-              label="Excluded groups"
-              hint="One a line."
-              name="excluded_groups"
-              defaultValue={first.excluded_groups.join('\n')}
-            />
+            <ChapterInput label="First chapter" hint="Earlier ones are left out." {...field('start_chapter')} />
+            <Input label="Ignored chapters" hint="Such as 7, 10-12" {...field('ignored_chapters')} />
+            <Input label="Language" hint="Such as en or pt-br. Empty for the default." {...field('language')} />
+            <TextArea label="Preferred groups" hint="One a line, best first." {...field('preferred_groups')} />
+            <TextArea label="Excluded groups" hint="One a line." {...field('excluded_groups')} />
           </fieldset>
           <fieldset className="fields">
             <legend>Library</legend>
-            <Input label="Title" name="series_title" defaultValue={first.series_title} required />
+            <Input label="Title" {...field('series_title')} required />
             {hasFiles && (
-              <Input
-                label="Folder"
-                hint="Inside the library. Empty to go by the title."
-                name="folder"
-                defaultValue={first.folder ?? ''}
-              />
+              <Input label="Folder" hint="Inside the library. Empty to go by the title." {...field('folder')} />
             )}
           </fieldset>
           <Checkbox
             label="Blocked"
             hint="Cancels its work, and keeps every scan and job away from it."
             name="blocked"
-            defaultChecked={first.blocked}
+            checked={texts.blocked !== ''}
+            onChange={({ target }) => edit('blocked', target.checked ? 'on' : '')}
           />
         </Form>
       </div>
