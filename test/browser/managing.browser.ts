@@ -4,7 +4,7 @@ import { startApp, startWithSite, startWithUpstream } from '../support/app.js';
 import { serve } from '../support/http.js';
 import { range } from '../support/upstream.js';
 import { callsTo, failCalls, heal, until, world } from '../support/world.js';
-import { button, fill, follow, openDashboard, press, rowOf, see } from './browser.js';
+import { button, fill, follow, holdRequests, openDashboard, press, rowOf, see } from './browser.js';
 
 /** Series that are never scanned. */
 function addDormant(app, count) {
@@ -127,6 +127,20 @@ it('runs a sync job, and retries it when it has failed', async () => {
   expect(app.books().map(({ number }) => number)).toEqual([2, 3]);
   await press(page, 'Chapters');
   await see(page.getByRole('dialog'), 'Chapter 3');
+});
+
+it('tells of a refusal that comes after its dialog was closed', async () => {
+  const { app, site } = await startWithSite();
+  const page = await openDashboard(app, 'jobs');
+  const release = await holdRequests(page, 'POST');
+  await press(page, 'New sync job');
+  await fill(page, 'URL of the series', site.addSeries({ slug: 'crow', chapters: [1] }).url);
+  await fill(page, 'From', 3);
+  await fill(page, 'To', 2);
+  await press(page, 'Start');
+  await press(page, 'Close');
+  release();
+  await see(page, 'start_chapter');
 });
 
 it('starts and deletes a batch job', async () => {

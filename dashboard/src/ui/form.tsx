@@ -1,7 +1,8 @@
-import { type ReactNode, type SubmitEvent, useState } from 'react';
+import { type ReactNode, type SubmitEvent, useRef, useState } from 'react';
 import { Button, type ButtonProps } from './button';
 import { Callout } from './callout';
 import { FormValues } from './form-values';
+import { toast } from './toasts';
 import { useAction } from './use-action';
 
 interface Props {
@@ -20,7 +21,9 @@ interface Props {
 /** Its fields keep their own state, so that live updates never overwrite what is being typed. */
 export function Form({ verb, look = 'primary', submit, onDone, onCancel, onChange, isInline, children }: Props) {
   const [error, setError] = useState<string>();
-  const { isBusy, start } = useAction(setError);
+  const form = useRef<HTMLFormElement>(null);
+  // Its dialog or page may have been left by the time that the answer comes.
+  const { isBusy, start } = useAction((message) => (form.current ? setError(message) : toast(message, 'bad')));
   const onSubmit = (event: SubmitEvent<HTMLFormElement>): void => {
     event.preventDefault();
     const values = new FormValues(event.currentTarget);
@@ -32,7 +35,7 @@ export function Form({ verb, look = 'primary', submit, onDone, onCancel, onChang
     });
   };
   return (
-    <form className={isInline ? 'form inline' : 'form'} onSubmit={onSubmit} onChange={onChange}>
+    <form ref={form} className={isInline ? 'form inline' : 'form'} onSubmit={onSubmit} onChange={onChange}>
       {children}
       {error && <Callout tone="bad">{error}</Callout>}
       <div className="actions">
