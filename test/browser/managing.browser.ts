@@ -204,3 +204,14 @@ it('imports after a dry run, exports, and downloads a backup', async () => {
   expect(String(await download(page, 'Download CSV'))).toContain(url);
   expect(String(await download(page, 'Download backup'))).toMatch(/^SQLite format 3/);
 });
+
+it('does not offer to import what was edited during its dry run', async () => {
+  const page = await openDashboard(await startApp(), 'transfer');
+  const release = await holdRequests(page, 'POST');
+  await fill(page, 'Or paste URLs', 'https://comics.example/manga/wrong/');
+  await press(page, 'Dry run');
+  await fill(page, 'Or paste URLs', 'https://comics.example/manga/right/');
+  release();
+  await page.getByRole('button', { name: 'Dry run', disabled: false }).waitFor();
+  expect(await button(page, 'Import 1 series').count()).toBe(0);
+});

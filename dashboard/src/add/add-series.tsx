@@ -1,4 +1,4 @@
-import { useRef, useState } from 'react';
+import { useState } from 'react';
 import { call } from '../api/client';
 import { useApi } from '../api/queries';
 import type { NewSeries, Preview } from '../api/schema';
@@ -7,20 +7,15 @@ import { ChapterInput, Input } from '../ui/fields';
 import { Form } from '../ui/form';
 import type { FormValues } from '../ui/form-values';
 import { Skeleton } from '../ui/loaded';
+import { useDryRun } from '../ui/use-dry-run';
 import { PreviewCard } from './preview-card';
 
 export function AddSeries() {
   const { data: overview } = useApi('GET /overview');
   const folder = useRoute().params.get('folder') ?? undefined;
-  const [shown, setShown] = useState<{ body: NewSeries; preview: Preview }>();
+  const { outcome: shown, run, discard } = useDryRun<{ body: NewSeries; preview: Preview }>();
   const [isReading, setReading] = useState(false);
-  const edits = useRef(0);
 
-  // What is added must be what was previewed, so an edit ends the preview, even one that is on its way.
-  const onEdit = (): void => {
-    edits.current++;
-    setShown(undefined);
-  };
   const showPreview = async (values: FormValues): Promise<void> => {
     const body = {
       manga_url: values.text('manga_url') ?? '',
@@ -29,17 +24,15 @@ export function AddSeries() {
       start_chapter: values.number('start_chapter'),
       folder: values.text('folder'),
     };
-    const editsBefore = edits.current;
-    setShown(undefined);
     setReading(true);
-    const preview = await call('POST /sources/preview', { body }).finally(() => setReading(false));
-    if (edits.current === editsBefore) setShown({ body, preview });
+    const read = async () => ({ body, preview: await call('POST /sources/preview', { body }) });
+    await run(read).finally(() => setReading(false));
   };
 
   return (
     <>
       <div className="card add">
-        <Form verb="Preview" look={shown ? 'usual' : 'primary'} submit={showPreview} onChange={onEdit}>
+        <Form verb="Preview" look={shown ? 'usual' : 'primary'} submit={showPreview} onChange={discard}>
           <Input
             label="URL of the series"
             name="manga_url"

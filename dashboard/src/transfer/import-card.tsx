@@ -1,4 +1,4 @@
-import { useRef, useState } from 'react';
+import { useRef } from 'react';
 import { call } from '../api/client';
 import type { BulkOutcome } from '../api/schema';
 import { count } from '../format';
@@ -7,26 +7,32 @@ import { Input, TextArea } from '../ui/fields';
 import { Form } from '../ui/form';
 import type { FormValues } from '../ui/form-values';
 import { Card } from '../ui/layout';
+import { useDryRun } from '../ui/use-dry-run';
 import { ImportOutcome } from './import-outcome';
 
 const MAX_BYTES = 20 * 1024 * 1024;
 
+interface Report {
+  outcome: BulkOutcome;
+  /** What a dry run has read, until it is imported. */
+  pending?: Blob;
+}
+
 /** An import always follows a dry run of the same bytes. */
 export function ImportCard() {
   const fileField = useRef<HTMLInputElement>(null);
-  const [report, setReport] = useState<{ outcome: BulkOutcome; pending?: Blob }>();
+  const { outcome: report, run, discard, show } = useDryRun<Report>();
 
-  const dryRun = async (values: FormValues): Promise<void> => {
-    setReport(undefined);
+  const dryRun = async (values: FormValues): Promise<Report> => {
     const given = fileField.current?.files?.[0] ?? new Blob([values.all('urls').join('')]);
     if (given.size === 0) throw new Error('Choose a file that has something in it, or paste some URLs.');
     if (given.size > MAX_BYTES) throw new Error('The file is larger than 20 MB. Split it, and import each part.');
     const body = new Blob([await given.arrayBuffer()]);
-    setReport({ outcome: await call('POST /manga/import', { query: { dry_run: 'true' }, body }), pending: body });
+    return { outcome: await call('POST /manga/import', { query: { dry_run: 'true' }, body }), pending: body };
   };
   const commit = async (body: Blob): Promise<string> => {
     const outcome = await call('POST /manga/import', { body });
-    setReport({ outcome });
+    show({ outcome });
     return `Imported ${count(outcome.created, 'series', 'series')}.`;
   };
 
@@ -38,7 +44,12 @@ export function ImportCard() {
   const changes = report ? report.outcome.created + report.outcome.requeued : 0;
   return (
     <Card title="Import">
-      <Form verb="Dry run" look={pending ? 'usual' : 'primary'} submit={dryRun} onChange={() => setReport(undefined)}>
+      <Form
+        verb="Dry run"
+        look={pending ? 'usual' : 'primary'}
+        submit={(values) => run(() => dryRun(values))}
+        onChange={discard}
+      >
         <Input
           ref={fileField}
           label="File"
