@@ -42,6 +42,21 @@ it('shows a failed chapter while the rest of its series is still being fetched',
   await see(page.getByRole('region', { name: 'Fetching now' }), '0 of 2, 1 failed · now chapter 2');
 });
 
+it('shows a failed scan of a series that has a failed chapter too', async () => {
+  const { app, id } = await startWithFailedChapter();
+  failCalls(() => true, { status: 404 });
+  await app.rescan(id, 'error');
+  const page = await openDashboard(app);
+  await see(page, 'Salt and Crow: the scan failed');
+  await follow(page, 'Salt and Crow');
+  await see(page, '1 failed chapter');
+  await see(page.getByRole('alert'), 'The scan failed');
+
+  heal();
+  await press(page, 'Scan again');
+  await button(page, 'Chapter 2: Present').waitFor();
+});
+
 it('mends a failed chapter with a fallback', async () => {
   const { app, id } = await startWithFailedChapter();
   const other = await startWordPressSite(world, { theme: 'madara', host: '127.0.0.3' });

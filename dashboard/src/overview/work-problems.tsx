@@ -3,6 +3,7 @@ import type { BatchJobPage, SeriesPage, SubscriptionView, SyncingSeries, SyncJob
 import { count } from '../format';
 import { DeleteJobButton, type JobKind, RetryJobButton } from '../jobs/job-actions';
 import { linkTo } from '../route';
+import { causeOf, hasFailedScan } from '../series/last-error';
 import { retry, retryAll, retryChapters } from '../series/series-actions';
 import { SeriesLink } from '../series/series-link';
 import { receiverOf, TestButton } from '../subscriptions/subscription-actions';
@@ -11,18 +12,17 @@ import type { Problem } from './problem';
 
 export function seriesProblems({ manga, total }: SeriesPage): Problem[] {
   const shown = manga.map((series): Problem => {
-    const { failed } = series.sync_progress;
+    const isScan = hasFailedScan(series);
     return {
       key: series.id,
       tone: 'bad',
       title: (
         <>
-          <SeriesLink series={series} />: {failed > 0 ? count(failed, 'chapter') : 'the scan'} failed
+          <SeriesLink series={series} />: {isScan ? 'the scan' : count(series.sync_progress.failed, 'chapter')} failed
         </>
       ),
-      // The title has the count already.
-      cause: series.last_error?.replace(/^\d+ chapter\(s\) failed\. /, ''),
-      remedy: <ActionButton action={() => retry(series)}>{failed > 0 ? 'Retry' : 'Scan again'}</ActionButton>,
+      cause: causeOf(series),
+      remedy: <ActionButton action={() => retry(series)}>{isScan ? 'Scan again' : 'Retry'}</ActionButton>,
     };
   });
   const more = total - manga.length;

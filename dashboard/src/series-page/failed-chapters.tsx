@@ -1,6 +1,6 @@
 import type { SeriesDetail } from '../api/schema';
 import { count } from '../format';
-import { amend, retry } from '../series/series-actions';
+import { amend, retryChapters } from '../series/series-actions';
 import { ActionButton } from '../ui/button';
 import { Card } from '../ui/layout';
 import { OutsideLink } from '../ui/outside-link';
@@ -13,7 +13,7 @@ export function FailedChapters({ series, settingsLink }: { series: SeriesDetail;
       <a className="button" href={settingsLink}>
         Add a fallback
       </a>
-      <ActionButton look="primary" action={() => retry(series)}>
+      <ActionButton look="primary" action={() => retryChapters(series.id)}>
         Retry
       </ActionButton>
     </>

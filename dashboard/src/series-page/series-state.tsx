@@ -1,6 +1,7 @@
 import { useApi } from '../api/queries';
 import type { SeriesDetail } from '../api/schema';
 import { describeFetching } from '../overview/fetching-now';
+import { hasFailedScan } from '../series/last-error';
 import { change, scan } from '../series/series-actions';
 import { ActionButton } from '../ui/button';
 import { Callout } from '../ui/callout';
@@ -21,7 +22,7 @@ export function SeriesState({ series }: { series: SeriesDetail }) {
   }
   return (
     <>
-      {series.status === 'error' && series.failed_tasks.length === 0 && (
+      {hasFailedScan(series) && (
         <Callout tone="bad" action={<ActionButton action={() => scan(series)}>Scan again</ActionButton>}>
           <strong>The scan failed.</strong> {series.last_error}
         </Callout>

@@ -1,6 +1,7 @@
 import { call } from '../api/client';
 import type { SeriesChanges, SeriesDetail, SeriesView } from '../api/schema';
 import { count } from '../format';
+import { hasFailedScan } from './last-error';
 
 export const DELETE_CONSEQUENCE =
   'Work stops, and settings are forgotten. Chapters that are in the library stay there.';
@@ -10,9 +11,8 @@ export async function scan({ id }: SeriesView): Promise<string> {
   return 'Scanning.';
 }
 
-/** A series with no failed chapter has failed in its scan. */
 export function retry(series: SeriesView): Promise<string> {
-  return series.sync_progress.failed === 0 ? scan(series) : retryChapters(series.id);
+  return hasFailedScan(series) ? scan(series) : retryChapters(series.id);
 }
 
 export async function retryChapters(id: string): Promise<string> {
