@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from '@jest/globals';
 import { startWithSite, startWithUpstream } from '../support/app.js';
 import { samePages } from '../support/files.js';
-import { is } from '../support/upstream.js';
+import { is, range } from '../support/upstream.js';
 import { startWordPressSite } from '../support/wordpress.js';
 import { failCalls, heal, holdCalls, until, world } from '../support/world.js';
 import { button, fill, follow, holdRequests, openDashboard, press, rowOf, see } from './browser.js';
@@ -40,6 +40,23 @@ it('shows a failed chapter while the rest of its series is still being fetched',
   const page = await openDashboard(app);
   await see(page.getByRole('region', { name: /attention/ }), /Chapter 1.*500/);
   await see(page.getByRole('region', { name: 'Fetching now' }), '0 of 2, 1 failed · now chapter 2');
+});
+
+it('shows a failed chapter among more series being fetched than the overview lists', async () => {
+  const { app, site } = await startWithSite();
+  failCalls(isChapter(1), { status: 500 });
+  holdCalls(isChapter(2));
+  const id = await app.register({ manga_url: site.addSeries({ slug: 'crow', chapters: [1, 2] }).url });
+  await until('the failure', async () => (await app.detail(id)).sync_progress.failed === 1);
+  await app.ok('POST', '/pause');
+  const others = range(1, 20).map((number) => site.addSeries({ slug: `other-${number}`, chapters: [2] }));
+  await app.ok('POST', '/manga/bulk', { manga: others.map(({ url }) => ({ manga_url: url })) });
+  await until('the scans', async () => (await app.ok('GET', '/overview')).series.syncing === 21);
+
+  const page = await openDashboard(app);
+  await see(page, /^1 chapter failed$/);
+  await press(page, 'Retry all');
+  await see(page, 'with 1 failed chapter');
 });
 
 it('shows a failed scan of a series that has a failed chapter too', async () => {

@@ -2,7 +2,7 @@ import { useApi } from '../api/queries';
 import type { Overview } from '../api/schema';
 import type { Problem } from './problem';
 import { serviceProblems } from './service-problems';
-import { jobProblems, seriesProblems, subscriptionProblems, syncingProblems } from './work-problems';
+import { jobProblems, seriesProblems, subscriptionProblems, syncingProblems, unlistedProblems } from './work-problems';
 import { workerProblems } from './worker-problems';
 
 /** The most far-reaching first. All is only known to be well once `isComplete`. */
@@ -13,17 +13,21 @@ export function useProblems(overview: Overview): { problems: Problem[]; isComple
   const subscriptions = useApi('GET /webhooks/subscriptions', { query: { page_size: 100 } });
   const workers = useApi('GET /workers');
   const queries = [series, syncJobs, batchJobs, subscriptions, workers];
+  const isComplete = queries.every(({ isSuccess }) => isSuccess);
+  const failedWork = [
+    ...(series.data ? seriesProblems(series.data) : []),
+    ...syncingProblems(overview.syncing),
+    ...(syncJobs.data ? jobProblems('sync', syncJobs.data) : []),
+    ...(batchJobs.data ? jobProblems('batch', batchJobs.data) : []),
+  ];
   return {
     problems: [
       ...(workers.data ? workerProblems(workers.data.workers) : []),
       ...serviceProblems(overview),
-      ...(series.data ? seriesProblems(series.data) : []),
-      ...syncingProblems(overview.syncing),
-      ...(syncJobs.data ? jobProblems('sync', syncJobs.data) : []),
-      ...(batchJobs.data ? jobProblems('batch', batchJobs.data) : []),
+      ...(failedWork.length === 0 && isComplete ? unlistedProblems(overview) : failedWork),
       ...subscriptionProblems(subscriptions.data?.subscriptions ?? []),
     ],
-    isComplete: queries.every(({ isSuccess }) => isSuccess),
+    isComplete,
     error: queries.find(({ error }) => error)?.error ?? undefined,
   };
 }

@@ -1,5 +1,5 @@
 import { useApi } from '../api/queries';
-import type { BatchJobPage, SeriesPage, SubscriptionView, SyncingSeries, SyncJobPage } from '../api/schema';
+import type { BatchJobPage, Overview, SeriesPage, SubscriptionView, SyncingSeries, SyncJobPage } from '../api/schema';
 import { count } from '../format';
 import { DeleteJobButton, type JobKind, RetryJobButton } from '../jobs/job-actions';
 import { linkTo } from '../route';
@@ -48,6 +48,15 @@ export function syncingProblems(syncing: SyncingSeries[]): Problem[] {
       cause: <FirstFailure id={series.id} />,
       remedy: <ActionButton action={() => retryChapters(series.id)}>Retry</ActionButton>,
     }));
+}
+
+/** The overview lists only the series that moved last, so a chapter may have failed in one that it leaves out. */
+export function unlistedProblems({ chapters_failed: failed, series, syncing }: Overview): Problem[] {
+  if (failed === 0 || series.syncing <= syncing.length) return [];
+  const title = `${count(failed, 'chapter')} failed`;
+  const cause = <a href={linkTo('series', { status: 'syncing' })}>See the series that are still being fetched</a>;
+  const remedy = <ActionButton action={() => retryAll()}>Retry all</ActionButton>;
+  return [{ key: 'chapters', tone: 'bad', title, cause, remedy }];
 }
 
 function FirstFailure({ id }: { id: string }) {
