@@ -110,6 +110,19 @@ it("sets a domain's limits, pauses it, and moves it after a dry run", async () =
   expect((await app.detail(id)).source_domain).toBe('new.example');
 });
 
+it('keeps the notes and source of a domain that is added again', async () => {
+  const app = await startApp();
+  const kept = { notes: 'Asked to go slowly', source: 'madara' };
+  await app.ok('PUT', '/domains/comics.example', kept);
+  const page = await openDashboard(app, 'domains');
+  await press(page, 'Add a domain');
+  await fill(page, 'Domain', 'comics.example');
+  await fill(page, 'Chapters at once', 1);
+  await press(page, 'Save');
+  await see(page, '1 at once');
+  expect(await app.ok('GET', '/domains/comics.example')).toMatchObject(kept);
+});
+
 it('runs a sync job, and retries it when it has failed', async () => {
   const { app, site } = await startWithSite();
   const page = await openDashboard(app, 'jobs');

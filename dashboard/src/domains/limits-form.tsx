@@ -14,11 +14,13 @@ interface Props {
 export function LimitsForm({ domain, sources, close }: Props) {
   const save = async (values: FormValues): Promise<string> => {
     const delaySeconds = values.number('delay');
+    const [source, notes] = [values.text('source'), values.text('notes')];
+    // A domain that is added may be known already, and then keeps what the form leaves as it was.
     const body = {
       delay_between_chapters_ms: delaySeconds && Math.round(delaySeconds * 1000),
       max_concurrent_chapters: values.number('concurrency'),
-      source: values.text('source'),
-      notes: values.text('notes') ?? null,
+      source: domain || source !== 'auto' ? source : undefined,
+      notes: domain ? (notes ?? null) : notes,
     };
     await call('PUT /domains/{domain}', { path: { domain: domain?.domain ?? values.text('domain') ?? '' }, body });
     return 'The limits are in force.';
