@@ -140,6 +140,10 @@ it('runs a sync job, and retries it when it has failed', async () => {
   expect(app.books().map(({ number }) => number)).toEqual([2, 3]);
   await press(page, 'Chapters');
   await see(page.getByRole('dialog'), 'Chapter 3');
+
+  await press(page, 'Close');
+  await page.getByLabel('Status').selectOption('Failed');
+  await see(page, 'No sync job has this status');
 });
 
 it('tells of a refusal that comes after its dialog was closed', async () => {

@@ -10,7 +10,13 @@ import { DeleteJobButton, type Job, type JobKind, RetryJobButton } from './job-a
 import { JobStatus } from './job-status';
 import { JobTasks } from './job-tasks';
 
-export function JobTable({ kind, page }: { kind: JobKind; page: SyncJobPage | BatchJobPage }) {
+interface Props {
+  kind: JobKind;
+  page: SyncJobPage | BatchJobPage;
+  isFiltered: boolean;
+}
+
+export function JobTable({ kind, page, isFiltered }: Props) {
   const columns: Column<Job>[] = [
     { name: 'Series', kind: 'main', cell: (job) => <TitleCell job={job} /> },
     { name: 'Status', cell: (job) => <JobStatus status={job.status} /> },
@@ -24,7 +30,7 @@ export function JobTable({ kind, page }: { kind: JobKind; page: SyncJobPage | Ba
       {page.total > 0 ? (
         <Table<Job> label="Jobs" columns={columns} rows={page.jobs} keyOf={({ id }) => id} />
       ) : (
-        <Empty icon="jobs" title={`No ${kind} jobs`}>
+        <Empty icon="jobs" title={isFiltered ? `No ${kind} job has this status` : `No ${kind} jobs`}>
           A job runs once. To get new chapters as they come, <a href="#/add">add the series</a> instead.
         </Empty>
       )}

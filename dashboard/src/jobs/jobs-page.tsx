@@ -17,7 +17,7 @@ const KINDS = {
 export function JobsPage() {
   const { params } = useRoute();
   const kind = oneOf(KINDS, params.get('kind')) ?? 'sync';
-  const status = params.get('status');
+  const status = oneOf<string>(KINDS[kind].statuses, params.get('status')) ?? null;
   const tabs = [
     { name: 'Sync jobs', href: linkTo('jobs'), isCurrent: kind === 'sync' },
     { name: 'Batch jobs', href: linkTo('jobs', { kind: 'batch' }), isCurrent: kind === 'batch' },
@@ -50,10 +50,10 @@ export function JobsPage() {
 
 function SyncJobs({ status }: { status: string | null }) {
   const list = useApi('GET /sync-jobs', { query: { page: usePageNumber(), status: oneOf(SYNC_STATUSES, status) } });
-  return <Loaded query={list}>{(page) => <JobTable kind="sync" page={page} />}</Loaded>;
+  return <Loaded query={list}>{(page) => <JobTable kind="sync" page={page} isFiltered={status !== null} />}</Loaded>;
 }
 
 function BatchJobs({ status }: { status: string | null }) {
   const list = useApi('GET /jobs', { query: { page: usePageNumber(), status: oneOf(BATCH_STATUSES, status) } });
-  return <Loaded query={list}>{(page) => <JobTable kind="batch" page={page} />}</Loaded>;
+  return <Loaded query={list}>{(page) => <JobTable kind="batch" page={page} isFiltered={status !== null} />}</Loaded>;
 }
