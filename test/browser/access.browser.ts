@@ -49,6 +49,7 @@ it('fits every page on a phone, even with a title that has no spaces', async () 
     expect([heading, await page.evaluate(() => document.documentElement.scrollWidth)]).toEqual([heading, 360]);
   };
 
+  expect((await page.getByRole('banner').boundingBox()).height).toBeLessThan(70);
   await follow(page, title);
   await expectFit(title);
   for (const name of SECTIONS) {
