@@ -62,12 +62,18 @@ async function startSource({ profiles = {}, environment = {}, choice = 'auto' } 
   module.useLogger(false);
   modules.push(await module.init());
   const source = module.get(HtmlSource);
+  const requestFor = (chapterUrl: string) => ({
+    seriesUrl: new URL('../', chapterUrl).href,
+    chapterUrl,
+    choice,
+    signal,
+  });
   return {
     module,
     list: (seriesUrl: string) => source.listChapters({ seriesUrl, choice, signal, language: 'en', needsDetails: true }),
-    count: (chapterUrl: string) => source.countPages({ seriesUrl: chapterUrl, chapterUrl, choice, signal }),
+    count: (chapterUrl: string) => source.countPages(requestFor(chapterUrl)),
     async pages(chapterUrl: string) {
-      const { token } = await source.fetch({ seriesUrl: chapterUrl, chapterUrl, choice, signal });
+      const { token } = await source.fetch(requestFor(chapterUrl));
       return (await module.get(Spool).pagesOf(token)).map(({ path }) => readFileSync(path));
     },
   };
@@ -298,6 +304,19 @@ describe('as a guest', () => {
     await expect(source.list(series.url)).rejects.toThrow(/robots\.txt/);
     await expect(source.count(new URL('/private/1/', series.url).href)).rejects.toThrow(/robots\.txt/);
     expect([callsTo('/private').length, callsTo('/robots.txt').length]).toEqual([0, 1]);
+  });
+
+  it('follows a chapter that has moved, but not to another chapter', async () => {
+    const [first, second] = (await startSeries()).chapters;
+    const source = await startSource();
+    answer('/old/crow-chapter-1/', { status: 301, headers: { location: `${first.url}?style=list` } });
+    expect(await source.count(new URL('/old/crow-chapter-1/', first.url).href)).toBe(first.imageUrls.length);
+    answer('/manga/crow/chapter-1/', { status: 301, headers: { location: `${second.url}?style=list` } });
+    const error = await failureOf(source.pages(first.url));
+    expect([error instanceof FinalError, error.message]).toEqual([
+      true,
+      expect.stringContaining('chapter 1 to chapter 2'),
+    ]);
   });
 
   it('reads robots.txt again after an hour', async () => {

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { readChapterNumber } from '../../common/numbers/chapter-number.js';
 import { badReply, domainService, FinalError, ServiceError } from '../../common/service-error.js';
 import { Clock } from '../../common/time/clock.js';
 import { domainOf, slugOf } from '../../common/urls.js';
@@ -68,6 +69,8 @@ export class SiteReader {
     const { query } = profile.pages;
     if (profile !== expected && !hasQuery(page.url, query)) page = await this.openChapter(visit, url, query);
 
+    assertIsSameChapter(visit, page.url, request);
+
     const imageUrls = withinTimeLimit(visit.site, () => readChapterImages(page, profile, visit.site));
     if (imageUrls.length === 1 && !hasQuery(page.url, query)) {
       throw new FinalError(`${visit.site.name} will not show all pages at once, so the one shown may not be all.`);
@@ -111,6 +114,15 @@ function assertIsWantedPage({ site }: Visit, page: HtmlPage, askedFor: URL, kind
   if (page.url.pathname === '/' && askedFor.pathname !== '/') {
     throw badReply(site, `it redirects to its home page, so the ${kind} has moved or gone.`);
   }
+}
+
+/** WordPress sends a visitor of a missing post to one with a similar slug, such as `chapter-10` for `chapter-1`. */
+function assertIsSameChapter({ site }: Visit, reached: URL, { chapterUrl, seriesUrl }: ChapterRequest): void {
+  const numberIn = (url: string): number | undefined =>
+    readChapterNumber({ url, seriesNames: [slugOf(seriesUrl)] })?.value;
+  const [wanted, shown] = [numberIn(chapterUrl), numberIn(reached.href)];
+  if (wanted === undefined || shown === undefined || wanted === shown) return;
+  throw new FinalError(`${site.name} redirects chapter ${wanted} to chapter ${shown}.`);
 }
 
 function mayBeAboutTheQuery(error: unknown): boolean {
