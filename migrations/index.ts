@@ -1,5 +1,11 @@
 import { CreateSchema1798156800000 } from './1798156800000-create-schema.js';
+import { ShareFolderKeys1798185600000 } from './1798185600000-share-folder-keys.js';
 import { SetAsideOlderTables1798156700000, TakeOverOlderData1798156900000 } from './older-worker.js';
 
 /** A released migration is never edited. Change the schema by adding one, whose name ends in a later time. */
-export const MIGRATIONS = [SetAsideOlderTables1798156700000, CreateSchema1798156800000, TakeOverOlderData1798156900000];
+export const MIGRATIONS = [
+  SetAsideOlderTables1798156700000,
+  CreateSchema1798156800000,
+  TakeOverOlderData1798156900000,
+  ShareFolderKeys1798185600000,
+];

@@ -101,6 +101,15 @@ it('gives a notice for files with no number, volumes, image folders and doubles'
   });
 });
 
+it('gives each of two series whose titles differ only in punctuation its own folder', async () => {
+  const files = ['Unit 7!/Chapter 1.cbz', ...[1, 2, 3].map((number) => `Unit_7!!/Chapter ${number}.cbz`)];
+  const { site, app, sync, added } = await start(files, { title: 'Unit 7!', chapters: [1, 2] });
+  const sequel = site.addSeries({ slug: 'sequel', title: 'Unit 7!!', chapters: [1, 2, 3] });
+  expect((await sync()).library_folder).toBe('Unit 7!');
+  expect((await app.sync({ manga_url: sequel.url })).library_folder).toBe('Unit_7!!');
+  expect(added()).toEqual(['Unit 7!/Unit 7! Ch. 0002.cbz']);
+});
+
 it('lists the folders that no series has, and takes the one that the folder option names', async () => {
   const { site, app, sync } = await start([
     'old/Seventh Unit/Chapter 1.cbz',

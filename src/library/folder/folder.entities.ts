@@ -3,12 +3,12 @@ import { BooleanColumn, NumberColumn, TextColumn } from '../../database/columns.
 
 /** Which folder is a series'. It is chosen once, so a new title moves nothing. */
 @Entity('library_folders')
-@Index('ix_library_folders_path_key', ['pathKey'], { unique: true })
+@Index('ix_library_folders_path_key', ['pathKey'])
 export class SeriesFolder {
   @TextColumn({ primary: true }) mangaId!: string;
   /** From the library's root, with `/` between its parts. */
   @TextColumn() path!: string;
-  /** What Windows, macOS and Kavita would take for the same name is the same key. */
+  /** Shared by names that Kavita would take for the same. No new folder gets one that is taken. */
   @TextColumn() pathKey!: string;
   /** ComicInfo's `Series`, by which readers group the files. */
   @TextColumn() seriesName!: string;

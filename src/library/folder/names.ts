@@ -40,6 +40,11 @@ export function titleKey(title: string): string {
   return nameKey(portableName(title));
 }
 
+/** Ignores only what tools change to make a file name, so it tells "K-On!" from "K-On!!". */
+export function spellingKey(title: string): string {
+  return foldCase(portableName(title)).replace(/[ ._-]/g, '');
+}
+
 export function pathKey(path: string): string {
   return path.split('/').map(nameKey).join('/');
 }

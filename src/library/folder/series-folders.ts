@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { entriesOf } from '../../common/files/files.js';
 import { lowest } from '../../common/lists.js';
 import { FinalError } from '../../common/service-error.js';
+import { foldCase } from '../../common/text/text.js';
 import { Database } from '../../database/database.js';
 import type { Reader } from '../../database/reader.js';
 import { sql } from '../../database/sql.js';
@@ -13,7 +14,7 @@ import { BookIndex, commonSeriesName } from './book-index.js';
 import { FolderWalk } from './folder-walk.js';
 import { Book, SeriesFolder } from './folder.entities.js';
 import { LibraryRoot } from './library-root.js';
-import { nameKey, pathKey, portableName, titleKey } from './names.js';
+import { nameKey, pathKey, portableName, spellingKey, titleKey } from './names.js';
 import { comicIdOf, isOfAnotherSeries, readOwnComicId } from './series-json.js';
 
 interface FolderKeys {
@@ -43,8 +44,10 @@ export class SeriesFolders {
   }
 
   /** The id of the series that has this folder. */
-  ownerOf(reader: Reader, path: string): Promise<string | null> {
-    return reader.value<string>(sql`SELECT manga_id FROM library_folders WHERE path_key = ${pathKey(path)}`);
+  async ownerOf(reader: Reader, path: string): Promise<string | null> {
+    // Windows and macOS ignore letter case.
+    const isSame = (claim: SeriesFolder): boolean => foldCase(claim.path) === foldCase(path);
+    return (await claimsLike(reader, path)).find(isSame)?.mangaId ?? null;
   }
 
   /** Why a series cannot have its `folder` option. */
@@ -73,7 +76,8 @@ export class SeriesFolders {
       const [claim, chosen] = [await this.claimOf(series.mangaId), await this.choose(series)];
       if (claim?.path === chosen.path && claim.isAdopted === chosen.isAdopted) return claim;
       // Another series may have taken it since it was chosen.
-      if (await this.database.write((tx) => this.take(tx, chosen))) return chosen;
+      const isNew = !series.folder && !(await this.root.has(chosen.path));
+      if (await this.database.write((tx) => this.take(tx, chosen, isNew))) return chosen;
     }
   }
 
@@ -106,6 +110,7 @@ export class SeriesFolders {
   private async adoptable(series: LibrarySeries): Promise<string | undefined> {
     const titles = [series.title, series.details?.title ?? series.title, ...(series.details?.otherTitles ?? [])];
     const keys = titles.map(titleKey);
+    const spellings = titles.map(spellingKey);
     const matches: { path: string; score: number[] }[] = [];
     for (const path of await this.unclaimed()) {
       const { title, unnumbered } = this.keysOf(path);
@@ -116,7 +121,8 @@ export class SeriesFolders {
       const isOwn = comicId === comicIdOf(series);
       if ((!isOwn && titleRank < 0) || !(await this.isFreeFor(this.database.read, series.mangaId, path))) continue;
       const size = (await entriesOf(this.root.resolve(path))).length;
-      matches.push({ path, score: [isOwn ? 0 : 1, titleRank, -size] });
+      const isSpeltAlike = spellings.includes(spellingKey(posix.basename(path)));
+      matches.push({ path, score: [isOwn ? 0 : 1, titleRank, isSpeltAlike ? 0 : 1, -size] });
     }
     return lowest(matches, ({ score }) => score)?.path;
   }
@@ -145,7 +151,7 @@ export class SeriesFolders {
       // Kavita groups by `Series`, so that has to differ too.
       const suffix = copy === 1 ? '' : ` (${copy})`;
       const path = portableName(title) + suffix;
-      if (onDisk.has(nameKey(path)) || !(await this.isFreeFor(this.database.read, mangaId, path))) continue;
+      if (onDisk.has(nameKey(path)) || (await hasLookalike(this.database.read, mangaId, path))) continue;
       return { mangaId, path, pathKey: pathKey(path), seriesName: title + suffix, isAdopted: false };
     }
   }
@@ -154,8 +160,9 @@ export class SeriesFolders {
     return [null, mangaId].includes(await this.ownerOf(reader, path));
   }
 
-  private async take(tx: Transaction, folder: SeriesFolder): Promise<boolean> {
+  private async take(tx: Transaction, folder: SeriesFolder, isNew: boolean): Promise<boolean> {
     if (!(await this.isFreeFor(tx, folder.mangaId, folder.path))) return false;
+    if (isNew && (await hasLookalike(tx, folder.mangaId, folder.path))) return false;
     await this.release(tx, folder.mangaId);
     await tx.insert(SeriesFolder, folder);
     return true;
@@ -165,4 +172,13 @@ export class SeriesFolders {
     await tx.removeWhere(SeriesFolder, sql`manga_id = ${mangaId}`);
     await tx.removeWhere(Book, sql`manga_id = ${mangaId}`);
   }
+}
+
+function claimsLike(reader: Reader, path: string): Promise<SeriesFolder[]> {
+  return reader.find(SeriesFolder, sql`path_key = ${pathKey(path)}`);
+}
+
+/** Whether another series has a folder that readers would take for this one. */
+async function hasLookalike(reader: Reader, mangaId: string, path: string): Promise<boolean> {
+  return (await claimsLike(reader, path)).some((claim) => claim.mangaId !== mangaId);
 }
