@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Global, Injectable, Module } from '@nestjs/common';
+import { type DynamicModule, Module } from '@nestjs/common';
 import { entriesOf, finishPart, writePart } from '../src/common/files/files.js';
+import { asStorageOutage } from '../src/common/files/storage-errors.js';
 import { streamZip } from '../src/common/files/zip.js';
-import { Settings } from '../src/config/settings.js';
+import { type Service, ServiceError } from '../src/common/service-error.js';
 import {
   CUSTOM_LIBRARY,
   Library,
@@ -18,22 +20,26 @@ import type { Archive } from '../src/sources/source.js';
 import { SourcesModule } from '../src/sources/sources.module.js';
 import { SPOOL } from '../src/sources/spool.js';
 
-/** Keeps each chapter as `<manga_id>/<number>.zip`. */
-@Injectable()
+const SHELF: Service = { key: 'shelf', name: 'the shelf' };
+/** Kept apart, since a full disk can still be read. */
+const SHELF_DISK: Service = { key: 'shelf:write', name: "the shelf's disk" };
+
+/** Keeps each chapter as `<manga_id>/<number>.cbz`, in a folder that must exist. */
 class PlainLibrary extends Library {
   readonly kind = 'plain';
-  readonly services = { read: [], stage: [ZIP_STORE, SPOOL], commit: [] };
+  readonly services = { read: [SHELF], stage: [ZIP_STORE, SPOOL, SHELF_DISK], commit: [SHELF_DISK] };
 
   constructor(
+    private readonly root: string,
     private readonly archives: RemoteArchives,
-    private readonly settings: Settings,
   ) {
     super();
   }
 
-  async listChapters(series: LibrarySeries): Promise<LibraryContents> {
-    const files = (await entriesOf(this.folderOf(series))).filter(({ name }) => name.endsWith('.zip'));
-    return { chapters: files.map(({ name }) => ({ id: name, number: Number.parseFloat(name) })), notices: [] };
+  async listChapters({ mangaId }: LibrarySeries): Promise<LibraryContents> {
+    const entries = await this.use(SHELF, () => entriesOf(join(this.root, mangaId)));
+    const names = entries.map(({ name }) => name).filter((name) => name.endsWith('.cbz'));
+    return { chapters: names.map((name) => ({ id: name, number: Number.parseFloat(name) })), notices: [] };
   }
 
   async find(series: LibrarySeries, number: number): Promise<LibraryChapter | null> {
@@ -46,27 +52,42 @@ class PlainLibrary extends Library {
     archive: Archive,
     signal: AbortSignal,
   ): Promise<StagedChapter> {
-    const folder = this.folderOf(series);
-    const id = `${chapter.number}.zip`;
-    await mkdir(folder, { recursive: true });
+    const folder = join(this.root, series.mangaId);
+    const id = `${chapter.number}.cbz`;
     const part = await this.archives.withPages(archive, signal, (pages) =>
-      writePart(folder, 'chapter', streamZip(pages)),
+      this.use(SHELF_DISK, async () => {
+        await mkdir(folder, { recursive: true });
+        const leftByCrash = (await entriesOf(folder)).filter(({ name }) => name.startsWith(`.${id}-`));
+        for (const { name } of leftByCrash) await rm(join(folder, name));
+        return writePart(folder, id, streamZip(pages), signal);
+      }),
     );
     return {
-      commit: () => finishPart(part, join(folder, id)).then(() => id),
+      commit: () => this.use(SHELF_DISK, () => finishPart(part, join(folder, id))).then(() => id),
       discard: () => rm(part, { force: true }).catch(() => undefined),
     };
   }
 
-  private folderOf({ mangaId }: LibrarySeries): string {
-    return join(this.settings.libraryPath, mangaId);
+  /** A missing folder or a full disk is an outage, so work waits and loses no attempt. */
+  private async use<Result>(service: Service, work: () => Promise<Result>): Promise<Result> {
+    if (!existsSync(this.root)) {
+      throw new ServiceError({ service, fault: 'down', summary: 'is not mounted', hadNoEffect: true });
+    }
+    return work().catch((error: unknown) => {
+      throw asStorageOutage(error, service, this.root);
+    });
   }
 }
 
-@Global()
-@Module({
-  imports: [SourcesModule],
-  providers: [{ provide: CUSTOM_LIBRARY, useClass: PlainLibrary }],
-  exports: [CUSTOM_LIBRARY],
-})
-export class PlainLibraryModule {}
+@Module({})
+export class PlainLibraryModule {
+  /** With no folder, the built-in libraries stay in place. */
+  static at(root: string | undefined): DynamicModule {
+    const library = {
+      provide: CUSTOM_LIBRARY,
+      inject: [RemoteArchives],
+      useFactory: (archives: RemoteArchives) => (root ? new PlainLibrary(root, archives) : null),
+    };
+    return { module: this, global: true, imports: [SourcesModule], providers: [library], exports: [library] };
+  }
+}

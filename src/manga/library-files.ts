@@ -21,7 +21,7 @@ export class LibraryFiles {
   assertFolderLibrary(): void {
     if (this.library instanceof FolderLibrary) return;
     throw new ConflictException(
-      'This is for the folder library. A backend has no files here, and cannot replace a chapter.',
+      `This is for the folder library. The ${this.library.kind} library has no files here, and cannot replace a chapter.`,
     );
   }
 

@@ -1,11 +1,13 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
 import Sqlite from 'better-sqlite3';
+import { PlainLibraryModule } from '../../examples/plain-library.module.js';
+import { startApp } from '../support/app.js';
 import { listFiles } from '../support/files.js';
 import { serve } from '../support/http.js';
 import { startProcess } from '../support/process.js';
 import { startUpstream } from '../support/upstream.js';
-import { world } from '../support/world.js';
+import { tempFolder, world } from '../support/world.js';
 import { Shell } from './shell.js';
 
 const ANY_PORT = { PORT: 0 };
@@ -82,6 +84,14 @@ describe('doctor', () => {
     const { code, passed } = await examine(new Shell({ ...ANY_PORT, ...env }, shell.folder));
     expect(code).toBe(0);
     expect(passed.join()).toContain('upgrades it');
+  });
+
+  it('does not doubt a library that a module provides', async () => {
+    const app = await startApp({ DATABASE_URL: '' }, { modules: [PlainLibraryModule.at(tempFolder())] });
+    await app.register({ manga_url: 'https://comics.example/manga/salt/', auto_sync_enabled: false });
+    await app.stop();
+    const { code, passed } = await examine(new Shell(ANY_PORT, app.folder));
+    expect([code, passed.join()]).toEqual([0, expect.stringContaining('is sound, with 1 series')]);
   });
 
   it("doubts an API whose 404 is a web page, but not the API's own 404", async () => {

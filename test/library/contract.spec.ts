@@ -1,12 +1,14 @@
+import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
+import { PlainLibraryModule } from '../../examples/plain-library.module.js';
 import { ServiceError } from '../../src/common/service-error.js';
 import { Library } from '../../src/library/library.js';
 import { UnusableArchiveError } from '../../src/sources/source.js';
 import { startApp } from '../support/app.js';
 import { png, samePages, strayFiles, writeZip } from '../support/files.js';
 import { is, range, startUpstream } from '../support/upstream.js';
-import { failCalls, world } from '../support/world.js';
+import { failCalls, tempFolder, world } from '../support/world.js';
 
 const { signal } = new AbortController();
 const isZipDownload = (call) => call.path.startsWith('/zips/');
@@ -20,9 +22,33 @@ const chapterOf = (number) => ({
   replaces: false,
 });
 
+const LIBRARIES = [
+  {
+    kind: 'site',
+    startWith: (upstream) => startApp(upstream.env),
+    loseZip: () => failCalls(is.upload, { status: 400, json: { error: 'Failed to download ZIP: HTTP 404' } }),
+    becomeUnreadable: () => failCalls((call) => call.service === 'backend', { status: 503 }),
+  },
+  {
+    kind: 'folder',
+    startWith: () => startApp(),
+    loseZip: () => failCalls(isZipDownload, { status: 404 }),
+    becomeUnreadable: (app) => app.restart({ LIBRARY_PATH: join(app.folder, 'unmounted') }),
+  },
+  {
+    kind: 'plain',
+    startWith() {
+      const shelf = tempFolder();
+      return startApp({ LIBRARY_PATH: shelf }, { modules: [PlainLibraryModule.at(shelf)] });
+    },
+    loseZip: () => failCalls(isZipDownload, { status: 404 }),
+    becomeUnreadable: (app) => renameSync(app.env.LIBRARY_PATH, join(app.folder, 'unmounted')),
+  },
+];
+
 async function start(kind) {
   const upstream = await startUpstream(world);
-  const app = await startApp(kind === 'site' ? upstream.env : {});
+  const app = await LIBRARIES.find((one) => one.kind === kind).startWith(upstream);
   const library = app.get(Library);
   const [series, other] = ['crow', 'raven'].map((slug) => {
     const { mangaId, url } = upstream.addSeries({ slug, chapters: [] });
@@ -38,18 +64,7 @@ async function start(kind) {
   return { app, library, series, other, archive, stage, publish, list };
 }
 
-describe.each([
-  {
-    kind: 'site',
-    loseZip: () => failCalls(is.upload, { status: 400, json: { error: 'Failed to download ZIP: HTTP 404' } }),
-    becomeUnreadable: () => failCalls((call) => call.service === 'backend', { status: 503 }),
-  },
-  {
-    kind: 'folder',
-    loseZip: () => failCalls(isZipDownload, { status: 404 }),
-    becomeUnreadable: (app) => app.restart({ LIBRARY_PATH: join(app.folder, 'unmounted') }),
-  },
-])('the $kind library', ({ kind, loseZip, becomeUnreadable }) => {
+describe.each(LIBRARIES)('the $kind library', ({ kind, loseZip, becomeUnreadable }) => {
   it('lists and finds what was committed, under the id that it gave, for that series alone', async () => {
     const { library, series, other, publish, list } = await start(kind);
     expect([library.kind, await list()]).toEqual([kind, []]);

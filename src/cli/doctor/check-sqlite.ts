@@ -55,7 +55,9 @@ function examine(path: string, settings: Settings): Finding {
 function libraryMismatch(connection: Sqlite.Database, { backendUrl, switchLibrary }: Settings): Finding | undefined {
   const before = libraryKindOf(connection);
   const now = backendUrl ? 'site' : 'folder';
-  if (before === undefined || before === now || switchLibrary) return undefined;
+  // Only the server knows whether a module provides a library of another kind.
+  const isBuiltIn = before === 'site' || before === 'folder';
+  if (!isBuiltIn || before === now || switchLibrary) return undefined;
   return failed(NAME, `Its ${describeMismatch(before, now)}`, SWITCH_REMEDY);
 }
 
