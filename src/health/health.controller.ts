@@ -4,6 +4,7 @@ import {
   Controller,
   type ExceptionFilter,
   Get,
+  Logger,
   ServiceUnavailableException,
   UseFilters,
 } from '@nestjs/common';
@@ -11,6 +12,7 @@ import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { HealthCheck, type HealthCheckResult, HealthCheckService, type HealthIndicatorResult } from '@nestjs/terminus';
 import type { FastifyReply } from 'fastify';
 import { Open } from '../common/api/api-key.guard.js';
+import { messageOf } from '../common/text/text.js';
 import { BackgroundWork } from '../common/work/background-work.js';
 import { TimerLog } from '../common/work/timer-log.js';
 import { Database } from '../database/database.js';
@@ -90,7 +92,8 @@ export class HealthController {
 async function indicator(name: string, read: () => Promise<object>): Promise<HealthIndicatorResult> {
   try {
     return { [name]: { ...(await read()), status: 'up' } };
-  } catch {
+  } catch (error) {
+    new Logger('Health').error(`The ${name} check failed. ${messageOf(error)}`);
     return { [name]: { status: 'down', message: 'The database cannot be used. The log has the details.' } };
   }
 }

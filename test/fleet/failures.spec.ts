@@ -161,6 +161,7 @@ it('rides out a restart of PostgreSQL, and still carries events and notices a de
   await postgres.restart(async () => {
     release();
     expect((await api.call('GET', '/health/ready')).status).toBe(503);
+    await until('the cause in the log', () => api.output.includes('The database check failed.'));
     expect((await api.call('GET', '/health/live')).status).toBe(200);
     expect((await api.call('GET', '/manga')).status).toBe(503);
     await sleep(SETTINGS.WORKER_LEASE_MS);
