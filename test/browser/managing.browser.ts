@@ -110,6 +110,22 @@ it("sets a domain's limits, pauses it, and moves it after a dry run", async () =
   expect((await app.detail(id)).source_domain).toBe('new.example');
 });
 
+it('offers and ranks every domain, past the first page of their list', async () => {
+  const app = await startApp();
+  const manga = range(100, 220).map((number) => ({
+    manga_url: `https://d${number}.example/manga/salt/`,
+    auto_sync_enabled: false,
+  }));
+  await app.ok('POST', '/manga/bulk', { manga });
+  await app.ok('PUT', '/domains/d220.example', { is_active: false });
+  const page = await openDashboard(app);
+  await page.locator('.rows.tight').getByText('d220.example').waitFor();
+  await follow(page, 'Series');
+  await page.getByLabel('Domain').selectOption('d219.example');
+  await until('one series', async () => (await page.locator('tbody tr').count()) === 1);
+  expect(await page.locator('tbody').innerText()).toContain('d219.example');
+});
+
 it('keeps the notes and source of a domain that is added again', async () => {
   const app = await startApp();
   const kept = { notes: 'Asked to go slowly', source: 'madara' };

@@ -3,7 +3,7 @@ import { type Gives, read, type Request, type Route, type Takes } from './client
 import { session } from './session';
 
 /** Some changes have no event, such as a throttle or another operator's edit. */
-const POLL_MS = 10_000;
+export const POLL_MS = 10_000;
 
 export const queryClient = new QueryClient({
   // The server may be on this very machine, so a browser that believes it is offline still asks.

@@ -1,6 +1,6 @@
-import { useApi } from '../api/queries';
 import type { Overview, ServiceState } from '../api/schema';
 import { DomainState, holdOn } from '../domains/domain-state';
+import { useAllDomains } from '../domains/use-all-domains';
 import { count, formatNumber, serviceTitle } from '../format';
 import { Badge } from '../ui/badge';
 import { Card } from '../ui/layout';
@@ -47,15 +47,15 @@ function Rotation({ service: { keys, hosts } }: { service: ServiceState }) {
 }
 
 function Domains({ held }: { held: ServiceState[] }) {
-  const list = useApi('GET /domains', { query: { page_size: 100 } });
-  const total = list.data?.total ?? 0;
+  const list = useAllDomains();
+  const total = list.data?.length ?? 0;
   return (
     <Card
       title="Domains"
       actions={<a href="#/domains">{total > DOMAINS_SHOWN ? `All ${formatNumber(total)}` : 'Manage'}</a>}
     >
       <Loaded query={list}>
-        {({ domains }) => {
+        {(domains) => {
           const isTroubled = (one: (typeof domains)[number]): number =>
             Number(!one.is_active || holdOn(one, held) !== undefined);
           const ranked = domains.toSorted((a, b) => isTroubled(b) - isTroubled(a) || b.series_count - a.series_count);

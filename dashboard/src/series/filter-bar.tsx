@@ -1,5 +1,5 @@
 import { useEffect, useRef } from 'react';
-import { useApi } from '../api/queries';
+import { useAllDomains } from '../domains/use-all-domains';
 import { setParams } from '../route';
 import { Input, Select } from '../ui/fields';
 import { ORDERS, STATUSES, useSeriesFilter } from './series-filter';
@@ -11,8 +11,8 @@ const filterBy = (name: string, value: string): void => setParams({ [name]: valu
 
 export function FilterBar() {
   const { query, orderName } = useSeriesFilter();
-  const { data } = useApi('GET /domains', { query: { page_size: 100 } });
-  const domains = [...(data?.domains.map(({ domain }) => domain) ?? []), query.source_domain ?? ''].filter(Boolean);
+  const { data: known = [] } = useAllDomains();
+  const domains = [...known.map(({ domain }) => domain), query.source_domain ?? ''].filter(Boolean);
   return (
     <div className="filters" role="search">
       <SearchField title={query.title ?? ''} />
