@@ -4,6 +4,7 @@ import { Transform } from 'class-transformer';
 import { ValidateBy, ValidateIf } from 'class-validator';
 import { MAX_CHAPTER_NUMBER } from '../ranges.js';
 import { normaliseDomain, normaliseSeriesUrl } from '../urls.js';
+import { UUID_PATTERN } from '../uuid.js';
 
 /** A kind of input value. One definition tidies it, checks it and documents it. */
 export interface FieldType {
@@ -120,9 +121,11 @@ export const domainName: FieldType = {
   accepts: (value) => typeof value === 'string' && normaliseDomain(value) !== null,
 };
 
+const UUID = new RegExp(`^${UUID_PATTERN}$`);
+
 export const uuid: FieldType = {
   expected: 'a UUID',
   schema: { type: 'string', format: 'uuid' },
   fromText: (text) => text.trim().toLowerCase(),
-  accepts: (value) => typeof value === 'string' && /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(value),
+  accepts: (value) => typeof value === 'string' && UUID.test(value),
 };

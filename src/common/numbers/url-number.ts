@@ -1,3 +1,4 @@
+import { UUID_PATTERN } from '../uuid.js';
 import { foldText } from './fold-text.js';
 import { labelAtEnd, namesChapter } from './labels.js';
 import { SERIES_MARK, type SeriesNames } from './series-names.js';
@@ -16,7 +17,8 @@ const BASE_FOR_RELATIVE_URLS = 'https://site.example/';
 const SERIES_FOLDER = /^(?:manga|manhwa|manhua|series|comics?|webtoons?|komik|title|truyen)$/;
 const CHAPTER_PARAMETERS = ['chapter', 'chap', 'ch', 'episode', 'ep'];
 const PAGE_EXTENSION = /\.(?:html?|php|aspx?)$/;
-const UUID_OR_HASH = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?<![a-z\d])(?=\d*[a-f])[\da-f]{6,}(?![a-z\d])/g;
+const HASH_PATTERN = String.raw`(?<![a-z\d])(?=\d*[a-f])[\da-f]{6,}(?![a-z\d])`;
+const UUID_OR_HASH = new RegExp(`${UUID_PATTERN}|${HASH_PATTERN}`, 'g');
 const ONLY_A_NUMBER = /^\d+(?:\.\d+)?$/;
 
 /** If the entry `mayBeVolume`, a number counts only with a chapter word. */

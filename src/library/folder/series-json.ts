@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { PRODUCT_NAME } from '../../common/product.js';
 import { domainOf, parseHttpUrl, slugOf } from '../../common/urls.js';
+import { UUID_PATTERN } from '../../common/uuid.js';
 import type { LibrarySeries } from '../library.js';
 
 export const SERIES_JSON = 'series.json';
@@ -32,8 +33,7 @@ export function isOfAnotherSeries(comicId: string, series: LibrarySeries): boole
 /** A slug after a UUID is optional, and some sites put a changing number before theirs. */
 function nameAtSite(url: string): string {
   return (
-    /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/.exec(url.toLowerCase())?.[0] ??
-    slugOf(url).replace(/^\d+-/, '') + new URL(url).search
+    new RegExp(UUID_PATTERN).exec(url.toLowerCase())?.[0] ?? slugOf(url).replace(/^\d+-/, '') + new URL(url).search
   );
 }
 

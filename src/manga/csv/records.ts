@@ -15,7 +15,10 @@ const MAX_CELLS = 16_384;
 const MAX_CELL_LENGTH = 1024 * 1024;
 const PADDING = /[^\S\r\n]/;
 
-/** Splits CSV text into records, the empty ones included. Rows may differ in length and in their line ends. */
+/**
+ * Splits CSV text into records, the empty ones included. Rows may differ in length and in their line ends.
+ * csv-parse will not do: it either refuses a typed `"Salt" and Crow`, or lets an unclosed quote swallow the next rows.
+ */
 export function* readRecords(text: string, delimiter: string): Generator<CsvRecord> {
   const cursor = new RecordCursor(text, delimiter);
   while (!cursor.isAtEnd()) yield cursor.readRecord();

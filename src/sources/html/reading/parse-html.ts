@@ -36,7 +36,6 @@ export async function parseHtml(html: string, signal: AbortSignal): Promise<Chee
   }
   parser.end();
   // Cheerio has its own copy of the node classes, and tells nodes apart by their `type` field alone.
-
   return load(handler.root);
 }
 
