@@ -43,3 +43,9 @@ export interface Command {
   /** Put off until the command runs, so that help and the remote commands start at once. */
   load(): Promise<{ run(invocation: Invocation): Promise<Outcome> }>;
 }
+
+export const COMMON_OPTIONS: Option[] = [
+  { name: 'json', help: 'Print the result as one JSON document.' },
+  { name: 'help', help: 'Show this text.' },
+  { name: 'version', help: 'Show the version.' },
+];

@@ -1,11 +1,5 @@
 import type { Command, Option } from './command.js';
 
-export const COMMON_OPTIONS: Option[] = [
-  { name: 'json', help: 'Print the result as one JSON document.' },
-  { name: 'help', help: 'Show this text.' },
-  { name: 'version', help: 'Show the version.' },
-];
-
 const SERIES_OPTIONS: Option[] = [
   { name: 'from', value: 'N', help: 'Leave out the chapters before number N.' },
   { name: 'language', value: 'L', help: 'For a source with several, such as en or pt-br. Default: DEFAULT_LANGUAGE.' },

@@ -1,6 +1,5 @@
 import { PRODUCT_NAME } from '../common/product.js';
-import type { Command, Option } from './command.js';
-import { COMMON_OPTIONS } from './commands.js';
+import { type Command, COMMON_OPTIONS, type Option } from './command.js';
 import { EXIT } from './exit-codes.js';
 import { table } from './layout.js';
 

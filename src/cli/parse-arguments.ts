@@ -1,7 +1,6 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import type { SettingType } from '../config/setting-reader.js';
-import type { Arguments, Command, Option } from './command.js';
-import { COMMON_OPTIONS } from './commands.js';
+import { type Arguments, type Command, COMMON_OPTIONS, type Option } from './command.js';
 import { UsageError } from './exit-codes.js';
 
 const SHORT_FORMS: Partial<Record<string, string>> = { h: 'help', v: 'version' };

@@ -26,7 +26,7 @@ export interface BatchUpload {
 }
 
 /** The uploader has no code for a ZIP that it could not fetch, only these words. */
-export function isAboutLostZip(error: string | null | undefined): boolean {
+export function isAboutLostZip(error: string | null | undefined): error is string {
   return error?.startsWith('Failed to download ZIP') ?? false;
 }
 
