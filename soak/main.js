@@ -23,7 +23,9 @@ async function soak(run, options) {
   await Promise.all([workload.run(() => killer.caughtUp()), killer.run()]).finally(() => clearInterval(reporter));
 
   const { deliveries } = await run.operator.queue();
-  log(`The faults stop, and the operator retries what failed. Deliveries still owed: ${deliveries}.`);
+  log(
+    `The faults stop, at ${workload.arrived} chapters and ${deliveries} events owed. The operator retries what failed.`,
+  );
   faults.isOn = false;
   await settle(run);
 

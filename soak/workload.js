@@ -6,8 +6,12 @@ const MOST_STORIES_AT_ONCE = 20;
 /** A story that is held up for longer makes room for the next. Its chapters are still owed. */
 const STORY_PATIENCE_MS = 20_000;
 const RETRY_EVERY_MS = 1000;
+/** The rest may be waiting for a regular scan. */
+const SHARE_UNDER_FAULTS = 0.98;
 /** The shortest check interval is a minute, which only a run with this many series still to come has to spare. */
 const TIMER_STORY = { seriesToCome: 100, chance: 0.1 };
+
+const sumOver = (items, countOf) => items.reduce((sum, item) => sum + countOf(item), 0);
 
 /** Plays a story for each series, several at a time, and retries what fails meanwhile. */
 export class Workload {
@@ -16,6 +20,7 @@ export class Workload {
   #progressBySeries = new Map();
 
   constructor(allSeries, operator, library, random) {
+    this.allSeries = allSeries;
     this.operator = operator;
     this.library = library;
     let deck = [];
@@ -32,11 +37,18 @@ export class Workload {
     return [...this.#progressBySeries.values()].reduce((sum, count) => sum + count, 0);
   }
 
+  /** How many chapters the library has. */
+  get arrived() {
+    return sumOver(this.allSeries, (series) => this.library.count(series));
+  }
+
   /** `beforeStory` can hold back the next story. */
   async run(beforeStory) {
     const atOnce = Math.min(Math.ceil(this.#waiting.length / 2), MOST_STORIES_AT_ONCE);
     const players = Array.from({ length: atOnce }, () => this.#playWaiting(beforeStory));
-    const stories = Promise.all(players).finally(() => (this.isOver = true));
+    const stories = Promise.all(players)
+      .then(() => this.#awaitStragglers())
+      .finally(() => (this.isOver = true));
     await Promise.all([stories, this.#keepRetrying()]);
   }
 
@@ -54,6 +66,15 @@ export class Workload {
     const outcome = await story({ series, operator: this.operator, arrival, someOf, random });
     await arrival(outcome?.expected ?? series.numbers.length);
     this.#progressBySeries.set(series, series.numbers.length);
+  }
+
+  /** On a slow machine, stories end with chapters still owed, and those must meet the faults too. */
+  async #awaitStragglers() {
+    const total = sumOver(this.allSeries, (series) => series.numbers.length);
+    while (this.arrived < total * SHARE_UNDER_FAULTS) {
+      const before = this.arrived;
+      if (!(await within(STORY_PATIENCE_MS, () => this.arrived > before))) return;
+    }
   }
 
   #countArrived(series) {
