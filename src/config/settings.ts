@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { parseHttpUrl } from '../common/urls.js';
 import type { Environment } from './environment.js';
 import {
@@ -86,6 +86,7 @@ export class Settings {
   readonly logLevel = this.read.get('LOG_LEVEL', oneOf(LOG_LEVELS), 'info');
   readonly databasePath = this.read.get('DATABASE_PATH', path, resolve('data/scraper.db'));
   readonly dataFolder = dirname(this.databasePath);
+  readonly generatedKeyFile = join(this.dataFolder, 'admin-api-key');
   readonly shutdownTimeoutMs = this.read.get('SHUTDOWN_TIMEOUT_MS', spanOrZero, 8000);
 
   readonly scraperUrls = this.read.get('SCRAPER_BASE_URL', listOf(url), []);

@@ -1,5 +1,4 @@
 import { readFile } from 'node:fs/promises';
-import { keyFileOf } from '../../common/api/admin-keys.js';
 import { unlessAbsent } from '../../common/files/files.js';
 import { messageOf } from '../../common/text/text.js';
 import { parseHttpUrl } from '../../common/urls.js';
@@ -33,7 +32,7 @@ export async function findServer(args: Arguments): Promise<ServerClient> {
 
   // The generated key is this machine's own, and of no use to another.
   if (givenUrl && !THIS_MACHINE.test(new URL(givenUrl).hostname)) return new ServerClient(url);
-  const file = keyFileOf(settings);
+  const file = settings.generatedKeyFile;
   const kept = await readKey(file);
   return new ServerClient(url, kept ? { value: kept, origin: file } : undefined);
 }

@@ -1,6 +1,5 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Settings } from '../../config/settings.js';
 import { currentUser } from '../files/storage-errors.js';
@@ -16,7 +15,7 @@ export class AdminKeys implements OnModuleInit {
 
   onModuleInit(): void {
     if (this.settings.adminApiKeys.length > 0) return;
-    const file = keyFileOf(this.settings);
+    const file = this.settings.generatedKeyFile;
     try {
       this.generated = { key: readOrMakeKey(file), file };
     } catch (error) {
@@ -28,10 +27,6 @@ export class AdminKeys implements OnModuleInit {
   accepts(offered: string): boolean {
     return isAmong(offered, this.generated ? [this.generated.key] : this.settings.adminApiKeys);
   }
-}
-
-export function keyFileOf({ dataFolder }: Settings): string {
-  return join(dataFolder, 'admin-api-key');
 }
 
 /** Compares in constant time, so that the time taken tells nothing about a key. */
