@@ -25,6 +25,8 @@ class PatientWorker extends Worker {
 }
 
 const MAX_WAITING_TICKETS = 100;
+/** A look at the schedule reads every domain, so a busy fleet does not pay for one with each chapter. */
+const ENOUGH_WAITING_TICKETS = 20;
 const FORGET_WHEN_DONE = { removeOnComplete: true, removeOnFail: true };
 
 /**
@@ -78,8 +80,11 @@ export class TicketLine {
 
   /** Issues tickets for what may start now. Gives the time at which to do so again. */
   async feed(): Promise<number | null> {
+    const waiting = await this.queue.getWaitingCount();
+    // Any ticket is good for any offer, and each that is taken brings us back here.
+    if (waiting >= ENOUGH_WAITING_TICKETS) return null;
     const { startable, nextAt } = await this.work.look();
-    const lacking = startable > 0 ? Math.min(startable, MAX_WAITING_TICKETS) - (await this.queue.getWaitingCount()) : 0;
+    const lacking = Math.min(startable, MAX_WAITING_TICKETS) - waiting;
     const newTicket = () => ({ name: 'ticket', data: {}, opts: { jobId: randomUUID(), ...FORGET_WHEN_DONE } });
     if (lacking > 0) await this.queue.addBulk(Array.from({ length: lacking }, newTicket));
     return nextAt;
