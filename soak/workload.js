@@ -34,7 +34,7 @@ export class Workload {
 
   /** In chapters: all those of the stories that have ended, and those that the others have seen arrive. */
   get progress() {
-    return [...this.#progressBySeries.values()].reduce((sum, count) => sum + count, 0);
+    return sumOver(this.allSeries, (series) => this.#progressBySeries.get(series) ?? 0);
   }
 
   /** How many chapters the library has. */
