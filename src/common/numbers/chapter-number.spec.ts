@@ -88,6 +88,74 @@ titles('how the number is written', [
   ['Chapter 1000001', null],
 ]);
 
+titles('fractions and signs', [
+  ['#½', '0.5'],
+  ['Chapter ½', '0.5'],
+  ['Chapter 8 ¾', '8.75'],
+  ['Chapter 8 1/2', '8.5'],
+  ['#1/2', '0.5'],
+  ['Chapter 8⅓', null],
+  ['#-1', null],
+  ['Chapter−1', null],
+  ['Issue minus 1', null],
+  ['Chapter - 1', '1'],
+]);
+
+titles('letters that cling to the number', [
+  ['#41XY', null],
+  ['#41.NOW', null],
+  ['#41.XY The Return', null],
+  ['Issue 41DEATHS', null],
+  ['041.xy', null],
+  ['Chapter 41x', null],
+  ['Chapter 41END', '41'],
+  ['Chapter 41NEW', '41'],
+  ['Chapter 41.The Return', '41'],
+  ['Chapter 41Return', '41'],
+  ['Chapter 41.I am', '41'],
+]);
+
+titles('an extra of a chapter', [
+  ['041.extra', null],
+  ['Ch.41.omake: Rain', null],
+  ['Chapter 41-extra', null],
+  ['Ch,41,special', null],
+  ['Chapter 41 Extra', null],
+  ['Chapter 41 (Omake)', null],
+  ['Annual v2c41', null],
+  ['Chapter 41.5 Extra', '41.5'],
+  ['Chapter 41 Extra Time', '41'],
+  ['Chapter 41-Special Training', '41'],
+  ['Chapter 0-Prologue', '0'],
+]);
+
+titles('Japanese counters', [
+  ['第12羽 雨', '12'],
+  ['第十二夜', '12'],
+  ['第三歩 雨', '3'],
+  ['1巻－第12球 雨', '12'],
+  ['12皿目 カレー', '12'],
+  ['１２時間目', '12'],
+  ['三杯目', '3'],
+  ['其の十二', '12'],
+  ['その12', '12'],
+  ['第12話 その2', '12'],
+  ['TRIGGER．12　雨', '12'],
+  ['第2部', null],
+  ['第1位', null],
+]);
+
+titles('a number in brackets at the end', [
+  ['The Long Rain (12)', '12'],
+  ['The Long Rain [7]', '7'],
+  ['長い雨【12】', '12'],
+  ['長い雨（１２）', '12'],
+  ['The Long Rain (2)', null],
+  ['The Long Rain (2019)', null],
+  ['Side Story (12)', null],
+  ['Chapter 5 (12)', '5'],
+]);
+
 titles('several numbers', [
   ['Chapter 8: Back to Chapter 1', '8'],
   ['Ep. 80 - Chapter 2 Begins', '80'],
@@ -255,6 +323,13 @@ describe('the order of the clues', () => {
     [{ field: '-1', title: 'Chapter 2' }, '2'],
     [{ field: '1e5' }, null],
     [{ field: 'Extra 3', url }, null],
+    [{ field: '10.100000381469727' }, '10.1'],
+    [{ title: '3 - 19 Rain', url: 'https://comics.example/rain/vol3/19' }, '19'],
+    [{ title: '3 - 1 Rain', url: 'https://comics.example/rain/vol3/1' }, '1'],
+    [{ title: '3 - 19 Bells', url }, '3'],
+    [{ title: '3 - 19 Rain' }, null],
+    [{ title: '3 - 100 Days' }, '3'],
+    [{ title: '003.extra', url }, null],
     [{ title: 'Rain', url }, '3'],
     [{ title: '40 Thieves', url }, '3'],
     [{ title: 'Side Story 1', url }, '3'],

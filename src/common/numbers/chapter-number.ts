@@ -2,7 +2,7 @@ import { foldText } from './fold-text.js';
 import { SeriesNames } from './series-names.js';
 import { readTitle, type TitleReading } from './title-number.js';
 import { readUrlNumber } from './url-number.js';
-import { toChapterNumber, type ChapterNumber } from './written-number.js';
+import { toChapterNumber, withoutFloatNoise, type ChapterNumber } from './written-number.js';
 
 export type { ChapterNumber };
 
@@ -24,7 +24,7 @@ const PLAIN_FIELD = /^(\d+)(?:\.(\d+))?([a-z])?$/;
  * Null when in doubt, as a wrong number is worse than none, and for an entry that spans several chapters.
  */
 export function readChapterNumber(clues: ChapterClues): ChapterNumber | null {
-  const fieldText = foldText(clues.field ?? '');
+  const fieldText = withoutFloatNoise(foldText(clues.field ?? ''));
   const [, whole, fraction, letter] = PLAIN_FIELD.exec(fieldText) ?? [];
   const plainField = whole === undefined ? null : toChapterNumber(whole, fraction, letter);
   if (plainField) return plainField;
@@ -38,9 +38,12 @@ export function readChapterNumber(clues: ChapterClues): ChapterNumber | null {
 
   // Sites put side stories under the usual slug, so "Extra 2" at `chapter-2` is still not chapter 2.
   const fromUrl = readUrlNumber(clues.url ?? '', series, title.namesVolume);
+  const titled = clues.titleIsName ? null : singleNumber(title);
+  // A URL may drop the fraction that the title has.
+  if (titled && fromUrl?.value === Math.floor(titled.value)) return titled;
   if (fromUrl && ![...field.sideCounts, ...title.sideCounts].includes(fromUrl.value)) return fromUrl;
 
-  return clues.titleIsName ? null : singleNumber(title);
+  return titled;
 }
 
 function singleNumber({ number }: TitleReading): ChapterNumber | null {

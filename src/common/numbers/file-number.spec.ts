@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { readFileNumber } from './file-number.js';
+import { isVolumeName, readFileNumber, readStatedNumber } from './file-number.js';
 
 type Row = [name: string, expected: number | 'volume' | 'unknown'];
 
@@ -54,7 +54,25 @@ const NAMES_BY_WRITER: Record<string, Row[]> = {
     ['c012 Rain', 12],
     ['Platform 9_c012', 12],
   ],
+  scanners: [
+    ['Platform 9 052 (c2c) (2008).cbz', 52],
+    ['Platform 9 052 (Sep 1973) c2c.cbz', 52],
+    ['(C97) [Owls] Platform 9 03.cbz', 3],
+    ['[C4 Scans] Platform 9 052.cbz', 52],
+    ['Platform 9 v02 (c014).cbz', 14],
+    ['Platform 9 #½.cbz', 0.5],
+    ['Platform 9 #-1.cbz', 'unknown'],
+    ['Platform 9 #27XY.cbz', 'unknown'],
+    ['Platform 9 007.extra.cbz', 'unknown'],
+    ['Platform 9 (2020) #6 - The War, Chapter 3.cbz', 6],
+    ['1. Platform 9 #6.cbz', 6],
+    ['Platform 9 (2).cbz', 'unknown'],
+    ['Platform 9 (12).cbz', 12],
+    ['Chapter 6 (1).cbz', 6],
+  ],
   'volumes and ranges': [
+    ['Platform 9 #1 – 6 (1991).cbz', 'volume'],
+    ['Platform 9 - c001 - c006 (v01).cbz', 'volume'],
     ['Platform 9 v03.cbz', 'volume'],
     ['Platform 9 Vol. 3 (2021).cbz', 'volume'],
     ['第3巻.zip', 'volume'],
@@ -71,4 +89,32 @@ describe.each(Object.entries(NAMES_BY_WRITER))('%s', (_writer, rows) => {
     const reading = typeof expected === 'number' ? { kind: 'chapter', value: expected } : { kind: expected };
     expect(readFileNumber(name, ['Platform 9'])).toEqual(reading);
   });
+});
+
+it('keeps a fraction in the name of the series apart from the number', () => {
+  expect(readFileNumber('Platform ½ 012.cbz', ['Platform 1/2'])).toEqual({ kind: 'chapter', value: 12 });
+});
+
+it.each([
+  ['12.100000381469727', { kind: 'chapter', value: 12.1 }],
+  ['11.9999999', { kind: 'chapter', value: 12 }],
+  ['2,5', { kind: 'chapter', value: 2.5 }],
+  ['½', { kind: 'chapter', value: 0.5 }],
+  ['1-4', { kind: 'volume' }],
+  ['27XY', { kind: 'unknown' }],
+  ['-1', null],
+  ['', null],
+])("reads ComicInfo's number %j", (stated, reading) => {
+  expect(readStatedNumber(stated)).toEqual(reading);
+});
+
+it.each([
+  ['Volume 01', true],
+  ['v01', true],
+  ['Platform 9 Vol. 2 (2020)', true],
+  ['第3巻', true],
+  ['Another Series Vol. 2', false],
+  ['Specials', false],
+])('tells whether the folder %j is a volume', (name, isVolume) => {
+  expect(isVolumeName(name, ['Platform 9'])).toBe(isVolume);
 });

@@ -1,3 +1,4 @@
+import { parseRange } from '../ranges.js';
 import { foldText } from './fold-text.js';
 import { labelAtEnd, namesChapter } from './labels.js';
 import { findMentions } from './mentions.js';
@@ -5,7 +6,7 @@ import { SERIES_MARK, SeriesNames } from './series-names.js';
 import { mentionsSideStory } from './side-stories.js';
 import { slugToTitle } from './slug.js';
 import { readTitle } from './title-number.js';
-import { toChapterNumber } from './written-number.js';
+import { toChapterNumber, withoutFloatNoise } from './written-number.js';
 
 /** `volume` also stands for a range of chapters. */
 export type FileNumber = { kind: 'chapter'; value: number } | { kind: 'volume' } | { kind: 'unknown' };
@@ -15,6 +16,8 @@ const OWN_NAME = /(?<!\d ?[~-] ?)(?:^| )(?:ch\.|chapter) (\d{4,})(?:\.(\d+))?$/;
 const MIHON_UNFINISHED = /_tmp$/;
 const MIHON_HASH = /_[\da-f]{6}$/;
 const KAIZOKU_POSITION = /^\[\d+\]_/;
+/** A file manager's mark for a copy, and a shop's for a volume. */
+const COPY_NUMBER = / ?\(\d\)$/;
 
 /** What a CBZ file or a folder of images holds, going by the name that this product or another downloader gave it. */
 export function readFileNumber(name: string, seriesNames: readonly string[]): FileNumber {
@@ -27,11 +30,29 @@ export function readFileNumber(name: string, seriesNames: readonly string[]): Fi
   if (own) return { kind: 'chapter', value: own.value };
 
   const series = new SeriesNames(seriesNames);
-  const title = restoreTitle(stem, series);
+  const title = restoreTitle(stem.replace(COPY_NUMBER, ''), series);
   const { number, namesVolume } = readTitle(title, series);
   if (number === 'range') return { kind: 'volume' };
   if (number !== null) return { kind: 'chapter', value: number.value };
   return namesVolume && !mentionsSideStory(title) ? { kind: 'volume' } : { kind: 'unknown' };
+}
+
+/** What ComicInfo's `Number` says. Null if it leaves the matter to the file's name, as Mihon's -1 does. */
+export function readStatedNumber(stated: string): FileNumber | null {
+  const text = withoutFloatNoise(foldText(stated).replace(/^#/, '').replace(',', '.'));
+  const range = parseRange(text);
+  if (range) return range[0] === range[1] ? { kind: 'chapter', value: range[0] } : { kind: 'volume' };
+  if (!/^\d/.test(text)) return null;
+  // "½" is a number, and "27AU" is not 27, whatever the name suggests.
+  const { number } = readTitle(`#${text}`, new SeriesNames([]));
+  if (number === 'range') return { kind: 'volume' };
+  return number === null ? { kind: 'unknown' } : { kind: 'chapter', value: number.value };
+}
+
+/** Whether a folder is named as a volume of the series, "Volume 01" or "<Series> v01", rather than as a series. */
+export function isVolumeName(name: string, seriesNames: readonly string[]): boolean {
+  const [first] = findMentions(new SeriesNames(seriesNames).mask(foldText(name).replaceAll('_', ' ')));
+  return first?.kind === 'volume' && !/\p{L}/u.test(first.before.replace(/[([][^)\]]*[)\]]|[第제]/g, ''));
 }
 
 /** Undoes what a downloader did to the chapter's title. */

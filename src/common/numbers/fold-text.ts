@@ -12,7 +12,9 @@ export function foldText(text: string): string {
     // An em dash sets off the chapter's name. It makes no range or fraction.
     .replaceAll('—', ' - ')
     .replace(/\s+/g, ' ')
-    .replace(/(?<=\p{Nd}) ?½/gu, '.5')
+    .replace(/(?<=\p{Nd})(?=[¼-¾⅐-⅞])/gu, ' ')
+    // Unlike a hyphen, a minus sign joins nothing.
+    .replace(/(?<![\p{Nd} ])−(?=\p{Nd})/gu, ' -')
     // Decomposing would join a circled or raised digit to the number before it.
     .replace(/(?<=\p{Nd})\p{No}/gu, ' ($&)')
     .normalize('NFKD')

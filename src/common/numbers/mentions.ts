@@ -1,5 +1,6 @@
 import { labelAtEnd, labelAtStart, namesChapter, unitAtStart, type Label, type LabelKind } from './labels.js';
 import { numeralsToDigits } from './numerals.js';
+import { spellOutShorthand } from './shorthand.js';
 import { WRITTEN_NUMBER, readWrittenNumber, type ChapterNumber } from './written-number.js';
 
 /** One number in a text, with what surrounds it. */
@@ -22,7 +23,10 @@ export interface Mention {
 
 const NUMBER = new RegExp(WRITTEN_NUMBER, 'gu');
 const RANGE_END = /^(?: ?[~&+] ?| (?:to|and|al|y|et|bis|dan) )(\d+(?:\.\d+)?)(?! ?\p{L})/u;
-const LIST_END = /^(?: ?- ?|, )(\d+(?:\.\d+)?)(?= ?(?:$|[,([]))/;
+const LIST_END = /^(?: ?- ?|, )(\d+(?:\.\d+)?)(?= ?(?:$|[,([+]))/;
+/** What may cling to a number without making it another: an ordinal's ending, a badge, a language, a file's type. */
+const HARMLESS_LETTERS = /^(?:st|nd|rd|th|er|o|end|fin|new|hot|up|raw|[hl]q|hd|eng?|cb[zr]|zip|rar|pdf|tar|vol)$/;
+const YEAR = /^(?:19|20)\d\d$/;
 const PLURAL_LABEL = /^(?:chapters|episodes|capitulos|chapitres|главы)/;
 
 /** Every number in a folded text, in order. */
@@ -38,7 +42,7 @@ export function findMentions(foldedText: string): Mention[] {
     const start = index - (prefix?.text.length ?? 0);
     const end = index + digits.length + (suffix?.text.length ?? 0);
 
-    const number = isNegative(lead) ? null : readWrittenNumber(digits);
+    const number = isNegative(lead) || (!suffix && isVariant(rest, prefix)) ? null : readWrittenNumber(digits);
     const after = text.slice(end);
     mentions.push({
       kind: (prefix ?? suffix)?.kind,
@@ -55,13 +59,6 @@ export function findMentions(foldedText: string): Mention[] {
   return mentions;
 }
 
-function spellOutShorthand(text: string): string {
-  return text
-    .replace(/(?<!\p{L})(s\d{1,3}) ?e(?=\d)/gu, '$1 ep')
-    .replace(/(?<=\d)~(?=\d)/g, '-')
-    .replace(/(?<=\d)v\d+/g, '');
-}
-
 function findLabels(lead: string, rest: string): { prefix?: Label; suffix?: Label } {
   const prefix = labelAtEnd(lead) ?? undefined;
   // Inside a run of letters and digits, a "c" is chance.
@@ -74,9 +71,18 @@ function findLabels(lead: string, rest: string): { prefix?: Label; suffix?: Labe
   return { suffix: labelAtStart(rest) ?? undefined };
 }
 
-/** "-1" and "Chapter -1", but neither "Chapter-1" nor "Chapter - 1". */
+/** "#27AU" and "#78.BEY" are issues beside 27 and 78. "12.The End" and "12Rain" only lack a space before their name. */
+function isVariant(rest: string, prefix: Label | undefined): boolean {
+  const [, letters = '', next = ''] = /^\.?([a-z]+)(.{0,2})/.exec(rest) ?? [];
+  if (letters === '' || HARMLESS_LETTERS.test(letters)) return false;
+  const isIssue = /^(?:#|issue)/.test(prefix?.text ?? '');
+  if (isIssue && (!rest.startsWith('.') || letters.length <= 3)) return true;
+  return letters.length <= 3 && !/^(?:[ .'’]?\p{L}|[ .]?\d)/u.test(next);
+}
+
+/** "-1", "#-1" and "Chapter -1", but neither "Chapter-1" nor "Chapter - 1". */
 function isNegative(lead: string): boolean {
-  return /(?:^| )-$/.test(lead);
+  return /(?:^|[ #([])-$|\bminus $/.test(lead);
 }
 
 function opensRange(from: number, prefix: Label | undefined, after: string): boolean {
@@ -84,9 +90,10 @@ function opensRange(from: number, prefix: Label | undefined, after: string): boo
 
   // After a dash, a number is otherwise the chapter's name: "Chapter 3 - 1984".
   const listed = Number(LIST_END.exec(after)?.[1]);
-  if (listed > from && PLURAL_LABEL.test(prefix?.text ?? '')) return true;
+  const isOfIssues = prefix?.text.startsWith('#') && !YEAR.test(String(listed));
+  if (listed > from && (isOfIssues || PLURAL_LABEL.test(prefix?.text ?? ''))) return true;
   if (listed === from + 1 && after.startsWith(',')) return true;
 
-  const [, label, to] = /^ ?[~-] ?(\D{1,12})(\d+)$/.exec(after) ?? [];
+  const [, label, to] = /^ ?[~-] ?(\D{1,12})(\d+)(?= ?(?:$|[([]))/.exec(after) ?? [];
   return label === prefix?.text && Number(to) > from;
 }

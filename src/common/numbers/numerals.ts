@@ -6,6 +6,8 @@ const CJK_RUN = `[${CJK_DIGITS.join('')}${Object.keys(CJK_POWERS).join('')}]{1,1
 // Without 第, only a numeral that stands apart is one: these characters also occur in ordinary words.
 const CJK_NUMERAL = new RegExp(
   `(?<=第 ?)${CJK_RUN}(?= ?[${UNITS.chapter}${UNITS.episode}${UNITS.instalment}${UNITS.volume}季部])` +
+    String.raw`|(?<=^第)${CJK_RUN}(?=\p{sc=Han}(?!\p{L}))|(?<=其[のノ之] ?|^その)${CJK_RUN}(?!\p{L})` +
+    String.raw`|^${CJK_RUN}(?=\p{sc=Han}{1,2}目(?!\p{L}))` +
     String.raw`|(?<![\p{L}\d])${CJK_RUN}(?=[話话章巻卷](?!\p{L}))`,
   'gu',
 );

@@ -8,6 +8,18 @@ const AT_END = new RegExp(String.raw`${SIDE_WORD}[\p{P} ]{0,4}[第제]? ?$`, 'u'
 const AS_HEADING = new RegExp(String.raw`^[${SERIES_MARK}\p{P} ]{0,6}${SIDE_WORD} ?[:\])-]`, 'u');
 const MILESTONE = new RegExp(`^ ?${anyWord(MILESTONE_WORDS)}`, 'u');
 
+const ENDS_NAME = String.raw`(?= ?(?:$|[^\p{L} ]|vol))`;
+/** A side word that clings to the number, or one that can mean nothing else there and ends the title. */
+const ATTACHED_EXTRA = new RegExp(
+  [
+    String.raw`^[.,]?${SIDE_WORD}${ENDS_NAME}`,
+    String.raw`^[.,](?:extra|omake|special)(?:vol|\b)`,
+    String.raw`^(?:-| ?(?=specialvol))(?:extra|omake|bonus|special)${ENDS_NAME}`,
+    String.raw`^ [([]?(?:extra|omake|bonus)[)\]]?(?= ?(?:$|[([:]|vol))`,
+  ].join('|'),
+  'u',
+);
+const BEFORE_VOLUME = new RegExp(`${SIDE_WORD} ?n?$`, 'u');
 const ONLY_SIDE_WORD = new RegExp(String.raw`^ ${SIDE_WORD}(?: ?\p{P}|$)`, 'u');
 const ENGLISH_ORDINAL = /^(?:st|nd|rd|th) /;
 
@@ -22,12 +34,18 @@ export function endsWithSideWord(text: string): boolean {
   return AT_END.test(text);
 }
 
-/** Whether the number counts side stories or their chapters: "Extra 2", "Side Story Chapter 3". */
+/** Whether the number counts side stories or their chapters: "Extra 2", "Side Story Chapter 3", "007.extra". */
 export function isSideCount(mention: Mention, previous: Mention | undefined): boolean {
   if (mention.kind === 'side') return true;
   if (isMilestone(mention)) return true;
   // A fraction places the entry in the main story: "Bonus Chapter 12.5".
   if (/[.,]\d/.test(mention.digits)) return false;
+  // Chapter 0 is the place for a prologue or an extra.
+  if (Number(mention.digits) > 0 && ATTACHED_EXTRA.test(mention.after)) return true;
+  // "Annual v2c6"
+  if (previous && previous.kind !== 'side' && mention.gap.trim() === '' && BEFORE_VOLUME.test(previous.gap)) {
+    return true;
+  }
   if (previous?.kind === 'side') {
     const continuesCount = mention.gap.trim() === '' || mention.kind === 'episode';
     return continuesCount && Number(mention.digits) <= MAX_SIDE_STORY_CHAPTERS;

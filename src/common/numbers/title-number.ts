@@ -1,4 +1,4 @@
-import { judgeBareNumber, type Confidence } from './bare-number.js';
+import { judgeBareNumber, OPEN_BRACKET, opensPair, type Confidence } from './bare-number.js';
 import { namesChapter } from './labels.js';
 import { findMentions, type Mention } from './mentions.js';
 import { SERIES_MARK, type SeriesNames } from './series-names.js';
@@ -15,7 +15,7 @@ export interface TitleReading {
 
 /** Reads a title that is folded, and has its series' names masked. */
 export function readTitle(text: string, series: SeriesNames): TitleReading {
-  const mentions = findMentions(text);
+  const mentions = withoutTags(findMentions(text));
   const sideCounts = mentions.filter((mention, index) => isSideCount(mention, mentions[index - 1]));
   const candidates = mentions.filter((mention) => !sideCounts.includes(mention));
   const choice = chooseStated(candidates) ?? chooseBare(mentions, sideCounts, series);
@@ -25,6 +25,14 @@ export function readTitle(text: string, series: SeriesNames): TitleReading {
     sideCounts: sideCounts.map((mention) => Number.parseFloat(mention.digits)),
     namesVolume: mentions.some((mention) => mention.kind === 'volume'),
   };
+}
+
+/** "(C97)" is a convention and "[C4 Scans]" a group. In brackets, an initial labels a number only if it is padded. */
+function withoutTags(mentions: readonly Mention[]): Mention[] {
+  const isTag = ({ prefix, digits, before, after }: Mention): boolean =>
+    OPEN_BRACKET.test(before) &&
+    ((prefix === 'c' && !/^0|-/.test(digits)) || (prefix !== '' && /^[a-z]{2}/.test(after)));
+  return mentions.map((mention) => (isTag(mention) ? { ...mention, kind: 'other' } : mention));
 }
 
 interface Choice {
@@ -38,6 +46,8 @@ function chooseStated(mentions: readonly Mention[]): Choice | null {
   const [first, stated, next] = [mentions[0], mentions[index], mentions[index + 1]];
   if (first === undefined || stated === undefined) return null;
 
+  const issue = mentions.slice(0, index).find(isIssueHeading);
+  if (issue && /\p{L}/u.test(stated.gap)) return { mention: issue, basis: 'sure' };
   if (index > 1 && isSeriesHeading(first)) return { mention: first, basis: 'sure' };
   const isArc = stated.kind === 'episode' && next?.kind === 'chapter' && /^[ ,第제]*$/.test(next.gap);
   return { mention: isArc ? next : stated, basis: 'stated' };
@@ -46,6 +56,11 @@ function chooseStated(mentions: readonly Mention[]): Choice | null {
 /** "<Series> 027: ...", where all that follows the colon is the chapter's name. */
 function isSeriesHeading({ kind, digits, before, after }: Mention): boolean {
   return kind === undefined && before.trim() === SERIES_MARK && /^0\d\d/.test(digits) && /^ ?:/.test(after);
+}
+
+/** "<Series> #6 - The War, Chapter 3", where the chapter is one of a story that runs through several issues. */
+function isIssueHeading({ prefix, before }: Mention): boolean {
+  return /^(?:#|issue)/.test(prefix) && before.startsWith(SERIES_MARK);
 }
 
 function chooseBare(mentions: readonly Mention[], sideCounts: readonly Mention[], series: SeriesNames): Choice | null {
@@ -57,6 +72,8 @@ function chooseBare(mentions: readonly Mention[], sideCounts: readonly Mention[]
     if (mention.kind !== undefined && mention.kind !== 'instalment') continue;
 
     const basis = judgeBareNumber(mention, earlierWords, series);
+    if (basis === 'ambiguous') return null;
+    if (basis === 'likely' && choices.length === 0 && opensPair(mention)) return { mention, basis };
     if (basis === 'sure' && choices.length === 0) return { mention, basis };
     if (basis !== null) choices.push({ mention, basis: 'likely' });
   }

@@ -26,7 +26,7 @@ export function readUrlNumber(address: string, series: SeriesNames, mayBeVolume:
   if (address.length > MAX_URL_LENGTH || !URL.canParse(address, BASE_FOR_RELATIVE_URLS)) return null;
   const url = new URL(address, BASE_FOR_RELATIVE_URLS);
   const segments = readSegments(url, series);
-  const stated = readLabelled(segments, series) ?? readParameter(url, series);
+  const stated = readLabelled(segments, series) ?? readParameter(url, series) ?? readAfterVolume(segments, series);
   return stated ?? readAfterSeries(segments, series, mayBeVolume);
 }
 
@@ -70,6 +70,15 @@ function readLabelled(segments: readonly string[], series: SeriesNames): Chapter
 function readParameter(url: URL, series: SeriesNames): ChapterNumber | null {
   const value = CHAPTER_PARAMETERS.map((name) => url.searchParams.get(name)).find((given) => given !== null);
   return readLoneNumber(slugToTitle(foldText(value ?? '')), MAX_LABELLED, series);
+}
+
+/** `/vol3/19` */
+function readAfterVolume(segments: readonly string[], series: SeriesNames): ChapterNumber | null {
+  const [, label = '', number = ''] = /(?:^|\/)([^/\d]+)\d+\/([^/]+)$/.exec(segments.join('/')) ?? [];
+  const volumeLabel = labelAtEnd(label);
+  return volumeLabel?.kind === 'volume' && volumeLabel.text === label
+    ? readLoneNumber(number, MAX_LABELLED, series)
+    : null;
 }
 
 /** `/rain/12/`, `/rain-12/` and `/rain/chapter/12`. Without the series before it, such a number is an id. */

@@ -33,3 +33,9 @@ export function toChapterNumber(whole: string, fraction = '', letter = ''): Chap
   const value = Number(decimal);
   return value <= MAX_CHAPTER_NUMBER ? { value, written: decimal + letter } : null;
 }
+
+/** A number that went through a 32-bit float, as Mihon's do, comes back with a tail: 10.1 as 10.100000381469727. */
+export function withoutFloatNoise(text: string): string {
+  if (!/^\d+\.\d{5,}$/.test(text)) return text;
+  return String(Number(Number(text).toFixed(MAX_FRACTION_DIGITS)));
+}
