@@ -6,7 +6,14 @@ import { domainOf } from '../src/common/urls.js';
 import { Settings } from '../src/config/settings.js';
 import { perSecond, RequestRates } from '../src/limits/request-rates.js';
 import { PageDownloader } from '../src/sources/page-downloader.js';
-import { type Archive, type ChapterRequest, type Listing, Source, type SourceRequest } from '../src/sources/source.js';
+import {
+  type Archive,
+  type ChapterRequest,
+  type FetchRequest,
+  type Listing,
+  Source,
+  type SourceRequest,
+} from '../src/sources/source.js';
 import { Sources } from '../src/sources/sources.js';
 import { SourcesModule } from '../src/sources/sources.module.js';
 
@@ -47,12 +54,14 @@ class JsonSource extends Source {
     return { details: null, chapters };
   }
 
-  async fetch(request: ChapterRequest): Promise<Archive> {
+  async fetch(request: FetchRequest): Promise<Archive> {
     const { pages } = await this.get(request, request.chapterUrl, chapterReply);
     const service = domainService(domainOf(request.seriesUrl));
     return this.downloader.download({
       pageCount: pages.length,
       signal: request.signal,
+      taskId: request.taskId,
+      pageIds: pages,
       requestFor: (index) => ({ service, url: new URL(pages[index] ?? '') }),
     });
   }

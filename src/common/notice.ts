@@ -7,6 +7,8 @@ const NOTICE_KINDS = [
   'external',
   'locked',
   'unreleased',
+  'unavailable',
+  'other_language',
   'gap',
   'removed_at_source',
   'source_failed',
@@ -14,7 +16,10 @@ const NOTICE_KINDS = [
   'unnumbered_file',
   'volume_file',
   'image_folder',
+  'damaged_file',
 ] as const;
+
+export const MAX_NOTICES_OF_A_KIND = 200;
 
 export type NoticeKind = (typeof NOTICE_KINDS)[number];
 

@@ -33,6 +33,8 @@ export interface ServiceFailure {
   hadNoEffect?: boolean;
   /** The service that passed this failure on, and might be its real cause. */
   relayedBy?: Service;
+  /** Which of the service's hosts failed, and at what: "image 3 of 40". */
+  asked?: { host: string; what: string };
 }
 
 export class ServiceError extends Error {
@@ -50,9 +52,19 @@ export class ServiceError extends Error {
 }
 
 /** "The uploader answered 503." */
-export function sentenceAbout({ service, relayedBy, summary }: ServiceFailure): string {
-  const subject = relayedBy ? `${relayedBy.name}, asked for ${service.name},` : service.name;
-  return `${subject.startsWith('the ') ? capitalise(subject) : subject} ${summary}.`;
+export function sentenceAbout(failure: ServiceFailure): string {
+  const subject = subjectOf(failure);
+  return `${subject.startsWith('the ') ? capitalise(subject) : subject} ${failure.summary}.`;
+}
+
+/** Who failed, as it opens a sentence. */
+export function subjectOf({
+  service,
+  relayedBy,
+  asked,
+}: Pick<ServiceFailure, 'service' | 'relayedBy' | 'asked'>): string {
+  if (relayedBy) return `${relayedBy.name}, asked for ${service.name},`;
+  return asked ? `${asked.host}, asked for ${asked.what},` : service.name;
 }
 
 export function withDetail(sentence: string, detail: string | null | undefined): string {

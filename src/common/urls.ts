@@ -1,6 +1,10 @@
 const MAX_URL_LENGTH = 2000;
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i;
 const HOST_NAME = /^(?:[a-z\d_-]+(?:\.[a-z\d_-]+)*|\[[\da-f:.]+\])$/;
+/** They choose how a page is shown, and not which. */
+const DISPLAY_PARAMETERS = ['style=list', 'style=paged', 'tab=chapters', 'tab=art'];
+/** Blogger's switch to its layout for phones. On other sites, `m` may well be the manga. */
+const BLOGGER = { post: /^\/\d{4}\/\d\d\/[^/]+\.html$/, parameter: /^m=[01]$/ };
 
 /** Parses an http(s) URL, or gives null. */
 export function parseHttpUrl(text: string, base?: string | URL): URL | null {
@@ -16,11 +20,25 @@ export function normaliseSeriesUrl(pasted: string): string | null {
   if (!url || url.username || url.password || !HOST_NAME.test(domainOf(url))) return null;
 
   url.hash = '';
+  const { href } = withoutDisplayParameters(url);
+  return href.length <= MAX_URL_LENGTH ? href : null;
+}
+
+/** Without what only tracks the visitor, or chooses the page's layout. */
+export function withoutDisplayParameters(url: URL): URL {
+  const isForDisplay = (parameter: string): boolean =>
+    /^utm_/i.test(parameter) ||
+    DISPLAY_PARAMETERS.includes(parameter.toLowerCase()) ||
+    (BLOGGER.parameter.test(parameter) && BLOGGER.post.test(url.pathname));
   // Filtered as text, because URLSearchParams would re-encode the parameters that stay.
-  const parameters = url.search.slice(1).split('&');
-  const kept = parameters.filter((parameter) => !/^utm_/i.test(parameter)).join('&');
-  url.search = kept && `?${kept}`;
-  return url.href.length <= MAX_URL_LENGTH ? url.href : null;
+  const kept = url.search
+    .slice(1)
+    .split('&')
+    .filter((parameter) => !isForDisplay(parameter))
+    .join('&');
+  const plain = new URL(url);
+  plain.search = kept && `?${kept}`;
+  return plain;
 }
 
 /** The host in lower case, without `www.` or port. Limits and holds apply to this. */
@@ -48,13 +66,18 @@ export function titleFromUrl(url: string): string {
 
 /** People copy a URL with or without its last slash and its `www.`, and browsers encode what a page did not. */
 export function sameUrlKey(url: string): string {
-  return (URL.parse(url)?.href ?? url).replace(/^https?:\/\/(www\.)?/, '').replace(/\/$/, '');
+  const parsed = URL.parse(url);
+  const href = parsed?.search ? withoutDisplayParameters(parsed).href : (parsed?.href ?? url);
+  return href.replace(/^https?:\/\/(www\.)?/, '').replace(/\/$/, '');
 }
 
-/** Every URL that has the same `sameUrlKey`. */
+/** The ways in which a URL with the same `sameUrlKey` may be stored. Older rows may have a display parameter. */
 export function spellingsOf(url: string): string[] {
   const key = sameUrlKey(url);
-  return ['https://', 'https://www.', 'http://', 'http://www.'].flatMap((start) => [start + key, `${start}${key}/`]);
+  const ends = ['', '/'].flatMap((slash) => [slash, ...DISPLAY_PARAMETERS.map((one) => `${slash}?${one}`)]);
+  return ['https://', 'https://www.', 'http://', 'http://www.'].flatMap((start) =>
+    ends.map((end) => start + key + end),
+  );
 }
 
 /** Joins so that a trailing slash or a path prefix in the base works. */

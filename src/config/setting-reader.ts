@@ -87,11 +87,15 @@ export class SettingReader {
   constructor(private readonly environment: Environment) {}
 
   isSet(name: string): boolean {
-    return Boolean(this.environment[name]?.trim());
+    return this.textOf(name) !== undefined;
+  }
+
+  textOf(name: string): string | undefined {
+    return this.environment[name]?.trim() || undefined;
   }
 
   optional<Value>(name: string, type: SettingType<Value>): Value | undefined {
-    const text = this.environment[name]?.trim();
+    const text = this.textOf(name);
     if (!text) return undefined;
     const value = type.parse(text);
     // The value is not repeated: it may be a key.

@@ -2,6 +2,7 @@ import { isIP } from 'node:net';
 import { dirname, join, resolve } from 'node:path';
 import { parseHttpUrl } from '../common/urls.js';
 import type { Environment } from './environment.js';
+import { readProxySettings } from './proxy-settings.js';
 import {
   anyText,
   cron,
@@ -94,6 +95,7 @@ export class Settings {
   readonly defaultLanguage = this.read.get('DEFAULT_LANGUAGE', language, 'en');
   readonly siteProfilesPath = this.read.get('SITE_PROFILES_PATH', path, resolve('data/sites'));
   readonly privateSourceHosts = this.read.get('PRIVATE_SOURCE_HOSTS', listOf(host), []);
+  readonly sourceProxy = readProxySettings(this.read);
 
   readonly uploaderUrl = this.read.optional('UPLOADER_BASE_URL', url);
   readonly uploaderKeys = this.read.get('UPLOADER_API_KEY', keys, []);

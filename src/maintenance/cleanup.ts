@@ -12,7 +12,7 @@ import { BatchJob } from '../jobs/batch-job.entity.js';
 import { Spool } from '../sources/spool.js';
 import { SyncJobState } from '../sync-jobs/sync-job-state.js';
 import { SyncJob } from '../sync-jobs/sync-job.entity.js';
-import { Task } from '../sync/tasks/task.entity.js';
+import { IS_ACTIVE, Task } from '../sync/tasks/task.entity.js';
 
 const ROWS_PER_STEP = 500;
 const JOBS_PER_STEP = 10;
@@ -74,8 +74,12 @@ export class Cleanup implements OnModuleInit {
 
   private sweepSpool(writtenBeforeMs: number): Promise<void> {
     const isUnfinished = sql`status IN ('scraping', 'scraped', 'uploading')`;
-    return this.spool.sweep(writtenBeforeMs, (token) =>
-      this.database.read.exists(Task, sql`${isUnfinished} AND archive_token = ${token}`),
+    const { read } = this.database;
+    return this.spool.sweep(
+      writtenBeforeMs,
+      async (name) =>
+        (await read.exists(Task, sql`${isUnfinished} AND archive_token = ${name}`)) ||
+        read.exists(Task, sql`id = ${name} AND ${IS_ACTIVE}`),
     );
   }
 

@@ -14,6 +14,7 @@ import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { DomainLimits } from '../limits/domain-limits.js';
 import { Holds } from '../limits/holds.js';
+import { ACCEPT_IMAGES } from './page-downloader.js';
 import { Sources } from './sources.js';
 
 export interface Cover {
@@ -94,8 +95,8 @@ export class Covers {
       service: domainService(domain),
       url,
       // Many image hosts serve only their own site.
-      headers: { referer: `${new URL(seriesUrl).origin}/` },
-      reach: isTrusted ? ('trusted' as const) : ('public' as const),
+      headers: { ...ACCEPT_IMAGES, referer: `${new URL(seriesUrl).origin}/` },
+      reach: isTrusted ? ('source' as const) : ('public' as const),
       limit: PAGE_BYTES,
       timeoutMs: this.settings.fetchTimeoutMs,
       signal,

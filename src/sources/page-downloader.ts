@@ -1,17 +1,33 @@
 import { Injectable } from '@nestjs/common';
 import { HttpClient } from '../common/http/http-client.js';
+import { blameFor } from '../common/http/http-errors.js';
 import type { HttpReply, HttpRequest } from '../common/http/http-types.js';
 import { InvalidImageError } from '../common/images/inspect-image.js';
-import { badReply } from '../common/service-error.js';
+import { badReply, ServiceError } from '../common/service-error.js';
 import { PAGE_BYTES } from '../common/size-limits.js';
-import { Clock } from '../common/time/clock.js';
+import { messageOf } from '../common/text/text.js';
+import { backoffMs } from '../common/time/backoff.js';
+import { Clock, SECOND_MS, sleep } from '../common/time/clock.js';
 import { inParallel } from '../common/work/in-parallel.js';
 import { Settings } from '../config/settings.js';
-import type { PageWriter } from './page-writer.js';
+import { NoChapterError, type PageWriter } from './page-writer.js';
 import type { LocalArchive } from './source.js';
 import { Spool } from './spool.js';
 
-export type ImageRequest = Omit<HttpRequest, 'timeoutMs' | 'signal' | 'limit'>;
+/** AVIF is not named, because hosts would convert to it, and the uploader and some readers do not take it. */
+export const ACCEPT_IMAGES = { accept: 'image/jpeg, image/png, image/webp, image/gif, image/*;q=0.8, */*;q=0.5' };
+
+const TRIES_PER_PAGE = 3;
+/** More blanks than this are no spacers, but pages that did not come. */
+const MAX_STRAYS = 2;
+const MAX_PAUSE_MS = 5 * SECOND_MS;
+
+export type ImageRequest = Omit<HttpRequest, 'timeoutMs' | 'signal' | 'limit'> & {
+  /** The SHA-256 that the source states for the page. */
+  checksum?: string;
+  /** If this turns out to be a blank, it is a spacer or a counter, and no page is lacking. */
+  mayBeStray?: boolean;
+};
 
 export interface PageOutcome {
   url: URL;
@@ -24,8 +40,12 @@ export interface PageOutcome {
 export interface PageDownload {
   pageCount: number;
   signal: AbortSignal;
-  /** Called just before each page is fetched. */
-  requestFor(index: number): ImageRequest | Promise<ImageRequest>;
+  /** The `FetchRequest`'s. With `pageIds`, it keeps good pages for the next attempt. */
+  taskId?: string;
+  /** What identifies each page. If any differs at the next attempt, the chapter has changed, and nothing is reused. */
+  pageIds?: readonly string[];
+  /** Called just before each try at a page. Both numbers count from 0. */
+  requestFor(index: number, failedTries: number): ImageRequest | Promise<ImageRequest>;
   onPageEnded?(outcome: PageOutcome): void;
 }
 
@@ -39,32 +59,81 @@ export class PageDownloader {
     private readonly settings: Settings,
   ) {}
 
-  download(download: PageDownload): Promise<LocalArchive> {
-    const indexes = Array.from({ length: download.pageCount }, (_, index) => index);
-    const pace = { limit: this.settings.maxConcurrentPages, signal: download.signal };
-    return this.spool.collect(download.pageCount, (pages) =>
-      inParallel(indexes, pace, (index, _, signal) => this.downloadPage({ ...download, signal }, index, pages)),
-    );
+  async download(download: PageDownload): Promise<LocalArchive> {
+    const { pageCount, taskId, pageIds, signal } = download;
+    const resumable = taskId !== undefined && pageIds ? { taskId, pageIds, signal } : undefined;
+    try {
+      return await this.spool.collect(pageCount, (pages) => this.downloadLacking(download, pages), resumable);
+    } catch (error) {
+      if (!(error instanceof NoChapterError)) throw error;
+      const { service, url } = await download.requestFor(0, 0);
+      throw badReply(service, `the chapter is incomplete, as ${error.message}.`).with(
+        blameFor({ service, what: 'the images' }, url),
+      );
+    }
   }
 
-  private async downloadPage(download: PageDownload, index: number, pages: PageWriter): Promise<void> {
-    const request = await download.requestFor(index);
-    const limits = { timeoutMs: this.settings.fetchTimeoutMs, limit: PAGE_BYTES, signal: download.signal };
+  /** After a failure no page is started, but those on their way may arrive: a host may allow only a few at a time. */
+  private async downloadLacking(download: PageDownload, pages: PageWriter): Promise<void> {
+    const lacking = Array.from({ length: download.pageCount }, (_, index) => index).filter((one) => !pages.has(one));
+    const failures: unknown[] = [];
+    const pace = { limit: this.settings.maxConcurrentPages, signal: download.signal };
+    await inParallel(lacking, pace, async (index, _, signal) => {
+      for (let failedTries = 0; failures.length === 0; failedTries++) {
+        try {
+          await this.tryPage({ ...download, signal }, index, failedTries, pages);
+          return;
+        } catch (error) {
+          // Nothing that is on its way can mend any other failure.
+          if (!(error instanceof ServiceError)) throw error;
+          if (isThrottle(error) || failedTries + 1 === TRIES_PER_PAGE) failures.push(error);
+          else await sleep(backoffMs(this.settings.retryDelayMs / 10, failedTries + 1, MAX_PAUSE_MS), signal);
+        }
+      }
+    });
+    if (failures.length > 0) throw failures.find(isThrottle) ?? failures[0];
+
+    const strays = lacking.filter((index) => !pages.has(index)).length;
+    if (strays > MAX_STRAYS || strays * 2 > download.pageCount) {
+      throw new NoChapterError(`${strays} of its ${download.pageCount} images are blanks of a pixel or so`);
+    }
+  }
+
+  private async tryPage(download: PageDownload, index: number, failedTries: number, pages: PageWriter): Promise<void> {
+    const { checksum, mayBeStray, ...given } = await download.requestFor(index, failedTries);
+    const request: HttpRequest = {
+      reach: 'public',
+      what: `image ${index + 1} of ${download.pageCount}`,
+      ...given,
+      headers: { ...ACCEPT_IMAGES, ...given.headers },
+      timeoutMs: this.settings.fetchTimeoutMs,
+      limit: PAGE_BYTES,
+      signal: download.signal,
+    };
     const outcome: PageOutcome = { url: request.url, succeeded: false, bytes: 0, durationMs: 0, headers: {} };
     const startedMs = this.clock.elapsedMs();
     try {
-      await this.http.send({ reach: 'public', ...request, ...limits }, ({ body, headers }) => {
+      await this.http.send(request, async ({ body, headers, url }) => {
         outcome.headers = headers;
-        return pages.add(index, measured(body, outcome));
+        const unusable = (detail: string): ServiceError =>
+          badReply(request.service, detail).with(blameFor(request, url));
+        const page = await pages.add(index, measured(body, outcome), checksum).catch((error: unknown) => {
+          throw error instanceof InvalidImageError ? unusable(messageOf(error)) : error;
+        });
+        if (!page.isBlank || page.proof) return;
+        await pages.remove(index);
+        if (!mayBeStray) throw unusable(`Page ${index + 1} is a blank of a pixel or so.`);
       });
       outcome.succeeded = true;
-    } catch (error) {
-      throw error instanceof InvalidImageError ? badReply(request.service, error.message) : error;
     } finally {
       outcome.durationMs = Math.round(this.clock.elapsedMs() - startedMs);
       if (!download.signal.aborted) download.onPageEnded?.(outcome);
     }
   }
+}
+
+function isThrottle(error: unknown): boolean {
+  return error instanceof ServiceError && error.failure.fault === 'throttled';
 }
 
 async function* measured(chunks: AsyncIterable<Buffer>, outcome: PageOutcome): AsyncIterable<Buffer> {

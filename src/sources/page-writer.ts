@@ -1,11 +1,25 @@
-import { rename } from 'node:fs/promises';
+import { rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { saveStream } from '../common/files/files.js';
-import { inspectImage, InvalidImageError } from '../common/images/inspect-image.js';
+import { entriesOf, saveStream } from '../common/files/files.js';
+import { InvalidImageError } from '../common/images/inspect-image.js';
+import {
+  type CheckedPage,
+  checkPage,
+  checksumIn,
+  countOfDominant,
+  flawOf,
+  sha256Of,
+} from '../common/images/page-checks.js';
 import { assertWithin, CHAPTER_BYTES, limitBytes, PAGE_BYTES } from '../common/size-limits.js';
 
-/** Streams one chapter's pages to disk, in any order, and checks each. */
+type WrittenPage = CheckedPage & { bytes: number };
+
+/** Every page is a whole image, but together they are not the chapter. The message is a clause that says why. */
+export class NoChapterError extends Error {}
+
+/** Streams one chapter's pages to disk, in any order, and checks each. Indexes count from 0. */
 export class PageWriter {
+  private readonly pages = new Map<number, WrittenPage>();
   private chapterBytes = 0;
 
   constructor(private readonly folder: string) {}
@@ -15,26 +29,91 @@ export class PageWriter {
     return join(this.folder, 'scratch');
   }
 
+  has(index: number): boolean {
+    return this.pages.has(index);
+  }
+
   /**
-   * `index` counts from 0. The file gets the extension that its bytes call for.
+   * The file gets the extension that its bytes call for. `checksum` is the SHA-256 that the source states for it.
    * @throws InvalidImageError if it is no complete image.
    */
-  async add(index: number, content: AsyncIterable<Buffer>): Promise<void> {
+  async add(index: number, content: AsyncIterable<Buffer>, checksum?: string): Promise<CheckedPage> {
     const what = `Page ${index + 1}`;
-    const path = join(this.folder, String(index + 1).padStart(4, '0'));
-    await saveStream(this.counted(limitBytes(content, PAGE_BYTES, what)), path);
+    const path = join(this.folder, stemOf(index));
+    const received = { bytes: 0 };
     try {
-      await rename(path, `${path}.${await inspectImage(path)}`);
+      await saveStream(this.counted(limitBytes(content, PAGE_BYTES, what), received), path);
+      const page = { ...(await checkPage(path, checksum)), ...received };
+      await rename(path, this.pathOf(index, page));
+      this.pages.set(index, page);
+      return page;
     } catch (cause) {
+      this.chapterBytes -= received.bytes;
+      await rm(path, { force: true });
       throw cause instanceof InvalidImageError ? new InvalidImageError(`${what} ${cause.message}.`, { cause }) : cause;
     }
   }
 
-  private async *counted(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+  async remove(index: number): Promise<void> {
+    const page = this.pages.get(index);
+    this.pages.delete(index);
+    if (page) await rm(this.pathOf(index, page));
+  }
+
+  /** Takes over the pages that an earlier attempt left in the folder. A crash may have cut them since. */
+  async resume(): Promise<void> {
+    for (const { name } of await entriesOf(this.folder)) {
+      const [index, path] = [Number.parseInt(name, 10) - 1, join(this.folder, name)];
+      const page = await checkPage(path, checksumIn(name)).catch(() => null);
+      if (!page || path !== this.pathOf(index, page)) {
+        await rm(path);
+        continue;
+      }
+      const { size: bytes } = await stat(path);
+      this.pages.set(index, { ...page, bytes });
+      this.chapterBytes += bytes;
+    }
+  }
+
+  /**
+   * Closes the gaps that removed pages left, and gives the number of pages.
+   * @throws NoChapterError
+   */
+  async finish(): Promise<number> {
+    const entries = [...this.pages].sort(([a], [b]) => a - b);
+    const pages = entries.map(([, page]) => page);
+    const flaw = flawOf(pages, await this.contentsOf(entries));
+    if (flaw) throw new NoChapterError(flaw);
+    for (const [place, [index, page]] of entries.entries()) {
+      if (place !== index) await rename(this.pathOf(index, page), this.pathOf(place, page));
+    }
+    return pages.length;
+  }
+
+  /** Equal pages have equal lengths, so most chapters need not be read again. */
+  private async contentsOf(entries: [number, WrittenPage][]): Promise<unknown[]> {
+    const lengths = entries.map(([, { bytes }]) => bytes);
+    if (countOfDominant(lengths) === 0) return lengths;
+    const checksums: string[] = [];
+    for (const [index, page] of entries) checksums.push(await sha256Of(this.pathOf(index, page)));
+    return checksums;
+  }
+
+  /** A proof travels in the name, so that whoever checks the page later can accept it too. */
+  private pathOf(index: number, { extension, proof }: CheckedPage): string {
+    return join(this.folder, `${stemOf(index)}${proof ? `-${proof}` : ''}.${extension}`);
+  }
+
+  private async *counted(chunks: AsyncIterable<Buffer>, received: { bytes: number }): AsyncIterable<Buffer> {
     for await (const chunk of chunks) {
+      received.bytes += chunk.length;
       this.chapterBytes += chunk.length;
       assertWithin(CHAPTER_BYTES, this.chapterBytes, 'The chapter');
       yield chunk;
     }
   }
+}
+
+function stemOf(index: number): string {
+  return String(index + 1).padStart(4, '0');
 }

@@ -3,11 +3,12 @@ import { Injectable } from '@nestjs/common';
 import { saveStream } from '../common/files/files.js';
 import { readZip } from '../common/files/zip.js';
 import { HttpClient } from '../common/http/http-client.js';
+import { checksumIn } from '../common/images/page-checks.js';
 import { type Service, ServiceError } from '../common/service-error.js';
 import { CHAPTER_BYTES, PAGE_BYTES, TooLargeError } from '../common/size-limits.js';
 import { isSystemError, messageOf } from '../common/text/text.js';
 import { Settings } from '../config/settings.js';
-import type { PageWriter } from './page-writer.js';
+import { NoChapterError, type PageWriter } from './page-writer.js';
 import { type Archive, type LocalArchive, type RemoteArchive, UnusableArchiveError } from './source.js';
 import { type Page, Spool } from './spool.js';
 
@@ -42,7 +43,7 @@ export class RemoteArchives {
 
   /** @throws UnusableArchiveError if the ZIP has gone, or is not the whole chapter. */
   unpack({ url, pageCount }: RemoteArchive, signal: AbortSignal): Promise<LocalArchive> {
-    return this.spool.collect(pageCount, async (pages) => {
+    const unpacking = this.spool.collect(pageCount, async (pages) => {
       const zipPath = pages.scratchPath;
       const limits = { limit: CHAPTER_BYTES, timeoutMs: this.settings.uploadTimeoutMs, signal };
       try {
@@ -55,6 +56,10 @@ export class RemoteArchives {
       }
       await rm(zipPath);
     });
+    return unpacking.catch((cause: unknown) => {
+      if (!(cause instanceof NoChapterError)) throw cause;
+      throw new UnusableArchiveError(`The scraper's ZIP is not the chapter: ${cause.message}.`, { cause });
+    });
   }
 }
 
@@ -64,7 +69,7 @@ function extract(zipPath: string, pageCount: number, pages: PageWriter, signal: 
     if (images.length !== pageCount) throw new Error(`It has ${images.length} pages, and the chapter ${pageCount}.`);
     for (const [index, entry] of images.entries()) {
       signal.throwIfAborted();
-      await pages.add(index, entry.read(PAGE_BYTES, `Page ${index + 1}`));
+      await pages.add(index, entry.read(PAGE_BYTES, `Page ${index + 1}`), checksumIn(entry.name));
     }
   });
 }

@@ -1,3 +1,4 @@
+import type { Notice } from '../common/notice.js';
 import type { Service } from '../common/service-error.js';
 import type { WorkKind } from '../limits/hold.entity.js';
 import type { PublicationStatus } from './publication-status.js';
@@ -14,11 +15,14 @@ export interface SeriesDetails {
   coverUrl: string | null;
   year?: number | null;
   readsRightToLeft?: boolean;
+  ageRating?: AgeRating;
 }
+
+export type AgeRating = 'everyone' | 'teen' | 'mature' | 'adult';
 
 /** Why a listed chapter cannot be had. */
 export interface Obstacle {
-  kind: 'external' | 'locked' | 'unreleased';
+  kind: 'external' | 'locked' | 'unreleased' | 'unavailable';
   /** Completes a sentence about the chapter: "is for paying readers only". */
   reason: string;
 }
@@ -47,6 +51,10 @@ export interface Listing {
   titlesAreNames?: boolean;
   /** Numbers start again with each volume. */
   numbersRestart?: boolean;
+  /** Set if the address was a chapter's: the series that it belongs to, and that was listed. */
+  seriesUrl?: string;
+  /** What the source has to say beyond single chapters. */
+  notices?: Notice[];
 }
 
 export interface SourceRequest {
@@ -54,6 +62,25 @@ export interface SourceRequest {
   /** The domain's `source` setting: `auto`, or a name that this source answers to. */
   choice: string;
   signal: AbortSignal;
+  /** A preview gives one, for a source that reads by a profile to fill in. */
+  trace?: ProfileTrace;
+}
+
+/** How a site profile fared, for someone who is mending it. */
+export interface ProfileTrace {
+  profile: string | null;
+  matches: SelectorMatch[];
+}
+
+export interface SelectorMatch {
+  /** As the profile names it: `chapters.row`. */
+  field: string;
+  selector: string;
+  /** The page or reply that it was tried on. */
+  url: string;
+  count: number;
+  /** The first value that it gave. */
+  sample: string | null;
 }
 
 export interface ListRequest extends SourceRequest {
@@ -70,6 +97,8 @@ export interface FetchRequest extends ChapterRequest {
   mangaId: string;
   seriesTitle: string;
   chapterNumber: number;
+  /** The same for every attempt at this chapter. Hand it to `PageDownloader`, which then keeps good pages. */
+  taskId?: string;
 }
 
 /** Checked pages in this process's spool. */
@@ -111,7 +140,7 @@ export abstract class Source {
   /** Never a partial list, and never an empty one in place of a failure. */
   abstract listChapters(request: ListRequest): Promise<Listing>;
 
-  /** All of a chapter's pages, or an error and nothing left behind. */
+  /** All of a chapter's pages, or an error and nothing left behind but what is kept under `taskId`. */
   abstract fetch(request: FetchRequest): Promise<Archive>;
 
   /** How many pages `fetch` would get, without downloading them. */

@@ -12,7 +12,7 @@ const PAGE = png('page');
 const spoolIn = (folder) => new Spool(Settings.from({ DATABASE_PATH: join(folder, 'scraper.db') }));
 const collect = (spool, count) =>
   spool.collect(count, async (pages) => {
-    for (let index = 0; index < count; index++) await pages.add(index, Readable.from([PAGE]));
+    for (let index = 0; index < count; index++) await pages.add(index, Readable.from([png(`page ${index}`)]));
   });
 
 it('checks the pages that an earlier process left, since a crash may have cut them', async () => {

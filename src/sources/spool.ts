@@ -1,24 +1,34 @@
-import { randomBytes } from 'node:crypto';
-import { mkdir, rm, stat } from 'node:fs/promises';
+import { createHash, randomBytes } from 'node:crypto';
+import { mkdir, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { type FileLock, tryLock } from '../common/files/file-lock.js';
 import { entriesOf, unlessAbsent } from '../common/files/files.js';
 import { asStorageOutage, ensureWritableFolder } from '../common/files/storage-errors.js';
-import { inspectImage } from '../common/images/inspect-image.js';
-import type { Service } from '../common/service-error.js';
+import { checkPage, checksumIn } from '../common/images/page-checks.js';
+import { type Service, ServiceError } from '../common/service-error.js';
 import { assertWithin, CHAPTER_PAGES } from '../common/size-limits.js';
+import { UUID_PATTERN } from '../common/uuid.js';
 import { Settings } from '../config/settings.js';
 import { PageWriter } from './page-writer.js';
 import type { LocalArchive } from './source.js';
 
 export const SPOOL: Service = { key: 'spool', name: 'the data folder' };
 
-const TOKEN = /^[\da-f]{32}$/;
+/** An archive's token, or the id of a task whose pages are kept for its next attempt. */
+const FOLDER_NAME = new RegExp(`^(?:[\\da-f]{32}|${UUID_PATTERN})$`);
 
 export interface Page {
   name: string;
   path: string;
+}
+
+/** Lets a task's next attempt go on from the pages that this one got. */
+export interface Resumable {
+  taskId: string;
+  pageIds: readonly string[];
+  /** An attempt that was called off keeps nothing. */
+  signal: AbortSignal;
 }
 
 /** Holds a chapter's pages on disk between fetching and publishing, in one folder for each archive. */
@@ -45,17 +55,30 @@ export class Spool implements OnApplicationShutdown {
     this.lock?.close();
   }
 
-  /** `fill` adds every page. If it fails, nothing is left. */
-  async collect(pageCount: number, fill: (pages: PageWriter) => Promise<void>): Promise<LocalArchive> {
+  /**
+   * `fill` adds every page that the writer lacks. If it fails, nothing is left, but for the good pages of a `resumable`
+   * that a service failed.
+   * @throws NoChapterError if the pages are blanks, or mostly one picture.
+   */
+  async collect(
+    pageCount: number,
+    fill: (pages: PageWriter) => Promise<void>,
+    resumable?: Resumable,
+  ): Promise<LocalArchive> {
     if (pageCount === 0) throw new Error('The chapter has no pages.');
     assertWithin(CHAPTER_PAGES, pageCount, 'The chapter');
     const token = randomBytes(16).toString('hex');
+    const pages = new PageWriter(this.folderOf(token));
+    const resumes = resumable !== undefined && FOLDER_NAME.test(resumable.taskId);
     this.ownTokens.add(token);
     try {
-      await mkdir(this.folderOf(token), { recursive: true });
-      await fill(new PageWriter(this.folderOf(token)));
-      return { token, pageCount };
+      if (resumes && (await this.takeKeptPages(resumable, token))) await pages.resume();
+      else await mkdir(this.folderOf(token), { recursive: true });
+      await fill(pages);
+      return { token, pageCount: await pages.finish() };
     } catch (error) {
+      // Keeping only saves requests, so its own failure is not reported over the real one.
+      if (resumes && error instanceof ServiceError) await this.keepPages(resumable, token).catch(() => undefined);
       await this.remove(token);
       throw asStorageOutage(error, SPOOL, this.root);
     }
@@ -73,15 +96,16 @@ export class Spool implements OnApplicationShutdown {
     if (pages.length !== pageCount) return false;
     if (this.ownTokens.has(token)) return true;
     try {
-      for (const { path } of pages) await inspectImage(path);
+      for (const { name, path } of pages) await checkPage(path, checksumIn(name));
       return true;
     } catch {
       return false;
     }
   }
 
-  /** Never fails: what cannot go now is left to `sweep`. */
+  /** Takes a task's id too, for its kept pages. Never fails: what cannot go now is left to `sweep`. */
   async remove(token: string): Promise<void> {
+    if (!FOLDER_NAME.test(token)) return;
     await rm(this.folderOf(token), { recursive: true, force: true }).catch(() => undefined);
     this.ownTokens.delete(token);
   }
@@ -89,11 +113,28 @@ export class Spool implements OnApplicationShutdown {
   /** Removes the archives that nothing uses. This process may still be filling its own, unless last written before `timeMs`. */
   async sweep(timeMs: number, isInUse: (token: string) => Promise<boolean>): Promise<void> {
     for (const { name } of await entriesOf(this.root)) {
-      if (!TOKEN.test(name)) continue;
+      if (!FOLDER_NAME.test(name)) continue;
       const written = await unlessAbsent(stat(this.folderOf(name)), null);
       const mayBeFilling = this.ownTokens.has(name) && (written?.mtimeMs ?? 0) >= timeMs;
       if (written && !mayBeFilling && !(await isInUse(name))) await this.remove(name);
     }
+  }
+
+  /** The pages are moved rather than shared, so that two attempts never write in one folder. */
+  private async takeKeptPages(resumable: Resumable, token: string): Promise<boolean> {
+    const taken = rename(this.keptFolderOf(resumable), this.folderOf(token)).then(() => true);
+    return unlessAbsent(taken, false);
+  }
+
+  private async keepPages(resumable: Resumable, token: string): Promise<void> {
+    await this.remove(resumable.taskId);
+    await mkdir(this.folderOf(resumable.taskId));
+    await rename(this.folderOf(token), this.keptFolderOf(resumable));
+    if (resumable.signal.aborted) await this.remove(resumable.taskId);
+  }
+
+  private keptFolderOf({ taskId, pageIds }: Resumable): string {
+    return join(this.folderOf(taskId), createHash('sha256').update(pageIds.join('\n')).digest('hex'));
   }
 
   private folderOf(token: string): string {

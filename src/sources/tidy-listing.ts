@@ -1,4 +1,4 @@
-import { distinct } from '../common/lists.js';
+import { distinct, lowest } from '../common/lists.js';
 import { assertWithin, SERIES_CHAPTERS } from '../common/size-limits.js';
 import { oneLine } from '../common/text/text.js';
 import { parseHttpUrl } from '../common/urls.js';
@@ -6,13 +6,25 @@ import type { ListedChapter, Listing, SeriesDetails } from './source.js';
 
 const MAX_NAMES = 50;
 const MAX_DESCRIPTION_LENGTH = 10_000;
-const MEANS_EMPTY = /^(?:updating|unknown|n\/a|-+)$/i;
+const MEANS_EMPTY = /^(?:updating|atualizando|unknown|n\/a|-+)$/i;
 
 /** Whatever a source sent, what is stored is bounded, free of control characters, and has each URL once. */
 export function tidyListing(listing: Listing): Listing {
   assertWithin(SERIES_CHAPTERS, listing.chapters.length, 'The chapter list');
   const byUrl = new Map(listing.chapters.map((chapter) => [chapter.url, tidyChapter(chapter)]));
-  return { ...listing, details: listing.details && tidyDetails(listing.details), chapters: [...byUrl.values()] };
+  const chapters = [...byUrl.values()];
+  const details = listing.details && {
+    ...tidyDetails(listing.details),
+    year: listing.details.year ?? firstYearOf(chapters),
+  };
+  const notices = listing.notices?.map((notice) => ({ ...notice, message: oneLine(notice.message, 1000) }));
+  return { ...listing, details, chapters, notices };
+}
+
+/** series.json must have a year, and this is nearer the truth than 0. */
+function firstYearOf(chapters: readonly ListedChapter[]): number | null {
+  const years = chapters.map(({ releasedAt }) => new Date(releasedAt ?? NaN).getUTCFullYear()).filter(Boolean);
+  return lowest(years, (year) => [year]) ?? null;
 }
 
 function tidyChapter(chapter: ListedChapter): ListedChapter {

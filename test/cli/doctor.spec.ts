@@ -6,6 +6,7 @@ import { startApp } from '../support/app.js';
 import { listFiles } from '../support/files.js';
 import { serve } from '../support/http.js';
 import { startProcess } from '../support/process.js';
+import { startProxy } from '../support/proxies.js';
 import { startUpstream } from '../support/upstream.js';
 import { tempFolder, world } from '../support/world.js';
 import { Shell } from './shell.js';
@@ -38,6 +39,20 @@ describe('doctor', () => {
     const { code, warnings } = await examine(shell);
     expect(code).toBe(0);
     expect(warnings.filter((one) => one.startsWith('Settings'))).toEqual([expect.stringContaining('LIBRARY_PATH?')]);
+  });
+
+  it.each(['http', 'socks5'])('checks that a %s proxy answers, and takes the login', async (protocol) => {
+    const { url } = await startProxy(protocol, 'guest:p@ss');
+    const findings = async (settings) => {
+      const { failed, passed, warnings } = await examine(new Shell({ ...ANY_PORT, ...settings }));
+      return [failed, warnings, passed].map((lines) => lines.filter((line) => line.startsWith('Proxy')).join());
+    };
+    expect(await findings({ SOURCE_PROXY_URL: url })).toEqual(['', '', expect.stringContaining('answers')]);
+    const [refused] = await findings({ HTTPS_PROXY: url.replace('p%40ss', 'wrong') });
+    expect(refused).toMatch(/^Proxy: [\d.:]+ refuses the login. Correct HTTPS_PROXY.$/);
+    const webServer = (await serve(world, 'web', () => ({}))).replace('http', protocol);
+    expect((await findings({ SOURCE_PROXY_URL: webServer }))[0]).toMatch(/another protocol|does not answer as a proxy/);
+    expect((await findings({ HTTP_PROXY: 'socks4://127.0.0.1:1' }))[1]).toContain('reached directly');
   });
 
   it('finds a bad folder, site profile and database', async () => {

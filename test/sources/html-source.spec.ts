@@ -1,109 +1,25 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterEach, beforeEach, describe, expect, it } from '@jest/globals';
-import { Test } from '@nestjs/testing';
-import { CommonModule } from '../../src/common/common.module.js';
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from '@jest/globals';
 import { FinalError } from '../../src/common/service-error.js';
 import { TooLargeError } from '../../src/common/size-limits.js';
 import { Clock, HOUR_MS } from '../../src/common/time/clock.js';
-import { Settings } from '../../src/config/settings.js';
-import { DatabaseModule } from '../../src/database/database.module.js';
-import { StoredValueRow } from '../../src/database/stored-value.js';
-import { RequestRates } from '../../src/limits/request-rates.js';
-import { Robots } from '../../src/sources/html/fetching/robots.js';
-import { SiteClient } from '../../src/sources/html/fetching/site-client.js';
-import { SiteRequests } from '../../src/sources/html/fetching/site-requests.js';
-import { HtmlSource } from '../../src/sources/html/html.source.js';
 import { SiteProfiles } from '../../src/sources/html/profiles/site-profiles.js';
-import { SiteReader } from '../../src/sources/html/site-reader.js';
-import { PageDownloader } from '../../src/sources/page-downloader.js';
 import { Sources } from '../../src/sources/sources.js';
-import { Spool } from '../../src/sources/spool.js';
 import { png, samePages } from '../support/files.js';
-import { createWorld, serve } from '../support/http.js';
-import { startWordPressSite } from '../support/wordpress.js';
-
-const HOST = '127.0.0.2';
-const signal = new AbortController().signal;
-
-let world;
-let folder: string;
-let modules: { close(): Promise<void> }[];
-
-beforeEach(() => {
-  world = createWorld();
-  folder = mkdtempSync(join(tmpdir(), 'html-source-'));
-  modules = [];
-});
-
-afterEach(async () => {
-  for (const module of modules) await module.close();
-  world.close();
-  rmSync(folder, { recursive: true, force: true });
-});
-
-/** Each one shares nothing with the last but the profile files, like another process. */
-async function startSource({ profiles = {}, environment = {}, choice = 'auto' } = {}) {
-  mkdirSync(join(folder, 'sites'), { recursive: true });
-  for (const [file, text] of Object.entries<string>(profiles)) writeFileSync(join(folder, 'sites', file), text);
-  const settings = Settings.from({
-    DATABASE_PATH: join(folder, `${modules.length}.db`),
-    SITE_PROFILES_PATH: join(folder, 'sites'),
-    PRIVATE_SOURCE_HOSTS: HOST,
-    SOURCE_REQUESTS_PER_SECOND: '1000',
-    ...environment,
-  });
-  const html = [HtmlSource, Robots, SiteClient, SiteProfiles, SiteReader, SiteRequests];
-  const module = await Test.createTestingModule({
-    imports: [CommonModule.with(settings), DatabaseModule.with([StoredValueRow])],
-    providers: [...html, PageDownloader, RequestRates, Sources, Spool],
-  }).compile();
-  module.useLogger(false);
-  modules.push(await module.init());
-  const source = module.get(HtmlSource);
-  const requestFor = (chapterUrl: string) => ({
-    seriesUrl: new URL('../', chapterUrl).href,
-    chapterUrl,
-    choice,
-    signal,
-  });
-  return {
-    module,
-    list: (seriesUrl: string) => source.listChapters({ seriesUrl, choice, signal, language: 'en', needsDetails: true }),
-    count: (chapterUrl: string) => source.countPages(requestFor(chapterUrl)),
-    async pages(chapterUrl: string) {
-      const { token } = await source.fetch(requestFor(chapterUrl));
-      return (await module.get(Spool).pagesOf(token)).map(({ path }) => readFileSync(path));
-    },
-  };
-}
-
-async function startSeries(site = {}, series = {}) {
-  const wordpress = await startWordPressSite(world, { theme: 'madara', ...site });
-  return wordpress.addSeries({ slug: 'crow', title: 'The Crow’s Road', chapters: [1, 2], ...series });
-}
-
-/** Serves pages by path and query. Any other `.png` is an image. */
-function servePages(pages: Record<string, unknown>): Promise<string> {
-  const route = ({ path, url }) => {
-    const page = pages[path + url.search];
-    if (page === undefined && path.endsWith('.png')) return { body: png(path) };
-    return typeof page === 'string' ? { body: page } : page;
-  };
-  return serve(world, 'site', route, HOST);
-}
-
-function answer(path: string, reply: object): void {
-  world.fault = (call) => (call.path === path ? reply : undefined);
-}
-
-const callsTo = (start: string) => world.calls.filter(({ path }) => path.startsWith(start));
-const titlesOf = ({ chapters }) => chapters.map(({ title }) => title);
-const failureOf = (pending: Promise<unknown>) => pending.then(() => new Error('no failure')).catch((error) => error);
-const madaraSeries = (rest: string, title = 'Crow') => `<div class="post-title"><h1>${title}</h1></div>${rest}`;
-const madaraRows = (...numbers: number[]) =>
-  numbers.map((number) => `<li class="wp-manga-chapter"><a href="c${number}/">Chapter ${number}</a></li>`).join('');
+import { serve } from '../support/http.js';
+import { until, world } from '../support/world.js';
+import {
+  answer,
+  callsTo,
+  failureOf,
+  HOST,
+  madaraRows,
+  madaraSeries,
+  servePages,
+  startSeries,
+  startSource,
+  titlesOf,
+} from './html-source.js';
 
 describe.each([
   ['madara', 'inline'],
@@ -208,6 +124,54 @@ describe('chapter lists', () => {
     const series = await startSeries({ variant: 'ajax' });
     answer('/manga/crow/ajax/chapters/', reply);
     await expect((await startSource()).list(series.url)).rejects.toThrow(message);
+  });
+
+  const row = (number, marks = '', inside = '') =>
+    `<div class="wp-manga-chapter ${marks}"><a href="c${number}/"><img src="/t.png"></a><a href="c${number}/">Chapter ${number}</a>${inside}</div>`;
+  const card = (number, inside = '', attributes = '') =>
+    `<li ${attributes}><div class="chbox"><div class="eph-num"><a href="/c${number}/"><span class="chapternum">Chapter ${number}</span></a>${inside}</div></div></li>`;
+
+  it.each([
+    ['a class', row(2, 'premium-block') + row(1)],
+    ['a padlock', row(2, '', '<i class="fas fa-lock"></i>') + row(1, '', '<i class="fas fa-lock-open"></i>')],
+    ['a price', row(2, '', '<span class="coin">5</span>') + row(1, 'free-chap', '<span class="coin free">Free</span>')],
+    ['an emoji', row(2, '', '🔒') + row(1)],
+    [
+      'having no link',
+      '<li class="wp-manga-chapter"><a href="#">Chapter 2</a></li><li class="wp-manga-chapter">Volume 1</li>' + row(1),
+    ],
+    ['a gem', `<ul>${card(2, '<i class="gem-price-icon"></i>')}${card(1, '<svg></svg>')}</ul>`],
+    ['its number', `<ul>${card(2, '', 'data-num="2 🔒"')}${card(1)}</ul>`],
+  ])('knows a paid row by %s, in rows of any element', async (_, rows) => {
+    const origin = await servePages({ '/s/': `<h1>Crow</h1>${rows}` });
+    const { chapters } = await (await startSource()).list(`${origin}/s/`);
+    expect(chapters.map(({ title, obstacle }) => [title, obstacle?.kind])).toEqual([
+      ['Chapter 1', undefined],
+      ['Chapter 2', 'locked'],
+    ]);
+  });
+
+  it.each([
+    '<header><h1>Example Scans</h1></header><main><h1>Crow <i>HOT</i></h1></main>',
+    '<meta property="og:site_name" content="Example Scans"><meta property="og:title" content="Crow - Example Scans">',
+  ])('finds a title that a child theme has moved: %s', async (head) => {
+    const origin = await servePages({ '/s/': `<body>${head}${madaraRows(1)}</body>` });
+    expect((await (await startSource()).list(`${origin}/s/`)).details.title).toBe('Crow');
+  });
+
+  const strangeRows = '<p class="episode"><a href="/c1/">The first</a></p>';
+  it.each([
+    { '/s/': madaraSeries(`<div class="listing-chapters_wrap">${strangeRows}</div>`) },
+    { '/s/': `<h1>Crow</h1><div class="eplister" id="chapterlist">${strangeRows}</div>` },
+    { '/s/': madaraSeries('<li class="wp-manga-chapter"><a onclick="go(1)">Chapter 1</a></li>') },
+    {
+      '/s/': madaraSeries('<div id="manga-chapters-holder" data-id="7"></div>'),
+      '/s/ajax/chapters/': `<div class="listing-chapters_wrap">${strangeRows}</div>`,
+      '/wp-admin/admin-ajax.php': '<div class="listing-chapters_wrap"></div>',
+    },
+  ])('takes a list that is not understood for an error, and never for empty: %j', async (pages) => {
+    const origin = await servePages(pages);
+    await expect((await startSource()).list(`${origin}/s/`)).rejects.toThrow(/does not understand/);
   });
 
   it('leaves a list that is oldest first as it is', async () => {
@@ -451,6 +415,34 @@ describe("the operator's profiles", () => {
     expect([listing.details.title, listing.chapters.length]).toEqual([title, 2]);
   });
 
+  it('follows a file that is added, changed, spoilt and removed', async () => {
+    const { url } = await startSeries();
+    const source = await startSource();
+    const untilTitle = (title) => until(title, async () => (await source.list(url)).details.title === title);
+    const variant = (selector) => `extends: madara\ndomains: ${HOST}\nseries:\n  title: ${selector}`;
+    const profiles = source.module.get(SiteProfiles);
+
+    source.save('mine.yaml', variant('.author-content'));
+    await untilTitle('Aoi Writer');
+    source.save('mine.yaml', variant('.artist-content'));
+    await untilTitle('Ren Painter');
+    source.save('mine.yaml', variant('li['));
+    await profiles.reload();
+    expect(profiles.problems).toEqual([
+      { file: 'mine.yaml', message: expect.stringMatching(/series.title.*last good/) },
+    ]);
+    await untilTitle('Ren Painter');
+    source.remove('mine.yaml');
+    await untilTitle('The Crow’s Road');
+    expect(profiles.problems).toEqual([]);
+  });
+
+  it('lets a profile keep a name that a shipped one has come to have', async () => {
+    const { url } = await startSeries();
+    const source = await startSource({ profiles: { 'zeistmanga.yaml': 'extends: madara' }, choice: 'zeistmanga' });
+    expect((await source.list(url)).chapters).toHaveLength(2);
+  });
+
   it('reports each bad file, and uses the others', async () => {
     const profiles = {
       'a.yaml': 'extends: madara\nchapters:\n  row: li[',
@@ -462,7 +454,15 @@ describe("the operator's profiles", () => {
       'notes.md': '# Notes',
     };
     const { module } = await startSource({ profiles });
-    expect(module.get(Sources).choices()).toEqual(['auto', 'my-site', 'b', 'madara', 'mangathemesia']);
+    expect(module.get(Sources).choices()).toEqual([
+      'auto',
+      'my-site',
+      'b',
+      'madara',
+      'mangathemesia',
+      'pizzareader',
+      'zeistmanga',
+    ]);
     expect(module.get(SiteProfiles).problems).toEqual([
       { file: 'a.yaml', message: expect.stringMatching(/^chapters\.row is not a valid selector/) },
       { file: 'c.yaml', message: expect.stringMatching(/^domains has comics\.example/) },

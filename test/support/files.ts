@@ -5,13 +5,13 @@ import { join } from 'node:path';
 import { crc32, deflateSync, inflateRawSync } from 'node:zlib';
 
 /** A valid greyscale PNG of noise, the same for the same seed; about side² bytes. */
-export function png(seed, side = 64) {
+export function png(seed, side = 64, height = side) {
   const key = createHash('sha256').update(seed).digest();
-  const pixels = createCipheriv('aes-256-ctr', key, Buffer.alloc(16)).update(Buffer.alloc(side * (side + 1)));
-  for (let row = 0; row < side; row++) pixels[row * (side + 1)] = 0;
+  const pixels = createCipheriv('aes-256-ctr', key, Buffer.alloc(16)).update(Buffer.alloc(height * (side + 1)));
+  for (let row = 0; row < height; row++) pixels[row * (side + 1)] = 0;
   const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0, 0]);
   header.writeUInt32BE(side, 0);
-  header.writeUInt32BE(side, 4);
+  header.writeUInt32BE(height, 4);
   return Buffer.concat([
     Buffer.from('89504e470d0a1a0a', 'hex'),
     pngChunk('IHDR', header),

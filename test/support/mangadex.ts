@@ -138,11 +138,12 @@ export async function startMangaDex(world, { latency = {}, side = 64, rateLimits
   async function api(call) {
     const { method, path, headers } = call;
     if (!headers['user-agent']) return NO_USER_AGENT;
-    // These two live on other hosts in real life, outside the API's limits.
+    // These three live on other hosts in real life, outside the API's limits.
     if (method === 'POST' && path === '/report') return { json: { result: 'ok' } };
     if (allSeries.get(path.match(/^\/covers\/([^/]+)\/cover\.png(\.(256|512)\.jpg)?$/)?.[1])?.cover) {
       return picture(png(path, side));
     }
+    if (path.startsWith('/data/')) return fromOrigin(path);
     const quota = rateLimits ? limits.spend(path.startsWith('/at-home/')) : {};
     await pause(latency.api);
     const reply = quota.exceeded ? refuse(429, 'ratelimit_exception', 'Too many requests') : answer(call);
@@ -165,6 +166,13 @@ export async function startMangaDex(world, { latency = {}, side = 64, rateLimits
       allSeries.get(found.seriesId),
     );
     return { json: { result: 'ok', response: 'entity', data } };
+  }
+
+  function fromOrigin(path) {
+    const [, , hash, name] = path.split('/');
+    const chapter = [...allChapters.values()].find((one) => hashOf(one) === hash);
+    const index = chapter ? fileNames(chapter, 'data').indexOf(name) : -1;
+    return index < 0 ? { status: 404, body: 'Not found' } : picture(image(chapter, 'data', index));
   }
 
   function assignServer(chapter) {
@@ -309,6 +317,7 @@ function seriesAttributes(series) {
     createdAt: stamp(BACKLIST_DATE),
     updatedAt: stamp(BACKLIST_DATE),
     version: 1,
+    ...series.attributes,
   };
 }
 

@@ -46,8 +46,8 @@ async function checkProfiles(settings: Settings): Promise<Finding[]> {
   // Each problem would be logged as well.
   Logger.overrideLogger(false);
   const profiles = new SiteProfiles(settings);
-  await profiles.onModuleInit();
+  await profiles.reload();
   if (profiles.problems.length === 0) return [ok(name, `In use: ${profiles.names().join(', ')}.`)];
-  const remedy = `Correct it in ${settings.siteProfilesPath}, and restart the server.`;
+  const remedy = `Correct it in ${settings.siteProfilesPath}.`;
   return profiles.problems.map(({ file, message }) => failed(name, `${file}: ${message}`, remedy));
 }

@@ -28,11 +28,12 @@ export async function checkServices(settings: Settings): Promise<Finding[]> {
 }
 
 /** @throws if there is no answer at all. */
-async function ask(http: HttpClient, { name, url, key }: Probe, timeoutMs: number): Promise<Answer> {
+async function ask(http: HttpClient, { name, url, key, isSource }: Probe, timeoutMs: number): Promise<Answer> {
   let refusal: Refusal | undefined;
   const request: HttpRequest = {
     service: { key: name, name: url.host },
     url,
+    reach: isSource ? 'source' : 'trusted',
     timeoutMs,
     headers: key?.headers,
     secrets: key && [key.value],

@@ -5,6 +5,7 @@ import { counted, table } from '../layout.js';
 import { checkAddress } from './check-address.js';
 import { checkFolders } from './check-folders.js';
 import { checkPostgresServer } from './check-postgres.js';
+import { checkProxy } from './check-proxy.js';
 import { checkServices } from './check-services.js';
 import { checkSettings } from './check-settings.js';
 import { checkSqlite } from './check-sqlite.js';
@@ -26,6 +27,7 @@ async function checkSurroundings(settings: Settings): Promise<Finding[]> {
     ...(await checkFolders(settings)),
     settings.databaseUrl ? await checkPostgresServer(settings.databaseUrl) : checkSqlite(settings),
     await checkAddress(settings),
+    ...(await checkProxy(settings)),
     ...(await checkServices(settings)),
   ];
 }

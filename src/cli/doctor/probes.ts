@@ -10,6 +10,8 @@ export interface Probe {
   /** The setting that holds its address. */
   setting: string;
   url: URL;
+  /** It is asked through the sources' proxy, if there is one. */
+  isSource?: boolean;
   key?: { setting: string; value: string; headers: Record<string, string> };
   /** The route is known to answer in JSON, so a web page there means a wrong address. */
   expectsJson?: boolean;
@@ -30,7 +32,12 @@ function sourceProbes({ scraperUrls, mangadexApiUrl }: Settings): Probe[] {
     url: joinUrl(url, '/health'),
   }));
   if (mangadexApiUrl) {
-    probes.push({ name: 'MangaDex', setting: 'MANGADEX_API_URL', url: joinUrl(mangadexApiUrl, '/ping') });
+    probes.push({
+      name: 'MangaDex',
+      setting: 'MANGADEX_API_URL',
+      url: joinUrl(mangadexApiUrl, '/ping'),
+      isSource: true,
+    });
   }
   return probes;
 }

@@ -1,4 +1,4 @@
-import { applyDecorators, HttpCode, type Type } from '@nestjs/common';
+import { applyDecorators, HttpCode, HttpException, type Type } from '@nestjs/common';
 import { ApiExtraModels, ApiOperation, ApiProperty, ApiResponse, getSchemaPath } from '@nestjs/swagger';
 
 export interface Success<Data> {
@@ -12,12 +12,23 @@ export class Failure {
   @ApiProperty({ description: 'Names the field or the cause.' }) error!: string;
 }
 
+/** A refusal whose reply has fields beside `error`. */
+export class DetailedException extends HttpException {
+  constructor(
+    status: number,
+    message: string,
+    readonly details: object,
+  ) {
+    super(message, status);
+  }
+}
+
 export function ok<Data>(data: Data, message?: string): Success<Data> {
   return { success: true, data, message };
 }
 
-export function failure(error: string): Failure {
-  return { success: false, error };
+export function failure(error: string, details?: object): Failure {
+  return { success: false, error, ...details };
 }
 
 /** Sets a route's status, and documents it with `data` inside the envelope. */

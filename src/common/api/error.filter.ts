@@ -4,7 +4,7 @@ import { DatabaseOutageError } from '../../database/engine.js';
 import { IMPORT_BYTES } from '../size-limits.js';
 import { messageOf } from '../text/text.js';
 import { takesFile } from './bodies.js';
-import { failure } from './envelope.js';
+import { DetailedException, failure } from './envelope.js';
 
 /** Puts every error, Fastify's own included, into the failure envelope. */
 @Catch()
@@ -18,7 +18,9 @@ export class ErrorFilter implements ExceptionFilter {
     if (status === undefined || error instanceof DatabaseOutageError) this.logger.error(error);
     const text =
       status === undefined ? 'Something went wrong here. The log has the details.' : explain(error, status, request);
-    void reply.status(status ?? 500).send(failure(text));
+    void reply
+      .status(status ?? 500)
+      .send(failure(text, error instanceof DetailedException ? error.details : undefined));
   }
 }
 

@@ -14,19 +14,37 @@ export interface ZipEntry {
   read(limit: SizeLimit, what: string): AsyncIterable<Buffer>;
 }
 
-/** Hands over the files of a ZIP in natural order (2 before 10), without folders and what file managers leave. */
-export async function readZip<Result>(path: string, use: (entries: ZipEntry[]) => Promise<Result>): Promise<Result> {
+/**
+ * Hands over the files of a ZIP in natural order (2 before 10), without folders and what file managers leave.
+ * With `isThorough` none is left out, and each one's own header must agree with the directory.
+ */
+export async function readZip<Result>(
+  path: string,
+  use: (entries: ZipEntry[]) => Promise<Result>,
+  { isThorough = false } = {},
+): Promise<Result> {
   const zip = await yauzl.openPromise(path, { autoClose: false });
   try {
     if (zip.entryCount > MAX_ENTRIES) throw new Error(`it has more than ${MAX_ENTRIES} entries`);
     const entries: ZipEntry[] = [];
     for await (const entry of zip.eachEntry()) {
-      if (CLUTTER.test(entry.fileName.replace(/^\.\//, ''))) continue;
+      if (isThorough) await assertHeaderAgrees(zip, entry);
+      else if (CLUTTER.test(entry.fileName.replace(/^\.\//, ''))) continue;
       entries.push({ name: entry.fileName, read: (limit, what) => readEntry(zip, entry, limit, what) });
     }
     return await use(entries.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true })));
   } finally {
     zip.close();
+  }
+}
+
+/** Some readers go by these headers, and never see the directory. */
+async function assertHeaderAgrees(zip: ZipFile, entry: Entry): Promise<void> {
+  const { compressionMethod, fileName } = await zip.readLocalFileHeaderPromise(entry);
+  const isSameName =
+    fileName.toString('latin1').replaceAll('\\', '/') === entry.fileNameRaw.toString('latin1').replaceAll('\\', '/');
+  if (compressionMethod !== entry.compressionMethod || !isSameName) {
+    throw new Error(`the header of ${entry.fileName} is damaged`);
   }
 }
 

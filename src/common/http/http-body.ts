@@ -1,7 +1,9 @@
-import { pipeline, type Readable, type Transform } from 'node:stream';
+import { pipeline, type Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import type { z } from 'zod';
 import { badReply, type Service } from '../service-error.js';
+
+export const COMPRESSED = { 'accept-encoding': 'gzip, br' };
 
 const DECOMPRESSORS = new Map<string, () => Transform>([
   ['gzip', createUnzip],
@@ -9,7 +11,7 @@ const DECOMPRESSORS = new Map<string, () => Transform>([
   ['br', createBrotliDecompress],
 ]);
 
-export function decompressed(body: Readable, encoding: unknown): AsyncIterable<Buffer> {
+export function decompressed(body: AsyncIterable<Buffer>, encoding: unknown): AsyncIterable<Buffer> {
   const decompressor = DECOMPRESSORS.get(String(encoding).toLowerCase());
   // Errors reach the reader through the returned stream.
   return decompressor ? pipeline(body, decompressor(), () => undefined) : body;

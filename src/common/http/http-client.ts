@@ -1,48 +1,63 @@
-import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { Injectable, Logger, type OnApplicationShutdown } from '@nestjs/common';
 import { Agent, type Dispatcher } from 'undici';
 import type { z } from 'zod';
 import { Settings } from '../../config/settings.js';
 import { PRODUCT_NAME, PRODUCT_VERSION } from '../product.js';
-import { badReply } from '../service-error.js';
+import { badReply, subjectOf } from '../service-error.js';
 import { assertWithin, DOCUMENT_BYTES, limitBytes } from '../size-limits.js';
 import { Clock } from '../time/clock.js';
 import { parseHttpUrl } from '../urls.js';
-import { decompressed, parseJson, readBytes } from './http-body.js';
-import { connectionError, refusalError, timeoutError } from './http-errors.js';
+import { Exchange } from './exchange.js';
+import { COMPRESSED, decompressed, parseJson, readBytes } from './http-body.js';
+import { blameFor, connectionError, proxyError, refusalError } from './http-errors.js';
 import type { HttpReply, HttpRequest } from './http-types.js';
-import { guardedConnector, notLinkLocal, publicOnly } from './public-addresses.js';
+import { type AddressRule, guardedConnector, notLinkLocal, publicOnly } from './public-addresses.js';
+import { SiteCookies } from './site-cookies.js';
+import { SourceProxy } from './source-proxy.js';
 
 const USER_AGENT = `${PRODUCT_NAME}/${PRODUCT_VERSION}`;
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 5;
 const REFUSAL_BYTES = 16 * 1024;
-// Each request has one timeout of its own for the whole exchange.
+// Each exchange has timers of its own.
 const NO_STAGE_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
 type Response = Dispatcher.ResponseData;
 
-/** Every outgoing request goes through here: kept-alive connections, a timeout, a size limit and typed errors. */
+/** Every outgoing request goes through here: kept-alive connections, time limits, a size limit and typed errors. */
 @Injectable()
 export class HttpClient implements OnApplicationShutdown {
   private readonly agents: Record<NonNullable<HttpRequest['reach']>, Agent>;
+  private readonly publicRule: AddressRule;
+  private readonly proxy: SourceProxy | null;
+  private readonly cookies = new SiteCookies();
 
   constructor(
     settings: Settings,
     private readonly clock: Clock,
   ) {
+    this.publicRule = publicOnly(settings.privateSourceHosts);
     this.agents = {
       trusted: new Agent(NO_STAGE_TIMEOUTS),
+      source: new Agent(NO_STAGE_TIMEOUTS),
       receiver: new Agent({ ...NO_STAGE_TIMEOUTS, connect: guardedConnector(notLinkLocal) }),
-      public: new Agent({ ...NO_STAGE_TIMEOUTS, connect: guardedConnector(publicOnly(settings.privateSourceHosts)) }),
+      public: new Agent({ ...NO_STAGE_TIMEOUTS, connect: guardedConnector(this.publicRule) }),
     };
+    const { url, exceptions, problem } = settings.sourceProxy;
+    this.proxy = url && new SourceProxy(url, exceptions, NO_STAGE_TIMEOUTS, clock);
+    if (problem) new Logger(HttpClient.name).warn(problem);
   }
 
   async onApplicationShutdown(): Promise<void> {
-    await Promise.all(Object.values(this.agents).map((agent) => agent.destroy()));
+    await Promise.all([
+      ...Object.values(this.agents).map((agent) => agent.destroy()),
+      this.proxy?.dispatcher.destroy(),
+    ]);
   }
 
   json<Reply>(request: HttpRequest, contract: z.ZodType<Reply>): Promise<Reply> {
-    return this.send(request, async ({ body }) => parseJson(request.service, await readBytes(body), contract));
+    const compressed = { ...request, headers: { ...COMPRESSED, ...request.headers } };
+    return this.send(compressed, async ({ body }) => parseJson(request.service, await readBytes(body), contract));
   }
 
   /** For a call whose status is all that matters. */
@@ -51,91 +66,113 @@ export class HttpClient implements OnApplicationShutdown {
   }
 
   /**
-   * Hands a 2xx reply to `read`, within the request's timeout.
+   * Hands a 2xx reply to `read`, within the request's time limits.
    * @throws ServiceError for any other status and any failure of the exchange; the signal's reason if it aborts.
    */
   async send<Result>(request: HttpRequest, read: (reply: HttpReply) => Promise<Result>): Promise<Result> {
     request.signal?.throwIfAborted();
-    const exchange = new AbortController();
-    const abort = (): void => exchange.abort(request.signal?.reason);
-    const timer = setTimeout(() => exchange.abort(timeoutError(request)), request.timeoutMs);
-    request.signal?.addEventListener('abort', abort);
+    const exchange = new Exchange(request);
     let response: Response | undefined;
     try {
-      const final = await this.follow(request, exchange.signal);
-      response = final.response;
-      return await read(await this.accept(request, response, final.url, exchange.signal));
+      response = await this.follow(exchange);
+      return await read(await this.accept(exchange, response));
     } finally {
-      clearTimeout(timer);
-      request.signal?.removeEventListener('abort', abort);
+      exchange.end();
       if (response) discard(response);
     }
   }
 
-  private async follow(request: HttpRequest, signal: AbortSignal): Promise<{ response: Response; url: URL }> {
-    let url = request.url;
+  private async follow(exchange: Exchange): Promise<Response> {
+    const { request } = exchange;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      const response = await this.dispatch(request, url, signal);
-      const next = redirectTarget(request, url, response);
-      if (!next) return { response, url };
+      const response = await this.dispatch(exchange);
+      exchange.noteProgress();
+      const next = redirectTarget(request, exchange.url, response);
+      if (!next) return response;
       discard(response);
       await request.beforeRedirect?.(next);
-      url = next;
+      exchange.url = next;
     }
-    throw badReply(request.service, `it redirects more than ${MAX_REDIRECTS} times.`);
+    const error = badReply(request.service, `it redirects more than ${MAX_REDIRECTS} times.`);
+    throw error.with(blameFor(request, exchange.url));
   }
 
-  private async dispatch(request: HttpRequest, url: URL, signal: AbortSignal): Promise<Response> {
+  private async dispatch({ request, url, signal }: Exchange): Promise<Response> {
     // The operator vouched for one origin, not for wherever it redirects to.
     const reach = url.origin === request.url.origin ? (request.reach ?? 'trusted') : 'public';
-    const isJson = request.json !== undefined;
+    const proxy = isToSource(request) && this.proxy?.carries(url) ? this.proxy : null;
     try {
-      const response = this.agents[reach].request({
+      if (proxy && reach === 'public') await untilAborted(proxy.assertAllowed(url, this.publicRule), signal);
+      const pending = (proxy?.dispatcher ?? this.agents[reach]).request({
         origin: url.origin,
         path: url.pathname + url.search,
         method: request.method ?? 'GET',
-        headers: {
-          'user-agent': USER_AGENT,
-          ...(isJson && { 'content-type': 'application/json' }),
-          ...((url.username || url.password) && { authorization: basicAuthorization(url) }),
-          ...request.headers,
-        },
-        body: isJson ? JSON.stringify(request.json) : request.body,
+        headers: this.headersOf(request, url),
+        body: request.json === undefined ? request.body : JSON.stringify(request.json),
         signal,
       });
-      return await untilAborted(response, signal);
+      const response = await untilAborted(pending, signal);
+      const setCookie = isToSource(request) && response.headers['set-cookie'];
+      if (setCookie) await this.cookies.keep(request.service, url, setCookie);
+      return response;
     } catch (error) {
-      throw signal.aborted ? signal.reason : connectionError(request, error);
+      throw signal.aborted ? signal.reason : (proxy ? proxyError : connectionError)(request, error, url);
     }
   }
 
-  private async accept(request: HttpRequest, response: Response, url: URL, signal: AbortSignal): Promise<HttpReply> {
+  private headersOf(request: HttpRequest, url: URL): Record<string, string> {
+    const fixedCookies = url.origin === request.url.origin ? request.cookies : undefined;
+    const cookie = isToSource(request) && this.cookies.headerFor(request.service, url, fixedCookies);
+    return {
+      'user-agent': USER_AGENT,
+      ...(request.json !== undefined && { 'content-type': 'application/json' }),
+      ...((url.username || url.password) && { authorization: basicAuthorization(url) }),
+      ...(cookie && { cookie }),
+      ...request.headers,
+    };
+  }
+
+  private async accept(exchange: Exchange, response: Response): Promise<HttpReply> {
+    const { request, url } = exchange;
     const { statusCode: status, headers } = response;
-    const body = readBody(request, response, signal);
+    const body = readBody(exchange, response);
     if (status < 200 || status >= 300) {
       const start = await readBytes(body, REFUSAL_BYTES).catch(() => '');
       request.signal?.throwIfAborted();
-      throw refusalError(request, { status, headers, text: start.toString() }, this.clock.now());
+      throw refusalError(request, { status, headers, text: start.toString() }, this.clock.now(), url);
     }
     const limit = request.limit ?? DOCUMENT_BYTES;
-    const what = `The reply from ${request.service.name}`;
+    const what = `The reply from ${subjectOf(blameFor(request, url))}`;
     assertWithin(limit, Number(headers['content-length'] ?? 0), what);
     return { status, headers, url, body: limitBytes(body, limit, what) };
   }
 }
 
+function isToSource({ reach }: HttpRequest): boolean {
+  return reach === 'public' || reach === 'source';
+}
+
 /** Only failures of the connection are translated here, so that a reader's own, such as a full disk, stay its own. */
-async function* readBody(request: HttpRequest, response: Response, signal: AbortSignal): AsyncIterable<Buffer> {
+async function* readBody(exchange: Exchange, response: Response): AsyncIterable<Buffer> {
+  const { request, url, signal } = exchange;
   try {
-    yield* decompressed(response.body, response.headers['content-encoding']);
+    yield* decompressed(notingProgress(response.body, exchange), response.headers['content-encoding']);
   } catch (error) {
-    throw signal.aborted ? signal.reason : connectionError(request, error);
+    throw signal.aborted ? signal.reason : connectionError(request, error, url);
+  }
+}
+
+async function* notingProgress(chunks: AsyncIterable<Buffer>, exchange: Exchange): AsyncIterable<Buffer> {
+  for await (const chunk of chunks) {
+    exchange.noteProgress();
+    yield chunk;
   }
 }
 
 /** undici heeds a signal only once it has a connection, which may take longer than the timeout. */
 function untilAborted<Result>(pending: Promise<Result>, signal: AbortSignal): Promise<Result> {
   return new Promise((resolve, reject) => {
+    if (signal.aborted) reject(signal.reason as Error);
     signal.addEventListener('abort', () => reject(signal.reason as Error));
     pending.then(resolve, reject);
   });

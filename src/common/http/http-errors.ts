@@ -1,5 +1,5 @@
-import { type Fault, ServiceError } from '../service-error.js';
-import { codeOf, oneLine } from '../text/text.js';
+import { type Fault, ServiceError, type ServiceFailure } from '../service-error.js';
+import { codeOf, messageOf, oneLine } from '../text/text.js';
 import { DAY_MS, SECOND_MS } from '../time/clock.js';
 import type { HttpRequest, Refusal } from './http-types.js';
 import { ForbiddenAddressError } from './public-addresses.js';
@@ -8,29 +8,49 @@ const UNAVAILABLE_STATUSES = [401, 502, 503, 504];
 const NEVER_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
 const ARCHIVE_LINK = /\/archives\/[\da-f]+/gi;
 
-export function timeoutError({ service, timeoutMs }: HttpRequest): ServiceError {
-  return new ServiceError({ service, fault: 'timeout', summary: `timed out after ${timeoutMs / SECOND_MS} s` });
+/** The part of a failure that says whose it is. `url` is where the request had got to. */
+export function blameFor(
+  { service, what }: Pick<HttpRequest, 'service' | 'what'>,
+  url: URL,
+): Pick<ServiceFailure, 'service' | 'asked'> {
+  return what === undefined ? { service } : { service, asked: { host: url.hostname, what } };
 }
 
-export function connectionError({ service }: HttpRequest, cause: unknown): ServiceError {
+export function timeoutError(request: HttpRequest, url = request.url, limitMs = request.timeoutMs): ServiceError {
+  const summary = `timed out after ${limitMs / SECOND_MS} s`;
+  return new ServiceError({ ...blameFor(request, url), fault: 'timeout', summary });
+}
+
+export function connectionError(request: HttpRequest, cause: unknown, url = request.url): ServiceError {
+  const blame = blameFor(request, url);
   if (cause instanceof ForbiddenAddressError) {
     const summary = 'leads to an address that is not allowed';
-    return new ServiceError({ service, fault: 'failed', summary, detail: cause.message, hadNoEffect: true }, { cause });
+    return new ServiceError(
+      { ...blame, fault: 'failed', summary, detail: cause.message, hadNoEffect: true },
+      { cause },
+    );
   }
   const code = codeOf(cause) ?? 'no reason given';
   if (/^(Z_|ERR__ERROR)/.test(code)) {
-    return new ServiceError({ service, fault: 'failed', summary: 'sent a reply that does not decompress' }, { cause });
+    return new ServiceError({ ...blame, fault: 'failed', summary: 'sent a reply that does not decompress' }, { cause });
   }
   const hadNoEffect = NEVER_CONNECTED.includes(code);
   const summary = hadNoEffect ? `could not be reached (${code})` : `lost the connection (${code})`;
-  return new ServiceError({ service, fault: 'unavailable', summary, hadNoEffect }, { cause });
+  return new ServiceError({ ...blame, fault: 'unavailable', summary, hadNoEffect }, { cause });
 }
 
-export function refusalError(request: HttpRequest, refusal: Refusal, now: number): ServiceError {
+/** Whether the proxy or the site is at fault cannot be told, so the proxy's own words are given. */
+export function proxyError(request: HttpRequest, cause: unknown, url: URL): ServiceError {
+  if (cause instanceof ForbiddenAddressError) return connectionError(request, cause, url);
+  const failure = { summary: 'could not be reached through the proxy', detail: quote(request, messageOf(cause)) };
+  return new ServiceError({ ...blameFor(request, url), fault: 'unavailable', ...failure }, { cause });
+}
+
+export function refusalError(request: HttpRequest, refusal: Refusal, now: number, url = request.url): ServiceError {
   const { status } = refusal;
   const retryAfterMs = parseRetryAfter(refusal.headers['retry-after'], now);
   const error = new ServiceError({
-    service: request.service,
+    ...blameFor(request, url),
     fault: faultOf(status, retryAfterMs),
     summary: status === 401 && request.secrets?.length ? 'refused the API key (401)' : `answered ${status}`,
     detail: quote(request, status < 400 ? 'a redirect, which is not followed here' : errorTextOf(refusal.text)),

@@ -6,21 +6,28 @@ export interface HttpRequest {
   /** Who is asked. Errors name it, and count against it. */
   service: Service;
   url: URL;
+  /** What is asked for, such as "the chapter page". With it, errors name this and the host that failed. */
+  what?: string;
   method?: 'GET' | 'POST';
   headers?: Record<string, string>;
+  /** Sent to the origin of `url` only, along with those that the site has set. */
+  cookies?: Record<string, string>;
   /** Sent as JSON. */
   json?: unknown;
   /** Sent as it is; set its content type in `headers`. */
   body?: string;
-  /** From sending to the end of the reply's body, redirects included. */
+  /** The longest wait for the reply, and then for each piece of its body. The whole may take 60 times as long. */
   timeoutMs: number;
   signal?: AbortSignal;
   /** The most that the reply may hold; a document's limit unless given. */
   limit?: SizeLimit;
   /** Keys in this request, which are cut out of whatever the service says back. */
   secrets?: readonly string[];
-  /** `trusted` is for URLs in the settings, `receiver` for subscriptions, and `public` for what a source or user gave. */
-  reach?: 'trusted' | 'receiver' | 'public';
+  /**
+   * `trusted` is for services in the settings, `receiver` for subscriptions, `public` for what a source or user gave, and
+   * `source` for a source's address in the settings. The last two go through the proxy, and keep cookies.
+   */
+  reach?: 'trusted' | 'receiver' | 'public' | 'source';
   /** Redirects are followed for GET only, and never to another origin with secrets. False follows none. */
   followRedirects?: boolean;
   /** Runs before each redirect is followed, and may throw to refuse it. */

@@ -8,6 +8,11 @@ export class ForbiddenAddressError extends Error {}
 /** Says why a connection to `address`, reached by the name `host`, is not allowed; null if it is. */
 export type AddressRule = (host: string, address: string) => string | null;
 
+/** Without the brackets that a URL puts round an IPv6 address. */
+export function bareHost(hostname: string): string {
+  return hostname.replace(/^\[|\]$/g, '');
+}
+
 /** The kind of an IP address, as ipaddr.js names it. IPv4 inside IPv6 counts as the IPv4 address that it reaches. */
 function rangeOf(address: string): string {
   const parsed = ipaddr.process(address);
@@ -31,7 +36,7 @@ export const notLinkLocal: AddressRule = (_host, address) =>
 export function guardedConnector(rule: AddressRule): buildConnector.connector {
   const connect = buildConnector({ lookup: guardedLookup(rule) });
   return (options, callback) => {
-    const host = options.hostname.replace(/^\[|\]$/g, '');
+    const host = bareHost(options.hostname);
     // Node does not look up an address that is given as one.
     const refusal = isIP(host) ? rule(host, host) : null;
     if (refusal) callback(new ForbiddenAddressError(refusal), null);

@@ -1,8 +1,12 @@
-import type { FileHandle } from 'node:fs/promises';
 import { CutOffError } from './structure-errors.js';
 
 /** Large enough that a typical page takes one or two reads. */
 export const BUFFER_BYTES = 256 * 1024;
+
+/** An open file, or anything that reads like one. */
+export interface ByteSource {
+  read(into: Buffer, offset: number, length: number, position: number): Promise<{ bytesRead: number }>;
+}
 
 /**
  * Moves forward through a file, holding at most `BUFFER_BYTES` of it.
@@ -16,7 +20,7 @@ export class FileCursor {
   private offset = 0;
 
   constructor(
-    private readonly file: FileHandle,
+    private readonly file: ByteSource,
     readonly size: number,
   ) {
     this.buffer = Buffer.allocUnsafe(Math.min(size, BUFFER_BYTES));

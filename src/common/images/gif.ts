@@ -1,5 +1,5 @@
 import type { FileCursor } from './file-cursor.js';
-import type { ImageFormat } from './image-format.js';
+import type { ImageFormat, ImageSize } from './image-format.js';
 import { DamagedError } from './structure-errors.js';
 
 const SIGNATURES = ['GIF87a', 'GIF89a'];
@@ -18,7 +18,9 @@ export const gif: ImageFormat = {
   walk,
 };
 
-async function walk(cursor: FileCursor): Promise<void> {
+async function walk(cursor: FileCursor): Promise<ImageSize> {
+  const header = await cursor.peekAtLeast(FILE_HEADER.bytes);
+  const size = { width: header.readUInt16LE(6), height: header.readUInt16LE(8) };
   await skipHeaderAndPalette(cursor, FILE_HEADER);
   let imageBytes = 0;
 
@@ -37,6 +39,7 @@ async function walk(cursor: FileCursor): Promise<void> {
     block = await cursor.readUnsigned(1);
   }
   if (imageBytes === 0) throw new DamagedError('it has no image data');
+  return size;
 }
 
 async function skipHeaderAndPalette(cursor: FileCursor, header: { bytes: number; flagsAt: number }): Promise<void> {

@@ -2,6 +2,12 @@ import type { FileCursor } from './file-cursor.js';
 
 export type ImageExtension = 'jpg' | 'png' | 'webp' | 'gif' | 'avif';
 
+/** In pixels. */
+export interface ImageSize {
+  width: number;
+  height: number;
+}
+
 export interface ImageFormat {
   readonly extension: ImageExtension;
 
@@ -13,7 +19,8 @@ export interface ImageFormat {
 
   /**
    * Follows the structure from the file's first byte to the image's last, and ignores whatever comes after.
+   * Gives the size that the header states, or null if it states none.
    * @throws CutOffError or DamagedError if the image is not whole.
    */
-  walk(cursor: FileCursor): Promise<void>;
+  walk(cursor: FileCursor): Promise<ImageSize | null>;
 }

@@ -6,7 +6,7 @@ import { extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { crc32 } from 'node:zlib';
 import { BUFFER_BYTES } from './file-cursor.js';
-import { InvalidImageError, inspectImage } from './inspect-image.js';
+import { examineImage, InvalidImageError, inspectImage } from './inspect-image.js';
 
 const FIXTURES = fileURLToPath(new URL('../../../test/fixtures/images/', import.meta.url));
 const NAMES = readdirSync(FIXTURES).filter((name) => name !== 'README.md');
@@ -55,6 +55,10 @@ function pngWith(...chunks: Buffer[]): Buffer {
 describe.each(NAMES)('%s', (name) => {
   const image = fixture(name);
   const extension = extname(name).slice(1);
+
+  it('has its size read, from memory too', async () => {
+    expect(await examineImage(image)).toEqual({ extension, size: { width: 24, height: 16 } });
+  });
 
   it('is recognised by its bytes', async () => {
     expect(await verdictOn(image)).toBe(extension);

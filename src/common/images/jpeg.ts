@@ -1,5 +1,5 @@
 import type { FileCursor } from './file-cursor.js';
-import type { ImageFormat } from './image-format.js';
+import type { ImageFormat, ImageSize } from './image-format.js';
 import { DamagedError } from './structure-errors.js';
 
 const SIGNATURE = Buffer.from('ffd8ff', 'hex');
@@ -17,9 +17,9 @@ export const jpeg: ImageFormat = {
   walk,
 };
 
-async function walk(cursor: FileCursor): Promise<void> {
+async function walk(cursor: FileCursor): Promise<ImageSize | null> {
   cursor.skip(2);
-  let hasFrame = false;
+  let size: ImageSize | null = null;
   let hasScanData = false;
 
   let marker = await readNextMarker(cursor);
@@ -27,8 +27,8 @@ async function walk(cursor: FileCursor): Promise<void> {
     if (marker === START_OF_IMAGE) throw new DamagedError('another image starts inside it');
     if (marker < FIRST_DEFINED_MARKER) throw new DamagedError('it has an unknown marker');
     const startsScan = marker === START_OF_SCAN;
-    if (startsScan && !hasFrame) throw new DamagedError('it has no header');
-    if (START_OF_FRAME.has(marker)) hasFrame = true;
+    if (startsScan && !size) throw new DamagedError('it has no header');
+    if (START_OF_FRAME.has(marker)) size = await peekFrameSize(cursor);
 
     await skipSegment(cursor);
     const segmentEnd = cursor.position;
@@ -37,6 +37,12 @@ async function walk(cursor: FileCursor): Promise<void> {
     if (startsScan && bytesBeforeMarker > 0) hasScanData = true;
   }
   if (!hasScanData) throw new DamagedError('it has no image data');
+  return size;
+}
+
+async function peekFrameSize(cursor: FileCursor): Promise<ImageSize> {
+  const header = await cursor.peekAtLeast(7);
+  return { width: header.readUInt16BE(5), height: header.readUInt16BE(3) };
 }
 
 /** Skipping by length also passes over an EXIF thumbnail, which has an end marker of its own. */

@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import type { FileCursor } from './file-cursor.js';
-import type { ImageFormat } from './image-format.js';
+import type { ImageFormat, ImageSize } from './image-format.js';
 import { DamagedError } from './structure-errors.js';
 
 const SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex');
@@ -13,8 +13,10 @@ export const png: ImageFormat = {
   walk,
 };
 
-async function walk(cursor: FileCursor): Promise<void> {
+async function walk(cursor: FileCursor): Promise<ImageSize> {
   cursor.skip(SIGNATURE.length);
+  const header = await cursor.peekAtLeast(16);
+  const size = { width: header.readUInt32BE(8), height: header.readUInt32BE(12) };
   let chunk = await readChunk(cursor);
   if (chunk.type !== 'IHDR' || chunk.length !== IHDR_BYTES) throw new DamagedError('it has no header');
 
@@ -24,6 +26,7 @@ async function walk(cursor: FileCursor): Promise<void> {
     if (chunk.type === 'IDAT') imageBytes += chunk.length;
   }
   if (imageBytes === 0) throw new DamagedError('it has no image data');
+  return size;
 }
 
 async function readChunk(cursor: FileCursor): Promise<{ type: string; length: number }> {

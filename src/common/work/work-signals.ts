@@ -12,7 +12,7 @@ interface Signals {
   deliveries: [];
   /** Whoever is running the scan or task with this id has lost its claim, and should stop. */
   revoked: [id: string];
-  /** Whoever holds the archive with this token may remove it. */
+  /** Whoever holds the archive with this token, or the kept pages of the task with this id, may remove it. */
   discarded: [token: string];
   /** A key or host is resting, set aside or back. */
   rotated: [newsAsJson: string];

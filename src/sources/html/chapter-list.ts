@@ -1,65 +1,77 @@
-import { badReply, ServiceError } from '../../common/service-error.js';
+import { badReply, type ServiceError } from '../../common/service-error.js';
 import { assertWithin, SERIES_CHAPTERS, type SizeLimit } from '../../common/size-limits.js';
-import { DisallowedError } from './fetching/robots.js';
-import type { PageRequest, SiteClient } from './fetching/site-client.js';
-import type { Visit } from './fetching/site-requests.js';
-import { listRequestsOf } from './list-requests.js';
-import type { Profile } from './profiles/profile.js';
+import type { PageRequest } from './fetching/site-client.js';
+import { firstFruitful, furtherRequestsOf, statusOf } from './further-requests.js';
+import type { ProfiledSite } from './profiled-site.js';
+import type { OffsetPages } from './profiles/profile.js';
 import { withQuery } from './queries.js';
 import type { HtmlPage } from './reading/html-page.js';
 import { type ChapterRow, type ListPage, readListPage } from './reading/list-page.js';
-import { withinTimeLimit } from './time-limit.js';
 
 const LIST_PAGES: SizeLimit = { max: 1000, description: 'the limit of 1,000 pages for a list' };
-/** How a site says that it gives its list some other way. */
-const UNKNOWN_REQUEST_STATUSES = [400, 404, 405];
 
 /** Gathers one series' rows from wherever its site keeps them. It gives all of them or fails. */
 export class ChapterList {
-  constructor(
-    private readonly client: SiteClient,
-    private readonly visit: Visit,
-    private readonly profile: Profile,
-  ) {}
+  constructor(private readonly site: ProfiledSite) {}
 
   async rowsOf(seriesPage: HtmlPage): Promise<ChapterRow[]> {
     const inPage = this.read(seriesPage);
-    if (inPage.rows.length > 0) return this.withFurtherPages(inPage, { url: seriesPage.url });
-    const requests = withinTimeLimit(this.visit.site, () => listRequestsOf(seriesPage, this.profile.chapters.requests));
-    if (requests.length > 0) return this.askInTurn(requests);
-    if (inPage.isEmptyList) return [];
-    throw this.noListError();
-  }
-
-  private async askInTurn(requests: readonly PageRequest[]): Promise<ChapterRow[]> {
-    const refusals: Error[] = [];
-    let isEmptyList = false;
-    for (const request of requests) {
-      const reply = await this.open(request).catch((error: unknown) => {
-        if (!leavesOtherWaysOpen(error)) throw error;
-        refusals.push(error);
-        return null;
-      });
-      if (reply?.rows.length) return this.withFurtherPages(reply, request);
-      isEmptyList ||= reply?.isEmptyList ?? false;
+    const rules = this.site.profile.chapters.requests?.filter(({ always }) => inPage.rows.length === 0 || always);
+    const requests = this.site.read(() => furtherRequestsOf(seriesPage, rules));
+    if (requests.length === 0) {
+      if (inPage.rows.length > 0) return this.withFurtherPages(inPage, requestOf(seriesPage));
+      if (inPage.isEmptyList) return [];
+      throw this.noListError([inPage]);
     }
-    const failure = refusals.find((error) => !UNKNOWN_REQUEST_STATUSES.includes(statusOf(error)));
-    if (failure) throw failure;
-    if (isEmptyList) return [];
-    throw this.noListError();
+
+    const replies: ListPage[] = [];
+    const found = await firstFruitful(requests, async (request) => {
+      const reply = await this.open(request);
+      replies.push(reply);
+      return reply.rows.length > 0 ? { reply, request } : null;
+    });
+    if (found) return this.withFurtherPages(found.reply, found.request);
+    const seen = [inPage, ...replies];
+    const isContradicted = seen.some(({ isUnread, rows }) => isUnread || rows.length > 0);
+    if (replies.some(({ isEmptyList }) => isEmptyList) && !isContradicted) return [];
+    throw this.noListError(seen);
   }
 
   private async withFurtherPages(first: ListPage, request: PageRequest): Promise<ChapterRow[]> {
-    const parameter = first.lastPageNumber > 0 && this.profile.chapters.numbered_pages?.parameter;
-    const pages = parameter ? this.numberedPages(first, request, parameter) : this.linkedPages(first, request);
     const rows: ChapterRow[] = [];
-    let pageCount = 0;
-    for await (const page of pages) {
+    let [pageCount, entryCount] = [0, 0];
+    for await (const page of this.pagesFrom(first, request)) {
       rows.push(...page.rows);
+      entryCount += page.entryCount;
       assertWithin(SERIES_CHAPTERS, rows.length, 'The chapter list');
       assertWithin(LIST_PAGES, ++pageCount, 'The chapter list');
     }
+    if (first.total !== null && entryCount < first.total) {
+      throw badReply(this.site.service, `its chapter list ends after ${entryCount} of ${first.total} entries.`);
+    }
     return rows;
+  }
+
+  private pagesFrom(first: ListPage, request: PageRequest): AsyncIterable<ListPage> {
+    const { offset, numbered_pages: numbered } = this.site.profile.chapters;
+    if (offset) return this.offsetPages(first, request, offset);
+    if (numbered && first.lastPageNumber > 0) return this.numberedPages(first, request, numbered.parameter);
+    return this.linkedPages(first, request);
+  }
+
+  /** A site may give fewer entries than were asked for, so the offset follows what has come. */
+  private async *offsetPages(first: ListPage, request: PageRequest, offset: OffsetPages): AsyncIterable<ListPage> {
+    let [page, entryCount] = [first, 0];
+    for (let number = 2; page.entryCount > 0; number++) {
+      yield page;
+      entryCount += page.entryCount;
+      if (entryCount >= (first.total ?? Infinity)) return;
+      const previous = page;
+      const query = { [offset.parameter]: String((offset.first ?? 0) + entryCount) };
+      page = await this.open({ ...request, url: withQuery(request.url, query) });
+      const isRepeat = page.rows.length > 0 && contentOf(page) === contentOf(previous);
+      if (isRepeat || (page.entryCount === 0 && !page.isEmptyList)) throw this.brokenListError(number);
+    }
   }
 
   private async *linkedPages(first: ListPage, request: PageRequest): AsyncIterable<ListPage> {
@@ -84,7 +96,7 @@ export class ChapterList {
         if (number > lastLinked && statusOf(error) === 404) return null;
         throw error;
       });
-      const rows = JSON.stringify(page?.rows.map((row) => [row.url, row.title]));
+      const rows = page ? contentOf(page) : '';
       if (!page?.rows.length || rows === previousRows) {
         // A "next" link on the last page may name the empty page after it, but no link names one beyond that.
         if (number <= Math.max(first.lastPageNumber, lastLinked - 1)) throw this.brokenListError(number);
@@ -97,28 +109,30 @@ export class ChapterList {
   }
 
   private async open(request: PageRequest): Promise<ListPage> {
-    return this.read(await this.client.open(this.visit, request));
+    return this.read(await this.site.open({ ...request, what: 'the chapter list' }));
   }
 
   private read(page: HtmlPage): ListPage {
-    return withinTimeLimit(this.visit.site, () => readListPage(page, this.profile.chapters));
+    this.site.note('chapters', page);
+    return this.site.read(() => readListPage(page, this.site.profile.chapters));
   }
 
-  private noListError(): ServiceError {
-    const cause = 'The series may have moved, or the site may have changed.';
-    return badReply(this.visit.site, `the profile "${this.profile.name}" finds no chapter list. ${cause}`);
+  private noListError(pages: readonly ListPage[]): ServiceError {
+    const finding = pages.some(({ isUnread }) => isUnread)
+      ? 'does not understand the entries of its chapter list. The preview shows what each selector matches.'
+      : 'finds no chapter list. The series may have moved, or the site may have changed.';
+    return badReply(this.site.service, `the profile "${this.site.profile.name}" ${finding}`);
   }
 
   private brokenListError(pageNumber: number): ServiceError {
-    return badReply(this.visit.site, `page ${pageNumber} of the chapter list has no new chapters.`);
+    return badReply(this.site.service, `page ${pageNumber} of the chapter list has no new chapters.`);
   }
 }
 
-/** A site that is down, slow or asking for a pause gets no second request. */
-function leavesOtherWaysOpen(error: unknown): error is Error {
-  return error instanceof DisallowedError || (error instanceof ServiceError && error.failure.fault === 'failed');
+function requestOf({ url, shownIn }: HtmlPage): PageRequest {
+  return { url, shownIn };
 }
 
-function statusOf(error: unknown): number {
-  return error instanceof ServiceError ? (error.failure.status ?? 0) : 0;
+function contentOf({ rows }: ListPage): string {
+  return JSON.stringify(rows.map((row) => [row.url, row.title]));
 }

@@ -1,12 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { domainService, type Service } from '../../common/service-error.js';
-import { domainOf } from '../../common/urls.js';
 import type { WorkKind } from '../../limits/hold.entity.js';
-import { PageDownloader } from '../page-downloader.js';
-import { type ChapterRequest, type Listing, type ListRequest, type LocalArchive, Source } from '../source.js';
+import { type ImageRequest, PageDownloader } from '../page-downloader.js';
+import {
+  type ChapterRequest,
+  type FetchRequest,
+  type Listing,
+  type ListRequest,
+  type LocalArchive,
+  Source,
+} from '../source.js';
 import { Sources } from '../sources.js';
 import { SPOOL } from '../spool.js';
 import { explainBarrier } from './fetching/barriers.js';
+import { pageIdsOf } from './page-ids.js';
 import { SiteProfiles } from './profiles/site-profiles.js';
 import { SiteReader } from './site-reader.js';
 
@@ -42,21 +49,23 @@ export class HtmlSource extends Source {
     return this.reader.readSeries(request);
   }
 
-  async fetch(request: ChapterRequest): Promise<LocalArchive> {
-    const { chapterUrl, imageUrls } = await this.reader.readChapter(request);
-    const shared = {
-      service: domainService(domainOf(request.seriesUrl)),
-      headers: { referer: chapterUrl.href },
-      explainRefusal: explainBarrier,
-    };
+  async fetch(request: ChapterRequest & Pick<FetchRequest, 'taskId'>): Promise<LocalArchive> {
+    const { chapterUrl, images, site } = await this.reader.readChapter(request);
+    const requests = images.map((image): ImageRequest => {
+      const { headers, cookies } = site.extrasFor(image.url);
+      const asked = { headers: { referer: chapterUrl.href, ...headers }, cookies };
+      return { ...image, ...asked, service: site.service, explainRefusal: explainBarrier };
+    });
     return this.downloader.download({
-      pageCount: imageUrls.length,
+      pageCount: images.length,
       signal: request.signal,
-      requestFor: (index) => ({ ...shared, url: imageUrls[index] as URL }),
+      taskId: request.taskId,
+      pageIds: pageIdsOf(images.map(({ url }) => url)),
+      requestFor: (index) => requests[index] as ImageRequest,
     });
   }
 
   async countPages(request: ChapterRequest): Promise<number> {
-    return (await this.reader.readChapter(request)).imageUrls.length;
+    return (await this.reader.readChapter(request)).images.length;
   }
 }

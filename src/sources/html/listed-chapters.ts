@@ -1,9 +1,11 @@
-import { groupBy } from '../../common/lists.js';
+import { normaliseLanguage } from '../../common/language.js';
+import { distinct, groupBy } from '../../common/lists.js';
 import { readChapterNumber } from '../../common/numbers/chapter-number.js';
 import { oneLine } from '../../common/text/text.js';
 import { inferDateOrder } from '../dates/numeric-date.js';
 import { readDate } from '../dates/read-date.js';
-import type { ListedChapter, Obstacle } from '../source.js';
+import { otherLanguageNotices } from '../languages.js';
+import type { ListedChapter, Listing, Obstacle } from '../source.js';
 import type { Profile } from './profiles/profile.js';
 import { withoutQuery } from './queries.js';
 import type { ChapterRow } from './reading/list-page.js';
@@ -17,19 +19,32 @@ export interface ListContext {
   profile: Profile;
   seriesUrl: string;
   seriesNames: string[];
+  language: string;
   now: number;
 }
 
+/** A site with one language is taken as it is. Among several, mixing them would be wrong, so only the wanted one counts. */
+export function toListing(rows: readonly ChapterRow[], context: ListContext): Pick<Listing, 'chapters' | 'notices'> {
+  const languageOf = ({ language }: ChapterRow): string | null => language && normaliseLanguage(language);
+  const languages = distinct(rows.flatMap((row) => languageOf(row) ?? []));
+  const wanted = rows.filter((row) => languages.length < 2 || languageOf(row) === context.language);
+  const notices = wanted.length === 0 ? otherLanguageNotices(context.language, languages) : [];
+  return { chapters: toListedChapters(wanted, context), notices };
+}
+
 /** Turns rows, as the site orders them, into chapters: oldest first, each with a URL of its own. */
-export function toListedChapters(rows: readonly ChapterRow[], context: ListContext): ListedChapter[] {
+function toListedChapters(rows: readonly ChapterRow[], context: ListContext): ListedChapter[] {
   const { chapters: rules, pages } = context.profile;
   const dateOrder = rules.date_order ?? inferDateOrder(rows.flatMap(({ dates }) => dates));
-  const chapters = rows.map(({ url, title, number, dates, isLocked }): ListedChapter => {
+  const chapters = rows.map(({ url, title, number, volume, language, groups, dates, isLocked }): ListedChapter => {
     const times = dates.map((date) => readDate(date, context.now, dateOrder));
     return {
       url: url ? withoutQuery(url, pages.query).href : context.seriesUrl,
       title,
       numberField: number,
+      volume,
+      language: language && normaliseLanguage(language),
+      groups,
       releasedAt: times.find(Boolean) ?? null,
       ...(isLocked && { obstacle: LOCKED }),
     };

@@ -1,39 +1,48 @@
 import { Injectable } from '@nestjs/common';
-import { readChapterNumber } from '../../common/numbers/chapter-number.js';
+import { RecentValues } from '../../common/recent-values.js';
 import { badReply, domainService, FinalError, ServiceError } from '../../common/service-error.js';
 import { Clock } from '../../common/time/clock.js';
 import { domainOf, slugOf } from '../../common/urls.js';
 import type { ChapterRequest, Listing, ListRequest, SourceRequest } from '../source.js';
 import { ChapterList } from './chapter-list.js';
-import { loginError } from './fetching/barriers.js';
+import { CHAPTER_PAGE, ChapterPages, lockedError, type ReaderPart } from './chapter-pages.js';
 import { DisallowedError } from './fetching/robots.js';
-import { SiteClient } from './fetching/site-client.js';
+import { type PageRequest, SiteClient } from './fetching/site-client.js';
 import type { Visit } from './fetching/site-requests.js';
-import { isLockedStandIn, toListedChapters } from './listed-chapters.js';
+import { furtherRequestsOf } from './further-requests.js';
+import { isLockedStandIn, toListing } from './listed-chapters.js';
+import { ProfiledSite } from './profiled-site.js';
 import type { Profile } from './profiles/profile.js';
 import { SiteProfiles } from './profiles/site-profiles.js';
-import { hasQuery, type Query, withoutQuery, withQuery } from './queries.js';
-import { lockedError, readChapterImages } from './reading/chapter-images.js';
+import { hasQuery, withoutQuery, withQuery } from './queries.js';
 import type { HtmlPage } from './reading/html-page.js';
 import { readSeriesDetails } from './reading/series-details.js';
-import { RecentValues } from './recent-values.js';
+import type { PageImage } from './reading/shown-images.js';
 import { withinTimeLimit } from './time-limit.js';
+import { assertIsSameChapter, assertIsWantedPage, type PageKind, seriesOfChapterPage } from './wanted-page.js';
 
-/** WordPress's own login page and password form. A theme's login box is on every page, so it proves nothing. */
-const LOGIN_PAGE = 'body.login, form.post-password-form';
+const SERIES_PAGE = 'the series page';
 const MAX_REMEMBERED_SITES = 1000;
+const MAX_REMEMBERED_PARTS = 10_000;
 
 export interface ChapterImages {
   /** The chapter's address after redirects, which image hosts want as the referrer. */
   chapterUrl: URL;
-  imageUrls: URL[];
+  images: PageImage[];
+  site: ProfiledSite;
+}
+
+interface Opened {
+  site: ProfiledSite;
+  page: HtmlPage;
 }
 
 /** Reads series and chapter pages, each by the profile that fits it. */
 @Injectable()
 export class SiteReader {
-  /** Only spares a request, by telling how to ask for a chapter. The page still decides how it is read. */
-  private readonly lastRecognised = new RecentValues<Profile>(MAX_REMEMBERED_SITES);
+  /** Profiles' names. They only spare a request, by telling how to ask. The page still decides how it is read. */
+  private readonly lastRecognised = new RecentValues<string>(MAX_REMEMBERED_SITES);
+  private readonly readParts = new RecentValues<ReaderPart>(MAX_REMEMBERED_PARTS);
 
   constructor(
     private readonly client: SiteClient,
@@ -42,87 +51,99 @@ export class SiteReader {
   ) {}
 
   async readSeries(request: ListRequest): Promise<Listing> {
-    const { seriesUrl } = request;
-    const [visit, assigned] = [visitFor(request), this.assignedProfile(request)];
-    const page = await this.client.open(visit, { url: new URL(seriesUrl) });
-    assertIsWantedPage(visit, page, new URL(seriesUrl), 'series');
-    const profile = assigned ?? this.recognise(visit, page, 'series');
-
-    const details = withinTimeLimit(visit.site, () => readSeriesDetails(page, profile));
-    const rows = await new ChapterList(this.client, visit, profile).rowsOf(page);
-    if (!details && (request.needsDetails || rows.length === 0)) {
-      throw badReply(visit.site, `the profile "${profile.name}" finds no series title in the page.`);
-    }
-    const seriesNames = [details?.title ?? '', slugOf(seriesUrl)].filter(Boolean);
-    const context = { profile, seriesUrl, seriesNames, now: this.clock.now() };
-    return { details, chapters: withinTimeLimit(visit.site, () => toListedChapters(rows, context)) };
+    // Someone who has just saved a profile tries it at once.
+    if (request.trace) await this.profiles.reload();
+    const opened = await this.open(request, new URL(request.seriesUrl), 'series');
+    const seriesUrl = seriesOfChapterPage(opened.site, opened.page, new URL(request.seriesUrl));
+    if (!seriesUrl) return this.list(request, opened);
+    const ofSeries = { ...request, seriesUrl: seriesUrl.href };
+    return {
+      ...(await this.list(ofSeries, await this.open(ofSeries, seriesUrl, 'series'))),
+      seriesUrl: seriesUrl.href,
+    };
   }
 
   async readChapter(request: ChapterRequest): Promise<ChapterImages> {
-    const [visit, assigned] = [visitFor(request), this.assignedProfile(request)];
     const url = new URL(request.chapterUrl);
-    if (isLockedStandIn(url)) throw lockedError(visit.site);
+    if (isLockedStandIn(url)) throw lockedError(visitFor(request).site);
+    const { site, page } = await this.open(request, url, 'chapter');
+    assertIsSameChapter(site.service, page.url, request);
 
-    const expected = assigned ?? this.lastRecognised.get(visit.site.key);
-    let page = await this.openChapter(visit, url, expected?.pages.query);
-    const profile = assigned ?? this.recognise(visit, page, 'chapter');
-    const { query } = profile.pages;
-    if (profile !== expected && !hasQuery(page.url, query)) page = await this.openChapter(visit, url, query);
-
-    assertIsSameChapter(visit, page.url, request);
-
-    const imageUrls = withinTimeLimit(visit.site, () => readChapterImages(page, profile, visit.site));
-    if (imageUrls.length === 1 && !hasQuery(page.url, query)) {
-      throw new FinalError(`${visit.site.name} will not show all pages at once, so the one shown may not be all.`);
+    const { query } = site.profile.pages;
+    const images = await new ChapterPages(site, this.readParts).imagesOf(page);
+    if (images.length === 1 && !hasQuery(page.url, query)) {
+      throw new FinalError(`${site.service.name} will not show all pages at once, so the one shown may not be all.`);
     }
-    return { chapterUrl: withoutQuery(page.url, query), imageUrls };
+    return { chapterUrl: withoutQuery(page.url, query), images, site };
+  }
+
+  private async list(request: ListRequest, { site, page }: Opened): Promise<Listing> {
+    const { profile } = site;
+    const [further] = site.read(() => furtherRequestsOf(page, profile.series.request && [profile.series.request]));
+    const described = further ? await site.open({ ...further, what: "the series' details" }) : page;
+    site.note('series', described);
+    const details = site.read(() => readSeriesDetails(described, profile));
+    const rows = await new ChapterList(site).rowsOf(described);
+    if (!details && (request.needsDetails || rows.length === 0)) {
+      throw site.unusable(described, SERIES_PAGE, `the profile "${profile.name}" finds no series title in it.`);
+    }
+    const { seriesUrl, language } = request;
+    const seriesNames = [details?.title ?? '', slugOf(seriesUrl)].filter(Boolean);
+    const context = { profile, seriesUrl, seriesNames, language, now: this.clock.now() };
+    return { details, ...site.read(() => toListing(rows, context)) };
+  }
+
+  /** Asks as the site's last profile would, and again if the page turns out to need another that asks differently. */
+  private async open(request: SourceRequest, url: URL, kind: PageKind): Promise<Opened> {
+    const assigned = this.profiles.assignedTo(domainOf(request.seriesUrl), request.choice);
+    const lastName = this.lastRecognised.get(domainOf(request.seriesUrl));
+    const expected = assigned ?? this.profiles.all().find(({ name }) => name === lastName);
+    const page = await this.ask(request, url, kind, expected);
+    const profile = assigned ?? this.recognise(request, page, kind);
+
+    const lacksQuery = kind === 'chapter' && !hasQuery(page.url, profile.pages.query);
+    const asksAgain = profile !== expected && (lacksQuery || Boolean(profile.headers ?? profile.cookies));
+    const site = this.through(profile, request);
+    return { site, page: site.adopt(asksAgain ? await this.ask(request, url, kind, profile) : page) };
   }
 
   /** Where the query is unwelcome, the plain address is asked for, as the site itself links to it. */
-  private async openChapter(visit: Visit, url: URL, query: Query | undefined): Promise<HtmlPage> {
-    const page = await this.client.open(visit, { url: withQuery(url, query) }).catch((error: unknown) => {
+  private async ask(request: SourceRequest, url: URL, kind: PageKind, profile?: Profile): Promise<HtmlPage> {
+    const visit = visitFor(request);
+    const query = kind === 'chapter' ? profile?.pages.query : undefined;
+    const asked: Omit<PageRequest, 'url'> = {
+      what: kind === 'chapter' ? CHAPTER_PAGE : SERIES_PAGE,
+      ...(profile && this.through(profile, request).extrasFor(url)),
+    };
+    const page = await this.client.open(visit, { ...asked, url: withQuery(url, query) }).catch((error: unknown) => {
       if (!query || !mayBeAboutTheQuery(error)) throw error;
-      return this.client.open(visit, { url: withoutQuery(url, query) });
+      return this.client.open(visit, { ...asked, url: withoutQuery(url, query) });
     });
-    assertIsWantedPage(visit, page, url, 'chapter');
+    assertIsWantedPage(visit.site, page, url, kind);
     return page;
   }
 
-  private assignedProfile({ seriesUrl, choice }: SourceRequest): Profile | undefined {
-    return this.profiles.assignedTo(domainOf(seriesUrl), choice);
-  }
-
-  private recognise({ site }: Visit, page: HtmlPage, kind: 'series' | 'chapter'): Profile {
-    const fits = ({ recognise }: Profile): boolean => page.has(recognise?.[kind]);
-    const profile = withinTimeLimit(site, () => this.profiles.all().find(fits));
+  /** A page that was given as a series may be a chapter's. */
+  private recognise(request: SourceRequest, page: HtmlPage, kind: PageKind): Profile {
+    const { site } = visitFor(request);
+    const fitting = (as: PageKind): Profile | undefined =>
+      withinTimeLimit(site, () => this.profiles.all().find(({ recognise }) => page.has(recognise?.[as])));
+    const profile = fitting(kind) ?? (kind === 'series' ? fitting('chapter') : undefined);
     if (!profile) {
       const remedy = 'Check the address, or add a profile for the site in SITE_PROFILES_PATH.';
       throw badReply(site, `no site profile recognises the page as a ${kind}. ${remedy}`);
     }
-    this.lastRecognised.set(site.key, profile);
+    this.lastRecognised.set(domainOf(request.seriesUrl), profile.name);
     return profile;
+  }
+
+  private through(profile: Profile, request: SourceRequest): ProfiledSite {
+    return new ProfiledSite(this.client, visitFor(request), profile, request.seriesUrl, request.trace);
   }
 }
 
 function visitFor({ seriesUrl, signal }: SourceRequest): Visit {
   return { site: domainService(domainOf(seriesUrl)), signal };
-}
-
-/** A home page lists chapters and images too, but of every series. */
-function assertIsWantedPage({ site }: Visit, page: HtmlPage, askedFor: URL, kind: 'series' | 'chapter'): void {
-  if (withinTimeLimit(site, () => page.has(LOGIN_PAGE))) throw loginError(site);
-  if (page.url.pathname === '/' && askedFor.pathname !== '/') {
-    throw badReply(site, `it redirects to its home page, so the ${kind} has moved or gone.`);
-  }
-}
-
-/** WordPress sends a visitor of a missing post to one with a similar slug, such as `chapter-10` for `chapter-1`. */
-function assertIsSameChapter({ site }: Visit, reached: URL, { chapterUrl, seriesUrl }: ChapterRequest): void {
-  const numberIn = (url: string): number | undefined =>
-    readChapterNumber({ url, seriesNames: [slugOf(seriesUrl)] })?.value;
-  const [wanted, shown] = [numberIn(chapterUrl), numberIn(reached.href)];
-  if (wanted === undefined || shown === undefined || wanted === shown) return;
-  throw new FinalError(`${site.name} redirects chapter ${wanted} to chapter ${shown}.`);
 }
 
 function mayBeAboutTheQuery(error: unknown): boolean {

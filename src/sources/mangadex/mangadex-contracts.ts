@@ -5,6 +5,7 @@ const optionalText = z.string().nullish();
 const translations = z.record(z.string(), z.string()).catch({});
 const relationships = z.array(
   z.object({
+    id: z.string().optional(),
     type: z.string(),
     attributes: z.object({ name: z.string().optional(), fileName: z.string().optional() }).nullish().catch(null),
   }),
@@ -20,6 +21,8 @@ export const mangaContract = z.object({
       status: optionalText,
       year: z.number().nullish().catch(null),
       originalLanguage: optionalText,
+      contentRating: optionalText,
+      availableTranslatedLanguages: z.array(optionalText).catch([]),
       lastChapter: optionalText,
       chapterNumbersResetOnNewVolume: z.boolean().catch(false),
       tags: z.array(z.object({ attributes: z.object({ name: translations, group: z.string() }) })).catch([]),
@@ -40,6 +43,7 @@ export const feedContract = z.object({
         translatedLanguage: optionalText,
         pages: z.number(),
         externalUrl: optionalText,
+        isUnavailable: z.boolean().catch(false),
         publishAt: optionalText,
         readableAt: optionalText,
         createdAt: z.iso.datetime({ offset: true }),
@@ -48,6 +52,8 @@ export const feedContract = z.object({
     }),
   ),
 });
+
+export const chapterContract = z.object({ data: z.object({ relationships }) });
 
 export const imageServerContract = z.object({
   baseUrl: z.url({ protocol: /^https?$/ }),

@@ -1,12 +1,46 @@
-import { DAY_MS, toIso } from '../../common/time/clock.js';
-import { type PublicationStatus, readPublicationStatus } from '../publication-status.js';
-import type { ListedChapter, Obstacle, SeriesDetails } from '../source.js';
+import type { Notice } from '../../common/notice.js';
+import { toIso } from '../../common/time/clock.js';
+import { otherLanguageNotices } from '../languages.js';
+import type { ListedChapter, Obstacle } from '../source.js';
 import type { FeedEntry, Manga } from './mangadex-contracts.js';
 
-/** With no final chapter named, a translation that has been quiet for this long is taken to have ended. */
-const QUIET_TRANSLATION_MS = 90 * DAY_MS;
+const TAKEN_DOWN: Obstacle = { kind: 'unavailable', reason: 'was taken down from MangaDex' };
 
-export function toListedChapter(entry: FeedEntry, siteOrigin: string, now: number): ListedChapter {
+interface FeedContext {
+  origin: string;
+  language: string;
+  now: number;
+}
+
+export function readFeed(
+  { attributes: series }: Manga,
+  feed: readonly FeedEntry[],
+  { origin, language, now }: FeedContext,
+): { chapters: ListedChapter[]; notices: Notice[] } {
+  const placeOf = ({ numberField, volume }: ListedChapter): string =>
+    `${numberField ?? ''} ${series.chapterNumbersResetOnNewVolume ? (volume ?? '') : ''}`;
+  const all = feed.map((entry) => toListedChapter(entry, origin, now));
+  const standing = new Set(all.filter(({ obstacle }) => obstacle !== TAKEN_DOWN).map(placeOf));
+
+  const [chapters, notices]: [ListedChapter[], Notice[]] = [[], []];
+  for (const chapter of all) {
+    const { obstacle, numberField, title, url } = chapter;
+    if (obstacle !== TAKEN_DOWN) chapters.push(chapter);
+    else if (!numberField) {
+      notices.push({ kind: obstacle.kind, message: `"${title ?? 'Untitled'}" ${obstacle.reason}.`, chapter_url: url });
+    } else if (!standing.has(placeOf(chapter))) {
+      // Once, or several removed uploads would be taken for rivals. An upload that stands makes them all no news.
+      standing.add(placeOf(chapter));
+      chapters.push(chapter);
+    }
+  }
+  if (chapters.every(({ obstacle }) => obstacle)) {
+    notices.push(...otherLanguageNotices(language, series.availableTranslatedLanguages));
+  }
+  return { chapters, notices };
+}
+
+function toListedChapter(entry: FeedEntry, siteOrigin: string, now: number): ListedChapter {
   const { title, chapter, volume, translatedLanguage, publishAt, readableAt, createdAt } = entry.attributes;
   const times = [publishAt, readableAt, createdAt].map((time) => Date.parse(time ?? ''));
   const released = times.find((time) => time <= now);
@@ -22,7 +56,9 @@ export function toListedChapter(entry: FeedEntry, siteOrigin: string, now: numbe
   };
 }
 
-function obstacleOf({ attributes: { externalUrl, pages, publishAt } }: FeedEntry, now: number): Obstacle | undefined {
+function obstacleOf({ attributes }: FeedEntry, now: number): Obstacle | undefined {
+  const { externalUrl, pages, publishAt, isUnavailable } = attributes;
+  if (isUnavailable) return TAKEN_DOWN;
   // The one page that some external entries have is a notice, not the chapter.
   if (externalUrl && pages <= 1) return { kind: 'external', reason: `is hosted elsewhere, at ${externalUrl}` };
   if (pages === 0) return { kind: 'unreleased', reason: 'has no pages yet' };
@@ -30,36 +66,6 @@ function obstacleOf({ attributes: { externalUrl, pages, publishAt } }: FeedEntry
   return isDelayed ? { kind: 'unreleased', reason: `is held back by its group until ${publishAt ?? ''}` } : undefined;
 }
 
-export function toDetails(manga: Manga, language: string): Omit<SeriesDetails, 'status' | 'coverUrl'> {
-  const { title, altTitles, description, tags, year, originalLanguage } = manga.attributes;
-  const genres = tags.filter((tag) => tag.attributes.group === 'genre');
-  return {
-    title: pick(title, language),
-    otherTitles: [title, ...altTitles].flatMap((titles) => Object.values(titles)),
-    description: pick(description, language),
-    authors: namesOf(manga, 'author'),
-    artists: namesOf(manga, 'artist'),
-    genres: genres.flatMap((tag) => pick(tag.attributes.name, 'en') ?? []),
-    year,
-    readsRightToLeft: originalLanguage === 'ja',
-  };
-}
-
-/** MangaDex's status is the original's. The series is finished here only once the translation is, too. */
-export function statusOf({ attributes }: Manga, chapters: readonly ListedChapter[], now: number): PublicationStatus {
-  const status = readPublicationStatus(attributes.status);
-  if (status !== 'completed') return status;
-  const finalNumber = Number.parseFloat(attributes.lastChapter ?? '');
-  const hasEnded = Number.isNaN(finalNumber)
-    ? chapters.every(({ releasedAt }) => now - Date.parse(releasedAt ?? '') > QUIET_TRANSLATION_MS)
-    : chapters.some(({ numberField }) => Number.parseFloat(numberField ?? '') >= finalNumber);
-  return hasEnded && chapters.length > 0 ? 'completed' : 'ongoing';
-}
-
-function pick(translations: Record<string, string>, language: string): string | null {
-  return translations[language] ?? translations.en ?? Object.values(translations)[0] ?? null;
-}
-
-function namesOf({ relationships }: Manga | FeedEntry, type: string): string[] {
+export function namesOf({ relationships }: Manga | FeedEntry, type: string): string[] {
   return relationships.flatMap((related) => (related.type === type ? (related.attributes?.name ?? []) : []));
 }

@@ -11,6 +11,7 @@ import { Settings } from '../../config/settings.js';
 import { perSecond, type Rate, RequestRates } from '../../limits/request-rates.js';
 import type { PageOutcome } from '../page-downloader.js';
 import {
+  chapterContract,
   feedContract,
   type FeedEntry,
   type ImageServer,
@@ -59,6 +60,13 @@ export class MangaDexClient {
     return (await this.get(call, `/manga/${id}`, includes, mangaContract)).data;
   }
 
+  async mangaIdOf(call: MangaDexCall, chapterId: string): Promise<string> {
+    const { relationships } = (await this.get(call, `/chapter/${chapterId}`, [], chapterContract)).data;
+    const id = relationships.find(({ type }) => type === 'manga')?.id;
+    if (!id) throw badReply(domainService(call.domain), 'it names no series for the chapter.');
+    return id;
+  }
+
   /** Oldest upload first, so that uploads during the paging move nothing. */
   async feed(call: MangaDexCall, id: string, language: string): Promise<FeedEntry[]> {
     const entries = new Map<string, FeedEntry>();
@@ -91,19 +99,26 @@ export class MangaDexClient {
     return this.get(call, `/at-home/server/${chapterId}`, [], imageServerContract);
   }
 
+  /** Where covers are, and the pages that the image servers hold copies of. */
+  get uploadsOrigin(): string {
+    return this.configuredOrigin ?? 'https://uploads.mangadex.org';
+  }
+
   coverUrl(mangaId: string, fileName: string): string {
-    return `${this.configuredOrigin ?? 'https://uploads.mangadex.org'}/covers/${mangaId}/${encodeURIComponent(fileName)}`;
+    return `${this.uploadsOrigin}/covers/${mangaId}/${encodeURIComponent(fileName)}`;
   }
 
   /** MangaDex asks to hear how its volunteers' servers did. Nothing waits for this. */
   report(domain: string, { url, succeeded, headers, bytes, durationMs }: PageOutcome): void {
-    if (url.href.includes('mangadex.org') || this.reportsInFlight >= MAX_REPORTS_IN_FLIGHT) return;
+    const isOwnServer = url.href.includes('mangadex.org') || url.href.startsWith(`${this.uploadsOrigin}/data/`);
+    if (isOwnServer || this.reportsInFlight >= MAX_REPORTS_IN_FLIGHT) return;
     const cached = String(headers['x-cache']).startsWith('HIT');
     this.reportsInFlight++;
     void this.http
       .notify({
         service: domainService(domain),
         url: new URL('/report', this.configuredOrigin ?? 'https://api.mangadex.network'),
+        reach: 'source',
         method: 'POST',
         json: { url: url.href, success: succeeded, cached, bytes, duration: durationMs },
         timeoutMs: this.settings.fetchTimeoutMs,
@@ -122,6 +137,7 @@ export class MangaDexClient {
     const request = {
       service: domainService(call.domain),
       url: joinUrl(this.settings.mangadexApiUrl ?? 'https://api.mangadex.org', path, new URLSearchParams(query)),
+      reach: 'source' as const,
       timeoutMs: this.settings.fetchTimeoutMs,
       signal: call.signal,
       explainRefusal: (refusal: Refusal, error: ServiceError) => this.explainRefusal(refusal, error),
@@ -148,6 +164,7 @@ function feedQuery(language: string, offset: number, since: string): Parameter[]
     ['order[createdAt]', 'asc'],
     ['translatedLanguage[]', language],
     ['includes[]', 'scanlation_group'],
+    ['includeUnavailable', '1'],
     ...EVERY_RATING.map((rating): Parameter => ['contentRating[]', rating]),
   ];
   if (since) query.push(['createdAtSince', new Date(since).toISOString().slice(0, 19)]);

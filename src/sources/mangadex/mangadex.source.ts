@@ -1,14 +1,23 @@
 import { Injectable } from '@nestjs/common';
+import { checksumIn } from '../../common/images/page-checks.js';
 import { badReply, chapterQuotaService, domainService, FinalError, type Service } from '../../common/service-error.js';
 import { Clock, MINUTE_MS } from '../../common/time/clock.js';
 import { domainOf } from '../../common/urls.js';
 import type { WorkKind } from '../../limits/hold.entity.js';
 import { type ImageRequest, PageDownloader } from '../page-downloader.js';
-import { type ChapterRequest, type Listing, type ListRequest, type LocalArchive, Source } from '../source.js';
+import {
+  type ChapterRequest,
+  type FetchRequest,
+  type Listing,
+  type ListRequest,
+  type LocalArchive,
+  Source,
+} from '../source.js';
 import { Sources } from '../sources.js';
 import { SPOOL } from '../spool.js';
 import type { ImageServer } from './mangadex-contracts.js';
-import { statusOf, toDetails, toListedChapter } from './mangadex-listing.js';
+import { statusOf, toDetails } from './mangadex-details.js';
+import { readFeed } from './mangadex-listing.js';
 import { MangaDexClient } from './mangadex.client.js';
 
 const SERIES_PATH = /^\/(?:title|manga)\/([\da-f-]{36})(?:\/|$)/i;
@@ -43,40 +52,53 @@ export class MangaDexSource extends Source {
   }
 
   async listChapters({ seriesUrl, language, signal }: ListRequest): Promise<Listing> {
-    const id = idIn(seriesUrl, SERIES_PATH, 'series, such as https://mangadex.org/title/<id>');
     const call = { domain: domainOf(seriesUrl), signal };
+    const { protocol, host, pathname } = new URL(seriesUrl);
+    const origin = `${protocol}//${host.replace(/^www\./, '')}`;
+    const chapterId = CHAPTER_PATH.exec(pathname)?.[1]?.toLowerCase();
+    const ledTo = chapterId && `${origin}/title/${await this.mangadex.mangaIdOf(call, chapterId)}`;
+    const id = idIn(ledTo ?? seriesUrl, SERIES_PATH, 'series, such as https://mangadex.org/title/<id>');
     const manga = await this.mangadex.manga(call, id);
     const feed = await this.mangadex.feed(call, id, language);
 
     const now = this.clock.now();
-    const { protocol, host } = new URL(seriesUrl);
-    const chapters = feed.map((entry) => toListedChapter(entry, `${protocol}//${host.replace(/^www\./, '')}`, now));
+    const { chapters, notices } = readFeed(manga, feed, { origin, language, now });
     const cover = manga.relationships.find(({ type }) => type === 'cover_art')?.attributes?.fileName;
     const coverUrl = cover ? this.mangadex.coverUrl(id, cover) : null;
     return {
       details: { ...toDetails(manga, language), status: statusOf(manga, chapters, now), coverUrl },
       chapters,
+      notices,
+      seriesUrl: ledTo,
       titlesAreNames: true,
       numbersRestart: manga.attributes.chapterNumbersResetOnNewVolume,
     };
   }
 
-  async fetch(request: ChapterRequest): Promise<LocalArchive> {
+  async fetch(request: ChapterRequest & Pick<FetchRequest, 'taskId'>): Promise<LocalArchive> {
     const domain = domainOf(request.seriesUrl);
     let [server, askedAtMs] = [this.imageServer(request), this.clock.elapsedMs()];
     const { hash, data: fileNames } = (await server).chapter;
 
-    const requestFor = async (index: number): Promise<ImageRequest> => {
+    const serverUrl = async (): Promise<string> => {
       if (this.clock.elapsedMs() - askedAtMs > IMAGE_SERVER_LIFE_MS) {
         [server, askedAtMs] = [this.imageServer(request), this.clock.elapsedMs()];
       }
-      // The base is opaque and may have a path, so it is joined as text.
-      const url = new URL(`${(await server).baseUrl}/data/${hash}/${fileNames[index] ?? ''}`);
-      return { service: domainService(domain), url, reach: this.trusts(url) ? 'trusted' : 'public' };
+      return (await server).baseUrl;
+    };
+    const requestFor = async (index: number, failedTries: number): Promise<ImageRequest> => {
+      const name = fileNames[index] ?? '';
+      // Only the second try goes to the origin. The base may have a path, so it is joined as text.
+      const base = failedTries === 1 ? this.mangadex.uploadsOrigin : await serverUrl();
+      const url = new URL(`${base}/data/${hash}/${name}`);
+      const reach = this.trusts(url) ? 'source' : 'public';
+      return { service: domainService(domain), url, reach, checksum: checksumIn(name) };
     };
     return this.downloader.download({
       pageCount: fileNames.length,
       signal: request.signal,
+      taskId: request.taskId,
+      pageIds: fileNames.map((name) => `${hash}/${name}`),
       requestFor,
       onPageEnded: (outcome) => this.mangadex.report(domain, outcome),
     });

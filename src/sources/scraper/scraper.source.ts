@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { countOfDominant } from '../../common/images/page-checks.js';
 import { badReply, domainService, type Service, ServiceError } from '../../common/service-error.js';
 import { assertWithin, CHAPTER_PAGES, SERIES_CHAPTERS } from '../../common/size-limits.js';
 import { backoffMs } from '../../common/time/backoff.js';
@@ -58,6 +59,8 @@ export class ScraperSource extends Source {
       const images = await this.scraper.images(call, chapter.chapterUrl);
       if (images.length === 0) throw badReply(SCRAPER, 'it found no images in the chapter.');
       assertWithin(CHAPTER_PAGES, images.length, 'The chapter');
+      const repeats = countOfDominant(images);
+      if (repeats > 0) throw badReply(SCRAPER, `one address stands for ${repeats} of the ${images.length} pages.`);
       const { publicUrl, totalImages = images.length } = await this.scraper.makeZip(call, { ...chapter, images });
       if (totalImages !== images.length) {
         throw badReply(SCRAPER, `its ZIP has ${totalImages} of ${images.length} pages.`);

@@ -116,7 +116,7 @@ export class Pipeline {
     const startedMs = this.clock.elapsedMs();
     try {
       const source = this.sources.for(limits);
-      const request = { ...chapter, seriesUrl, choice: limits.source, signal };
+      const request = { ...chapter, taskId: task.id, seriesUrl, choice: limits.source, signal };
       const archive = await this.call(attempt, source.servicesFor(task.domain, 'chapter'), () => source.fetch(request));
       this.events.tell('stage.ended', { stage: 'fetch', duration_ms: this.clock.elapsedMs() - startedMs });
       return archive;

@@ -109,6 +109,7 @@ export class Tasks {
   async remove(tx: Transaction, task: Task): Promise<void> {
     await tx.remove(Task, task);
     this.discardArchive(tx, task.archiveToken);
+    if (task.claim > 0) this.discardKeptPages(tx, task);
     if (task.claimedBy !== null) tx.afterCommit(() => this.signals.emit('revoked', task.id));
   }
 
@@ -131,6 +132,11 @@ export class Tasks {
       await refreshLane(tx, lane, this.clock.now());
     }
     if (lanes.length > 0) tx.afterCommit(() => this.signals.emit('chapters'));
+  }
+
+  /** The pages that failed attempts left for the next one. */
+  discardKeptPages(tx: Transaction, { id }: Task): void {
+    this.discardArchive(tx, id);
   }
 
   private discardArchive(tx: Transaction, token: string | null): void {

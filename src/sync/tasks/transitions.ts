@@ -193,6 +193,8 @@ export class Transitions {
     outcome: 'completed' | 'skipped' | 'failed',
     isNew: boolean,
   ): Promise<void> {
+    // A chapter that arrived under its first claim left nothing, and a fleet is spared the message.
+    if (outcome !== 'completed' || task.claim > 1) this.tasks.discardKeptPages(tx, task);
     const waitedMs = this.clock.now() - Date.parse(task.createdAt);
     await this.events.emit(tx, 'chapter.ended', { manga_id: task.mangaId, outcome, waited_ms: waitedMs });
     for (const asker of this.askers.all) await asker.taskEnded?.(tx, task, isNew);

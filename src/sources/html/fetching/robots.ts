@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { readBytes } from '../../../common/http/http-body.js';
+import { RecentValues } from '../../../common/recent-values.js';
 import { FinalError, ServiceError } from '../../../common/service-error.js';
 import { decodeText } from '../../../common/text/decode-text.js';
 import { Clock, HOUR_MS } from '../../../common/time/clock.js';
-import { RecentValues } from '../recent-values.js';
 import { withinTimeLimit } from '../time-limit.js';
 import { readRobotsRules, type RobotsRules } from './robots-rules.js';
 import { SiteRequests, type Visit } from './site-requests.js';

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { readBytes } from '../../../common/http/http-body.js';
+import { COMPRESSED, readBytes } from '../../../common/http/http-body.js';
 import { decodePage } from '../reading/decode-page.js';
 import { HtmlPage } from '../reading/html-page.js';
+import { valuesAt } from '../reading/json-path.js';
 import { withinTimeLimit } from '../time-limit.js';
 import { assertNoLogin } from './barriers.js';
 import { Robots } from './robots.js';
@@ -9,10 +10,16 @@ import { SiteRequests, type Visit } from './site-requests.js';
 
 export interface PageRequest {
   url: URL;
+  /** For errors: "the chapter page". */
+  what?: string;
   method?: 'GET' | 'POST';
   form?: Record<string, string>;
   /** The page whose script would ask for this fragment. */
   shownIn?: HtmlPage;
+  /** The path to the fragment, if the reply wraps it in JSON. */
+  htmlAt?: string;
+  headers?: Record<string, string>;
+  cookies?: Record<string, string>;
 }
 
 /** Fetches and parses a site's pages, where its robots.txt allows. */
@@ -23,17 +30,23 @@ export class SiteClient {
     private readonly robots: Robots,
   ) {}
 
-  async open(visit: Visit, { url, method, form, shownIn }: PageRequest): Promise<HtmlPage> {
+  async open(
+    visit: Visit,
+    { url, what, method, form, shownIn, htmlAt, headers, cookies }: PageRequest,
+  ): Promise<HtmlPage> {
     await this.robots.assertAllowed(visit, url);
     const request = {
       url,
+      what,
       method,
+      cookies,
       body: form && new URLSearchParams(form).toString(),
       headers: {
-        accept: 'text/html, */*;q=0.8',
-        'accept-encoding': 'gzip, br',
+        accept: shownIn ? '*/*' : 'text/html, */*;q=0.8',
+        ...COMPRESSED,
         ...(form && { 'content-type': 'application/x-www-form-urlencoded' }),
-        ...(shownIn && { 'x-requested-with': 'XMLHttpRequest', referer: shownIn.url.href }),
+        ...(shownIn && { 'x-requested-with': 'XMLHttpRequest', referer: shownIn.address.href }),
+        ...headers,
       },
       beforeRedirect: (target: URL) => {
         assertNoLogin(visit.site, target);
@@ -45,10 +58,27 @@ export class SiteClient {
       bytes: await readBytes(body),
     }));
 
-    const { html, charset } = decodePage(reply.bytes, reply.headers['content-type'], shownIn?.charset);
+    const { html: text, charset } = decodePage(reply.bytes, reply.headers['content-type'], shownIn?.charset);
+    // Sites send JSON under any content type.
+    const json = parseIfJson(text);
+    const html =
+      json === undefined
+        ? text
+        : valuesAt(htmlAt ?? '$', json)
+            .filter((part) => typeof part === 'string')
+            .join('');
     // The parser is slow to load, and a server that reads no HTML site never needs it.
     const { parseHtml } = await import('../reading/parse-html.js');
     const document = await parseHtml(html, visit.signal);
-    return withinTimeLimit(visit.site, () => new HtmlPage(document, reply.url, charset, shownIn));
+    const readData = json === undefined ? undefined : (): unknown => json;
+    return withinTimeLimit(visit.site, () => new HtmlPage(document, reply.url, charset, shownIn, readData));
+  }
+}
+
+function parseIfJson(text: string): unknown {
+  try {
+    return /^\s*[[{]/.test(text) ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
   }
 }

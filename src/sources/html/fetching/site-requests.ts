@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { HttpClient } from '../../../common/http/http-client.js';
+import { blameFor } from '../../../common/http/http-errors.js';
 import type { HttpReply, HttpRequest } from '../../../common/http/http-types.js';
-import type { Service } from '../../../common/service-error.js';
+import { type Service, subjectOf } from '../../../common/service-error.js';
 import { Settings } from '../../../config/settings.js';
 import { perSecond, RequestRates } from '../../../limits/request-rates.js';
 import { assertNoChallenge, explainBarrier } from './barriers.js';
@@ -12,7 +13,10 @@ export interface Visit {
   signal: AbortSignal;
 }
 
-export type SiteRequest = Pick<HttpRequest, 'url' | 'method' | 'headers' | 'body' | 'beforeRedirect'>;
+export type SiteRequest = Pick<
+  HttpRequest,
+  'url' | 'what' | 'method' | 'headers' | 'cookies' | 'body' | 'beforeRedirect'
+>;
 
 /** Sends a request for a document: at the site's pace, to public addresses only, and stopping at any barrier. */
 @Injectable()
@@ -38,7 +42,7 @@ export class SiteRequests {
       },
     };
     return this.http.send(guarded, (reply) => {
-      assertNoChallenge(visit.site, reply.headers);
+      assertNoChallenge(subjectOf(blameFor(guarded, reply.url)), reply.headers);
       return read(reply);
     });
   }

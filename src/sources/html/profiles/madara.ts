@@ -1,7 +1,10 @@
-import { LABELS } from './labels.js';
+import { LABELS, LAST_RESORT_TITLES, SCRAMBLED_PAGE } from './shared-rules.js';
 import type { FieldRule, Profile } from './profile.js';
 
 const LIST_HOLDER = 'div[id^=manga-chapters-holder]';
+const ROW = '.wp-manga-chapter';
+const READER = ':is(.reading-content, .read-content, .read-container)';
+const PAGE_BOX = ':is(div.page-break, li.blocks-gallery-item)';
 
 function detail(label: string[]): FieldRule {
   return { selector: 'div.summary-heading', label, value: '+ div.summary-content' };
@@ -10,33 +13,44 @@ function detail(label: string[]): FieldRule {
 export const MADARA: Profile = {
   name: 'madara',
   recognise: {
-    series: `li.wp-manga-chapter, ${LIST_HOLDER}, script#wp-manga-js-extra, body.single-wp-manga`,
-    chapter: '.reading-content, #chapter-protector-data, body.reading-manga, script#wp-manga-js-extra',
+    series: `${ROW}, ${LIST_HOLDER}, .listing-chapters_wrap, script#wp-manga-js-extra, body.single-wp-manga`,
+    chapter:
+      '.reading-content, .wp-manga-chapter-img, #chapter-protector-data, body.reading-manga, script#wp-manga-js-extra',
   },
   series: {
     title: [
       { selector: 'div.post-title h1, #manga-title > h1', own_text: true },
       'div.post-title h1, #manga-title > h1',
       { selector: 'div.post-title h3', own_text: true },
+      { selector: 'h1.post-title, #manga-title', own_text: true },
+      ...LAST_RESORT_TITLES,
     ],
     other_titles: detail(LABELS.otherTitles),
-    description: ['div.description-summary div.summary__content', 'div.manga-excerpt'],
+    description: [
+      'div.description-summary div.summary__content',
+      'div.manga-excerpt',
+      'div.summary_content div.post-content_item > h5 + div',
+    ],
     status: [detail(LABELS.status), 'div.summary-content:last'],
-    authors: 'div.author-content > a',
+    authors: 'div.author-content > a, div.manga-authors > a',
     artists: 'div.artist-content > a',
     genres: 'div.genres-content a',
     cover: 'div.summary_image img',
+    year: detail(LABELS.year),
   },
   chapters: {
-    row: 'li.wp-manga-chapter',
+    row: ROW,
     date: [
       'span.chapter-release-date',
       // A new chapter has a badge in place of its date.
       { selector: 'span.chapter-release-date img, .c-new-tag img', attribute: 'alt' },
       { selector: 'span.chapter-release-date a, .c-new-tag a', attribute: 'title' },
     ],
-    locked: 'li.premium-block, li.premium, li.vip-permission',
-    empty: '.listing-chapters_wrap, .page-content-listing.single-page',
+    locked: [
+      `${ROW}:is(.premium-block, .premium, .vip-permission, .locked, :contains(🔒))`,
+      `${ROW}:not(.free-chap) :is(.fa-lock, .coin:not(.free))`,
+    ].join(', '),
+    empty: '.listing-chapters_wrap, .page-content-listing.single-page, ul.version-chap',
     numbered_pages: { parameter: 't', numbers: { selector: '.pagination a', attribute: 'data-page' } },
     requests: [
       { when: LIST_HOLDER, method: 'POST', url: 'ajax/chapters/' },
@@ -50,9 +64,14 @@ export const MADARA: Profile = {
     ],
   },
   pages: {
-    images: '.reading-content div.page-break img, .reading-content li.blocks-gallery-item img',
+    images: ['.reading-content img', `${PAGE_BOX} img, img.wp-manga-chapter-img`, `${READER} img`],
+    boxes: `${READER} ${PAGE_BOX}`,
+    // These two are there if the site shows one page at a time, whatever is asked for.
+    script: { after: 'chapter_preloaded_images' },
+    paged: { links: { selector: '#single-pager option', attribute: 'data-redirect' } },
     query: { style: 'list' },
     locked: '.content-blocked, .login-required',
-    encrypted: '#chapter-protector-data',
+    encrypted: `#chapter-protector-data, ${READER} :is(${SCRAMBLED_PAGE})`,
+    series_link: 'ol.breadcrumb li:not(.active) a:last',
   },
 };

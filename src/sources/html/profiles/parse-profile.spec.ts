@@ -29,7 +29,7 @@ describe('a sound profile', () => {
 
   it('inherits field by field, drops what is false, and is not recognised as its base', () => {
     const profile = parse('extends: Madara\npages:\n  images: .page img # the new reader\n  query: false');
-    const { query, ...kept } = MADARA.pages;
+    const { query, boxes, ...kept } = MADARA.pages;
     expect(profile).toEqual({ ...MADARA, name: 'site', recognise: undefined, pages: { ...kept, images: '.page img' } });
   });
 
@@ -49,6 +49,18 @@ describe('a sound profile', () => {
 
 describe('a bad profile', () => {
   it.each([
+    ['headers: {User-Agent: Mozilla/5.0}', /headers.User-Agent cannot be set/],
+    ['headers: {Authorization: Bearer x}', /logins are not supported/],
+    ['headers: {X-Note: "a\\r\\nHost: b"}', /printable ASCII/],
+    ['cookies: {cf_clearance: x}', /challenges and logins/],
+    ['chapters: {row: $..list}', /chapters.row is not a valid path/],
+    ['chapters: {link: {template: "/{slg}"}}', /has \{slg\}, which stands for nothing/],
+    ['pages: {paged: {count: .total}}', /pages.paged needs links, next, or count and url/],
+  ])('is refused for %s', (fields, message) => {
+    expect(() => parse(`extends: madara\n${fields}`)).toThrow(message);
+  });
+
+  it.each([
     ['chapters: { rows: li }', 'chapters.rows is not a field'],
     ['chapters: { row: false }', 'chapters.row is missing'],
     ['chapters: { row: 7 }', 'chapters.row must be text'],
@@ -61,7 +73,7 @@ describe('a bad profile', () => {
     ['series: { title: [h1, { selector: "h2[" }] }', 'series.title.1.selector is not a valid selector'],
     ['series: { title: { pattern: "(" } }', 'series.title.pattern is not a regular expression'],
     ['series: { title: { atribute: alt } }', 'series.title.atribute is not a field'],
-    ['pages: { images: false }', 'pages needs images or script'],
+    ['pages: { images: false, script: false }', 'pages needs images or script'],
     ['domains: [a b]', 'domains.0 is not a host name'],
     ['name: auto', 'name is the name of another source'],
     ['name: a\nname: b', 'Line 3'],

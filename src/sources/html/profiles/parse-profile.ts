@@ -77,7 +77,9 @@ function withInherited({ extends: baseName, ...own }: Fields): Fields {
   for (const section of INHERITED_SECTIONS) {
     const changes = own[section] ?? {};
     if (!isFields(changes)) continue;
-    const fields = Object.entries<unknown>({ ...base[section], ...changes });
+    // The theme's page boxes say nothing about images that are found elsewhere.
+    const outdated = section === 'pages' && 'images' in changes && { boxes: false };
+    const fields = Object.entries<unknown>({ ...base[section], ...outdated, ...changes });
     merged[section] = Object.fromEntries(fields.filter(([, value]) => value !== false));
   }
   return merged;

@@ -4,6 +4,8 @@ type Issue = z.core.$ZodIssue;
 
 const TYPE_NAMES: Record<string, string> = {
   string: 'text',
+  number: 'a number',
+  int: 'a whole number',
   boolean: 'true or false',
   array: 'a list',
   object: 'a set of fields',

@@ -1,16 +1,19 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Injectable, Logger, type OnModuleInit } from '@nestjs/common';
+import { Injectable, Logger, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { FinalError } from '../../../common/service-error.js';
 import { codeOf, messageOf, oneLine } from '../../../common/text/text.js';
+import { SECOND_MS } from '../../../common/time/clock.js';
 import { Settings } from '../../../config/settings.js';
 import { AUTO_SOURCE } from '../../../limits/domain-limits.js';
 import type { Profile } from './profile.js';
-import { SHIPPED_PROFILES } from './shipped-profiles.js';
+import { RESERVED_PROFILE_NAMES, SHIPPED_PROFILES } from './shipped-profiles.js';
 
 /** Notepad adds `.txt` unasked. */
 const PROFILE_ENDING = /\.(?:ya?ml|json)(?:\.txt)?$/i;
 const MAX_FILE_BYTES = 256 * 1024;
+/** The folder is polled, because changes in a share or a container's mount raise no event. */
+const POLL_MS = 2 * SECOND_MS;
 
 export interface ProfileProblem {
   /** Its name in the profiles folder, or the folder's path if that cannot be read. */
@@ -18,28 +21,46 @@ export interface ProfileProblem {
   message: string;
 }
 
-/** The shipped profiles and the operator's, which are read once, at start-up. */
+/** What was last read from one file. */
+interface ProfileFile {
+  /** Its size and times. */
+  stamp: string;
+  /** Its latest good version. */
+  profile?: Profile;
+  problem?: string;
+}
+
+/** The shipped profiles and the operator's, which are read again when their files change. */
 @Injectable()
-export class SiteProfiles implements OnModuleInit {
-  readonly problems: ProfileProblem[] = [];
+export class SiteProfiles implements OnModuleInit, OnModuleDestroy {
+  problems: ProfileProblem[] = [];
   private readonly logger = new Logger(SiteProfiles.name);
-  private readonly own: Profile[] = [];
+  private own: Profile[] = [];
+  private files = new Map<string, ProfileFile>();
+  private reloading = Promise.resolve();
+  private timer?: NodeJS.Timeout;
 
   constructor(private readonly settings: Settings) {}
 
   async onModuleInit(): Promise<void> {
-    for (const file of await this.listFiles()) {
-      try {
-        this.add(await this.read(file));
-      } catch (error) {
-        this.report(file, error);
-      }
-    }
+    await this.reload();
+    this.timer = setTimeout(() => void this.reload().then(() => this.timer?.refresh()), POLL_MS).unref();
+  }
+
+  onModuleDestroy(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+  }
+
+  /** Reads the files that have changed. Never fails: what is wrong is in `problems`. */
+  reload(): Promise<void> {
+    this.reloading = this.reloading.then(() => this.readFolder());
+    return this.reloading;
   }
 
   /** The operator's come first, so that they are recognised before the theme that they vary. */
   all(): Profile[] {
-    return [...this.own, ...SHIPPED_PROFILES];
+    return [...this.own, ...SHIPPED_PROFILES.filter(({ name }) => !this.own.some((own) => own.name === name))];
   }
 
   names(): string[] {
@@ -54,43 +75,73 @@ export class SiteProfiles implements OnModuleInit {
     return chosen;
   }
 
-  private async listFiles(): Promise<string[]> {
+  private async readFolder(): Promise<void> {
+    const folder = this.settings.siteProfilesPath;
+    let names: string[] = [];
     try {
-      const names = await readdir(this.settings.siteProfilesPath);
-      return names.filter((name) => PROFILE_ENDING.test(name) && !name.startsWith('.')).sort();
+      names = await readdir(folder);
     } catch (error) {
       if (codeOf(error) !== 'ENOENT') {
-        this.report(
-          this.settings.siteProfilesPath,
-          `SITE_PROFILES_PATH must be a readable folder. ${messageOf(error)}`,
-        );
+        this.report([{ file: folder, message: `SITE_PROFILES_PATH must be a readable folder. ${messageOf(error)}` }]);
+        return;
       }
-      return [];
+    }
+    const files = new Map<string, ProfileFile>();
+    for (const name of names.filter((one) => PROFILE_ENDING.test(one) && !one.startsWith('.')).sort()) {
+      files.set(name, await this.readIfChanged(name));
+    }
+    this.use(files);
+  }
+
+  /** A file that is spoilt while in use keeps its last good version, or its site would silently be read another way. */
+  private async readIfChanged(name: string): Promise<ProfileFile> {
+    const [path, before] = [join(this.settings.siteProfilesPath, name), this.files.get(name)];
+    let stamp = '';
+    try {
+      const found = await stat(path);
+      stamp = `${found.size} ${found.mtimeMs} ${found.ctimeMs}`;
+      if (before?.stamp === stamp) return before;
+      if (!found.isFile() || found.size > MAX_FILE_BYTES) throw new Error('It must be a file of at most 256 KB.');
+      // The YAML and HTML parsers are slow to load, and most servers have no file for them at start-up.
+      const { parseProfile } = await import('./parse-profile.js');
+      const defaultName = name.replace(PROFILE_ENDING, '').replace(/[^\p{L}\p{M}\d._]+/gu, '-');
+      return { stamp, profile: parseProfile(await readFile(path), defaultName) };
+    } catch (error) {
+      const stillUsed = before?.profile ? ' Its last good version stays in use until the next start.' : '';
+      return { stamp, profile: before?.profile, problem: messageOf(error) + stillUsed };
     }
   }
 
-  private async read(file: string): Promise<Profile> {
-    const path = join(this.settings.siteProfilesPath, file);
-    const found = await stat(path);
-    if (!found.isFile() || found.size > MAX_FILE_BYTES) throw new Error('It must be a file of at most 256 KB.');
-    // The YAML and HTML parsers are slow to load, and most servers have no file for them at start-up.
-    const { parseProfile } = await import('./parse-profile.js');
-    const defaultName = file.replace(PROFILE_ENDING, '').replace(/[^\p{L}\p{M}\d._]+/gu, '-');
-    return parseProfile(await readFile(path), defaultName);
-  }
-
-  private add(profile: Profile): void {
-    if (this.names().includes(profile.name)) throw new Error(`name is "${profile.name}", which another profile has.`);
-    for (const domain of profile.domains ?? []) {
-      const owner = this.assignedTo(domain, AUTO_SOURCE);
-      if (owner) throw new Error(`domains has ${domain}, which the profile "${owner.name}" already lists.`);
+  private use(files: Map<string, ProfileFile>): void {
+    const [own, problems]: [Profile[], ProfileProblem[]] = [[], []];
+    for (const [file, { profile, problem }] of files) {
+      const clash = profile && clashOf(profile, own);
+      if (profile && !clash) own.push(profile);
+      const message = problem ?? clash;
+      if (message) problems.push({ file, message });
     }
-    this.own.push(profile);
+    [this.files, this.own] = [files, own];
+    this.report(problems);
   }
 
-  private report(file: string, error: unknown): void {
-    const message = oneLine(messageOf(error), 1000);
-    this.problems.push({ file, message });
-    this.logger.error(`The site profile ${file} is not used. ${message}`);
+  /** Each is logged once. */
+  private report(problems: readonly ProfileProblem[]): void {
+    const known = this.problems;
+    this.problems = problems.map(({ file, message }) => ({ file, message: oneLine(message, 1000) }));
+    for (const { file, message } of this.problems) {
+      const isKnown = known.some((problem) => problem.file === file && problem.message === message);
+      if (!isKnown) this.logger.error(`The site profile ${file} is not used. ${message}`);
+    }
   }
+}
+
+function clashOf({ name, domains = [] }: Profile, others: readonly Profile[]): string | undefined {
+  if (RESERVED_PROFILE_NAMES.includes(name) || others.some((other) => other.name === name)) {
+    return `name is "${name}", which another profile has.`;
+  }
+  for (const domain of domains) {
+    const owner = others.find((other) => other.domains?.includes(domain));
+    if (owner) return `domains has ${domain}, which the profile "${owner.name}" already lists.`;
+  }
+  return undefined;
 }

@@ -1,53 +1,79 @@
-import { badReply, FinalError, type Service } from '../../../common/service-error.js';
+import { countOfDominant } from '../../../common/images/page-checks.js';
 import { assertWithin, CHAPTER_PAGES } from '../../../common/size-limits.js';
-import type { PageRules, Profile } from '../profiles/profile.js';
+import type { PageRules } from '../profiles/profile.js';
+import { readField } from './fields.js';
 import type { HtmlPage } from './html-page.js';
-import { imageUrlOf } from './image-url.js';
+import { familyOf, fileNameOf, isStandIn } from './image-url.js';
+import { isJsonPath } from './json-path.js';
 import { readScriptImages } from './script-images.js';
+import { type ImageList, type PageImage, readShownImages } from './shown-images.js';
 
-/** Every image of a chapter page, in reading order. Never none, and never only some. */
-export function readChapterImages(page: HtmlPage, { name, pages: rules }: Profile, site: Service): URL[] {
+export type ChapterReading =
+  /** `isListed` is true if they come from a list of the whole chapter, rather than from what is on show. */
+  | { kind: 'images'; images: PageImage[]; isListed: boolean }
+  /** `reason` is a clause. */
+  | { kind: 'incomplete'; reason: string }
+  | { kind: 'locked' | 'encrypted' | 'none' };
+
+/** Every image of a chapter page, in reading order, or why there are none or only some. */
+export function readChapterImages(page: HtmlPage, rules: PageRules): ChapterReading {
   // A locked chapter may show its first pages as a taster.
-  if (page.has(rules.locked)) throw lockedError(site);
-  if (page.has(rules.encrypted)) throw encryptedError(site);
+  if (page.has(rules.locked)) return { kind: 'locked' };
+  if (page.has(rules.encrypted)) return { kind: 'encrypted' };
 
-  const shown = shownImages(page, rules);
-  if (isWhole(shown)) return shown;
-  const scripted = rules.script && readScriptImages(page, rules.script);
-  if (scripted && isWhole(scripted.urls)) return scripted.urls;
+  const isNamed = rules.address !== undefined || [rules.images ?? []].flat().some(isJsonPath);
+  const named = isNamed ? readNamedImages(page, rules) : [];
+  const { shown, inNoscript, boxCount, banners } = readShownImages(page, isNamed ? {} : rules);
+  const { urls, isProtected } = readScriptImages(page, rules.script);
+  const bannerAddresses = new Set(banners.map(({ href }) => href));
+  const scripted = urls.filter((url) => !url || !bannerAddresses.has(url.href)).map(toPage);
 
-  if (page.has(rules.locked_if_empty)) throw lockedError(site);
-  if (scripted?.isProtected) throw encryptedError(site);
-  const hasSome = shown.length > 0 || Boolean(scripted?.urls.length);
-  const lack = hasSome ? 'no address for some of the images' : 'no images';
-  throw badReply(site, `the profile "${name}" finds ${lack} in the chapter page.`);
+  const lists = [named, scripted, inNoscript].filter(({ length }) => length > 0);
+  for (const { length } of [shown, ...lists]) assertWithin(CHAPTER_PAGES, length, 'The chapter');
+  const listed = lists.find(isSound) ?? lists[0];
+  // One picture where the pages are withheld is the notice that says so.
+  const isWithheld = isProtected && !listed && shown.length === 1;
+  const chosen = listed ? weigh(listed, shown, boxCount) : shown;
+  if (isSound(chosen) && !isWithheld) return { kind: 'images', images: chosen, isListed: chosen === listed };
+
+  if (page.has(rules.locked_if_empty)) return { kind: 'locked' };
+  if (isProtected) return { kind: 'encrypted' };
+  return chosen.length === 0 ? { kind: 'none' } : { kind: 'incomplete', reason: describeLack(chosen) };
 }
 
-export function lockedError(site: Service): FinalError {
-  return new FinalError(`The chapter is locked: ${site.name} asks for a login or payment.`);
+/** Where the profile says exactly where each address is, nothing is judged. */
+function readNamedImages(page: HtmlPage, { images = [], address = {} }: PageRules): ImageList {
+  return page.select(images).map((within) => toPage(page.resolve(readField(page, address, { within })[0])));
 }
 
-function encryptedError(site: Service): FinalError {
-  return new FinalError(`The chapter is protected: ${site.name} sends its pages encrypted, which is not supported.`);
+function toPage(url: URL | null): PageImage | null {
+  return url && !isStandIn(url) ? { url } : null;
 }
 
-function isWhole(urls: (URL | null)[]): urls is URL[] {
-  assertWithin(CHAPTER_PAGES, urls.length, 'The chapter');
-  return urls.length > 0 && !urls.includes(null);
+/** A list is what the site's own reader goes by, so it counts unless the page shows that the chapter is longer. */
+function weigh(listed: ImageList, shown: ImageList, boxCount: number): ImageList {
+  if (!isSound(listed)) {
+    const isDecoy = !listed.includes(null) && shown.length > 2;
+    return isSound(shown) && (shown.length >= listed.length || isDecoy) ? shown : listed;
+  }
+  if (shown.length <= listed.length) return listed;
+
+  const names = new Set(listed.map(({ url }) => fileNameOf(url)));
+  const families = new Set(listed.map(({ url }) => familyOf(url)));
+  const isListed = (image: PageImage | null): boolean => image !== null && names.has(fileNameOf(image.url));
+  if (!shown.some(isListed)) return isSound(shown) || boxCount > listed.length ? shown : listed;
+  if (boxCount > listed.length) return shown;
+  const kin = shown.filter((image) => !image || isListed(image) || families.has(familyOf(image.url)));
+  const distinctKin = new Set(kin.map((image, index) => image?.url.href ?? index));
+  return distinctKin.size > listed.length ? kin : listed;
 }
 
-/** A lazy image often has a twin in `noscript`, which counts only where the lazy one gives no address. */
-function shownImages(page: HtmlPage, rules: PageRules): (URL | null)[] {
-  const inNoscript = new Set(page.find('noscript *'));
-  const images = page.find(rules.images ?? []).map((element) => ({
-    url: imageUrlOf(page, element, rules.attributes),
-    isTwin: inNoscript.has(element),
-  }));
-  const lazy = images.filter(({ isTwin }) => !isTwin).map(({ url }) => url);
-  const twins = images.filter(({ isTwin }) => isTwin).map(({ url }) => url);
-  if (!lazy.includes(null) && lazy.length >= twins.length) return lazy;
+function isSound(images: ImageList): images is PageImage[] {
+  return images.length > 0 && !images.includes(null) && countOfDominant(images.map((image) => image?.url.href)) === 0;
+}
 
-  const lazyUrls = new Set(lazy.map((url) => url?.href));
-  const kept = images.filter(({ url, isTwin }) => (isTwin ? !url || !lazyUrls.has(url.href) : url !== null));
-  return kept.length >= lazy.length ? kept.map(({ url }) => url) : lazy;
+function describeLack(images: ImageList): string {
+  const lacking = images.filter((image) => image === null).length;
+  if (lacking > 0) return `there is no address for some of the images (${lacking} of ${images.length})`;
+  return `one address stands for ${countOfDominant(images.map((image) => image?.url.href))} of its ${images.length} pages`;
 }

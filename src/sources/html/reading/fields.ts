@@ -1,13 +1,18 @@
 import { foldText } from '../../../common/numbers/fold-text.js';
 import type { Field, FieldRule } from '../profiles/profile.js';
-import { type HtmlPage, isElement, type PageNode } from './html-page.js';
+import { type HtmlPage, isElement, type Selected } from './html-page.js';
+import { JsonNode } from './json-path.js';
 import { collapse, ownTextOf, textOf } from './node-text.js';
+import { fillTemplate, partOfAddress } from './template.js';
+
+/** One word with a sign that only an address has. The "Next" of a link that is switched off is none. */
+const ADDRESS_IN_TEXT = /^\S*[/?]\S*$/;
 
 /** Reads an element whose rule names no attribute. */
-type ValueReader = (node: PageNode) => string | undefined;
+type ValueReader = (node: Exclude<Selected, JsonNode>) => string | undefined;
 
-interface FieldOptions {
-  within?: PageNode;
+export interface FieldOptions {
+  within?: Selected;
   read?: ValueReader;
 }
 
@@ -25,39 +30,66 @@ export function readEveryRule(page: HtmlPage, field: Field | undefined, options:
   return rulesOf(field).flatMap((rule) => readRule(page, rule, options));
 }
 
-/** An anchor without an address still counts, so that the next one, perhaps a download link, is not taken for it. */
-export function hrefOf(node: PageNode): string | undefined {
-  return isElement(node) ? node.attribs.href?.trim() || '#' : undefined;
+/** The addresses that the field finds. One that leads nowhere is null. */
+export function readLinks(page: HtmlPage, field: Field | undefined, within?: Selected): (URL | null)[] {
+  return readField(page, field, { within, read: linkOf }).map((link) => page.resolve(link));
 }
 
-function rulesOf(field: Field | undefined): FieldRule[] {
+/** An anchor without an address still counts, so that the next one, perhaps a download link, is not taken for it. */
+export const linkOf: ValueReader = (node) => {
+  if (!isElement(node)) return undefined;
+  const href = node.attribs.href?.trim();
+  return href || (node.name !== 'a' && ADDRESS_IN_TEXT.exec(textOf(node))?.[0]) || '#';
+};
+
+export function rulesOf(field: Field | undefined): FieldRule[] {
   return [field ?? []].flat().map((rule) => (typeof rule === 'string' ? { selector: rule } : rule));
 }
 
 function readRule(page: HtmlPage, rule: FieldRule, { within = page.root, read = textOf }: FieldOptions): string[] {
-  const { selector, label, value } = rule;
-  let nodes: PageNode[] = selector ? page.find(selector, within) : [within];
+  const { selector, label, value, from, pattern, template } = rule;
+  if (from === 'url') return shape(page, page.address.href, rule, within);
+  // A template alone needs nothing of the element at hand.
+  if (template !== undefined && !(selector ?? rule.attribute ?? pattern)) return fill(page, template, within, []);
+
+  let nodes = selector ? page.select(selector, within) : [within];
   if (label) nodes = withLabel(nodes, label);
-  if (value) nodes = nodes.flatMap((node) => page.find(value, node));
-  return nodes.map((node) => narrow(valueOf(node, rule, read)?.trim() ?? '', rule.pattern)).filter(Boolean);
+  if (value) nodes = nodes.flatMap((node) => page.select(value, node));
+  // A pattern or template is for making an address out of other text.
+  const reader = (pattern ?? template) && read === linkOf ? hrefOrText : read;
+  return nodes.flatMap((node) => shape(page, valueOf(node, rule, reader)?.trim() ?? '', rule, within));
 }
 
-function withLabel(nodes: readonly PageNode[], labels: readonly string[]): PageNode[] {
+const hrefOrText: ValueReader = (node) => (isElement(node) && node.attribs.href) || textOf(node);
+
+function withLabel(nodes: readonly Selected[], labels: readonly string[]): Selected[] {
   const wanted = labels.map(foldText);
   return nodes.filter((node) => {
-    const text = foldText(textOf(node));
+    const text = foldText(valueOf(node, {}, textOf) ?? '');
     return wanted.some((label) => text.startsWith(label));
   });
 }
 
-function valueOf(node: PageNode, rule: FieldRule, read: ValueReader): string | undefined {
+function valueOf(node: Selected, rule: FieldRule, read: ValueReader): string | undefined {
+  if (node instanceof JsonNode) return node.text;
   if (rule.own_text) return collapse(ownTextOf(node));
   if (!rule.attribute) return read(node);
   return isElement(node) && Object.hasOwn(node.attribs, rule.attribute) ? node.attribs[rule.attribute] : undefined;
 }
 
-function narrow(value: string, pattern: string | undefined): string {
-  if (pattern === undefined) return value;
-  const match = new RegExp(pattern, 'i').exec(value);
-  return (match?.[1] ?? match?.[0] ?? '').trim();
+/** Applies the rule's pattern, and then its template. Gives one value or none. */
+function shape(page: HtmlPage, text: string, { pattern, template }: FieldRule, within: Selected): string[] {
+  const groups = pattern === undefined ? [text] : [...(new RegExp(pattern, 'i').exec(text) ?? [])];
+  const value = (groups[1] ?? groups[0] ?? '').trim();
+  if (!value) return [];
+  return template === undefined ? [value] : fill(page, template, within, groups);
+}
+
+function fill(page: HtmlPage, template: string, within: Selected, groups: readonly (string | undefined)[]): string[] {
+  const filled = fillTemplate(template, (name) => {
+    if (name.startsWith('$')) return readRule(page, { selector: name }, { within })[0];
+    if (name === 'value') return groups[1] ?? groups[0];
+    return /^\d$/.test(name) ? groups[Number(name)] : partOfAddress(page.address, name);
+  });
+  return filled ? [filled] : [];
 }

@@ -1,34 +1,77 @@
 import { lowest } from '../../../common/lists.js';
-import { type HtmlPage, isElement, type PageNode } from './html-page.js';
+import { type HtmlPage, isElement, type PageElement, type PageNode } from './html-page.js';
 
-/** Lazy loading leaves a placeholder in `src`, so that comes last. */
-const URL_ATTRIBUTES = [
-  'data-src',
-  'data-lazy-src',
-  'data-cfsrc',
-  'data-manga-src',
-  'data-original',
-  'data-srcset',
-  'data-lazy-srcset',
-  'srcset',
-  'src',
-];
 /** A URL runs to the next space and may hold commas; a size such as `800w` or `2x` may follow. */
 const SRCSET_ENTRY = /([^\s,]\S*)(?:(?<!,)\s+([\d.]+)[wx])?/g;
+export const IMAGE_FILE = /\.(?:jpe?g|jfif|png|webp|gif|avif)(?:[?#]|$)/i;
+const ABSOLUTE = /^(?:https?:)?\/\//i;
+/** Every cache plugin has its own name for the real address, and nearly all end like this. */
+const NAMES_AN_ADDRESS = /(?:src|original|lazy|lazyload)$/;
+/** These hold a smaller copy, a stand-in or a neighbour, or are about the image without being it. */
+const IS_NOT_THE_IMAGE =
+  /^(?:on|aria-|alt$|title$|class$|id$|name$|style$|longdesc$|[:@])|thumb|placeholder|lqip|blur|preview|small|medium|low|loading|loader|spinner|fallback|default|error|next|prev|link|href|caption|title|meta|pin-|share|xpath/;
+const STAND_IN_NAME =
+  /^(?:\w+[-_])?(?:loading|(?:pre|ajax)?-?loader|spinner|placeholder|(?:df)?lazy(?:[-_]?load(?:ing)?)?|spacer|pixel|transparent|1x1)(?:[-_](?:[a-z]+|\d+x\d+))?\.\w+$|\.svg$/i;
+const THEME_ASSET = /\/wp-content\/(?:themes|plugins)\/[^?]*\/(?:images?|img|assets)\/[^?]*\.(?:gif|png)$/i;
 
-/** The address of the real image, trying the `preferred` attributes first. */
+/** The addresses that one element offers, the likeliest first. */
+export interface ImageAddresses {
+  all: URL[];
+  /** Whether the likeliest is in an attribute that a script would move into `src`. */
+  isLazy: boolean;
+}
+
+/** Lazy loading leaves a placeholder in `src`. Which attribute has the real address is told by its form. */
+export function addressesOf(page: HtmlPage, element: PageElement, preferred: readonly string[] = []): ImageAddresses {
+  const resolve = (attributes: [string, string][]): URL[] =>
+    attributes.flatMap(([name, value]) => page.resolve(name.endsWith('srcset') ? widestIn(value) : value) ?? []);
+  const attributes = Object.entries(element.attribs).map(([name, value]): [string, string] => [name, value.trim()]);
+  const named = (...names: readonly string[]): [string, string][] =>
+    names.flatMap((wanted) => attributes.filter(([name]) => name === wanted));
+  const others = attributes.filter(([name]) => name !== 'src' && name !== 'srcset' && !IS_NOT_THE_IMAGE.test(name));
+
+  const lazy = resolve([
+    ...named(...preferred),
+    ...others.filter(([name, value]) => NAMES_AN_ADDRESS.test(name) && (/[/?]/.test(value) || IMAGE_FILE.test(value))),
+    ...others.filter(([name]) => name.endsWith('srcset')),
+    ...others.filter(([, value]) => IMAGE_FILE.test(value) && /^[^{[<]*\//.test(value)),
+  ]);
+  const lastResorts = [...others.filter(([, value]) => ABSOLUTE.test(value)), ...pictureSourcesOf(element)];
+  const all = [...lazy, ...resolve([...named('srcset', 'src'), ...lastResorts])];
+  return { all: [...new Map(all.map((url) => [url.href, url])).values()], isLazy: lazy.length > 0 };
+}
+
+/** The address of an image that stands alone, such as a cover. */
 export function imageUrlOf(page: HtmlPage, node: PageNode, preferred: readonly string[] = []): URL | null {
-  if (!isElement(node)) return null;
-  for (const name of [...preferred, ...URL_ATTRIBUTES]) {
-    if (!Object.hasOwn(node.attribs, name)) continue;
-    const value = node.attribs[name] ?? '';
-    const url = page.resolve(name.endsWith('srcset') ? widestIn(value) : value);
-    if (url) return url;
-  }
-  return null;
+  return (isElement(node) && addressesOf(page, node, preferred).all.find((url) => !isStandIn(url))) || null;
+}
+
+/** A loading picture or spacer, by its name or because it is part of the theme. */
+export function isStandIn(url: URL): boolean {
+  return STAND_IN_NAME.test(fileNameOf(url)) || THEME_ASSET.test(url.pathname);
+}
+
+export function fileNameOf({ pathname }: URL): string {
+  return pathname.slice(pathname.lastIndexOf('/') + 1);
+}
+
+export function folderOf({ host, pathname }: URL): string {
+  return host + pathname.slice(0, pathname.lastIndexOf('/'));
+}
+
+/** Shared by files that lie together and are named alike but for a count or a hash, as a chapter's pages are. */
+export function familyOf(url: URL): string {
+  const stem = fileNameOf(url).replace(/\.\w+$/, '');
+  return `${folderOf(url)}/${stem.replace(/[\da-f]{8,}|\d+/gi, '#').replace(/#(?:[-_]?#)+/g, '#')}`;
+}
+
+function pictureSourcesOf({ parent }: PageElement): [string, string][] {
+  const siblings = parent && isElement(parent) && parent.name === 'picture' ? parent.children.filter(isElement) : [];
+  return siblings.flatMap(({ attribs }) => Object.entries(attribs).filter(([name]) => name.endsWith('srcset')));
 }
 
 function widestIn(srcset: string): string | undefined {
-  const widest = lowest(srcset.matchAll(SRCSET_ENTRY), ([, , size]) => [-Number(size ?? 1)]);
-  return widest?.[1]?.replace(/,$/, '');
+  const entries = [...srcset.matchAll(SRCSET_ENTRY)];
+  if (entries.some(([, address]) => address?.startsWith('data:'))) return undefined;
+  return lowest(entries, ([, , size]) => [-Number(size ?? 1)])?.[1]?.replace(/,$/, '');
 }

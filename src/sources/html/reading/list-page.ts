@@ -1,18 +1,23 @@
+import { readChapterNumber } from '../../../common/numbers/chapter-number.js';
 import { assertWithin, SERIES_CHAPTERS } from '../../../common/size-limits.js';
 import type { ChapterListRules, Field } from '../profiles/profile.js';
-import { hrefOf, readEveryRule, readField } from './fields.js';
-import type { HtmlPage, PageNode } from './html-page.js';
+import { readEveryRule, readField, readLinks } from './fields.js';
+import type { HtmlPage, PageNode, Selected } from './html-page.js';
+import { isJsonPath, JsonNode } from './json-path.js';
 import { collapse } from './node-text.js';
 
 /** The row's first link, or the row itself if it is one. */
-const DEFAULT_LINK: Field = ['a', { attribute: 'href' }];
-const DEFAULT_TITLE: Field = ['a', {}];
+export const DEFAULT_LINK: Field = ['a', { attribute: 'href' }];
+export const DEFAULT_TITLE: Field = ['a', {}];
 
 export interface ChapterRow {
   /** Null only for a locked row. */
   url: URL | null;
   title: string | null;
   number: string | null;
+  volume: string | null;
+  language: string | null;
+  groups: string[];
   /** Texts that may be its date, the likeliest first. */
   dates: string[];
   isLocked: boolean;
@@ -21,48 +26,88 @@ export interface ChapterRow {
 /** What one page or fragment of a chapter list says. */
 export interface ListPage {
   rows: ChapterRow[];
+  /** With those that are no chapters, as the site counts them. */
+  entryCount: number;
+  /** The entries of the whole list, if the site says. */
+  total: number | null;
   /** It has no rows, and shows that there are none to be had. */
   isEmptyList: boolean;
+  /** It has no rows, but links or entries that should have been some. */
+  isUnread: boolean;
   nextUrl: URL | null;
   /** The highest page number that it links to; 0 if none. */
   lastPageNumber: number;
 }
 
 export function readListPage(page: HtmlPage, rules: ChapterListRules): ListPage {
-  const elements = page.find(rules.row);
-  assertWithin(SERIES_CHAPTERS, elements.length, 'The chapter list');
-  const locked = lockedNodes(page, rules);
-  const rows = elements.map((element) => readRow(page, element, rules, locked.has(element)));
-  const [nextLink] = readField(page, rules.next_page, { read: hrefOf });
-  const pageNumbers = readField(page, rules.numbered_pages?.numbers).map(Number).filter(Number.isInteger);
-  // A template for the site's own scripts is no chapter, but real rows whose links cannot be read are no empty list.
-  const hasRealRows = rows.some(({ title }) => !title?.includes('{{'));
+  const entries = page.select(rules.row);
+  assertWithin(SERIES_CHAPTERS, entries.length, 'The chapter list');
+  const isLocked = lockTest(page, rules);
+  const read = entries.map((entry) => ({
+    row: readRow(page, entry, rules, isLocked(entry)),
+    isWanted: rules.only === undefined || page.has(rules.only, entry),
+  }));
+  // A template for the site's own scripts is no chapter.
+  const real = read.filter(({ row }) => !row.title?.includes('{{') || row.url);
+  const rows = withLinklessLocked(real.filter(({ isWanted }) => isWanted).map(({ row }) => row));
+  const isUnread =
+    rows.length === 0 && (real.some(({ row, isWanted }) => isWanted || statesChapter(row)) || holdsLinks(page, rules));
+
+  const wholeNumbers = (field?: Field): number[] => readField(page, field).map(Number).filter(Number.isInteger);
   return {
-    rows: rows.filter(({ url, isLocked }) => url !== null || isLocked),
-    isEmptyList: !hasRealRows && page.has(rules.empty),
-    nextUrl: page.resolve(nextLink),
-    lastPageNumber: pageNumbers.reduce((highest, number) => Math.max(highest, number), 0),
+    rows,
+    entryCount: entries.length,
+    total: wholeNumbers(rules.total)[0] ?? null,
+    isEmptyList: rows.length === 0 && !isUnread && (page.has(rules.empty) || page.hasEmptyList(rules.row)),
+    isUnread,
+    nextUrl: readLinks(page, rules.next_page)[0] ?? null,
+    lastPageNumber: wholeNumbers(rules.numbered_pages?.numbers).reduce((highest, one) => Math.max(highest, one), 0),
   };
 }
 
-function readRow(page: HtmlPage, within: PageNode, rules: ChapterListRules, isLocked: boolean): ChapterRow {
-  const [link] = readField(page, rules.link ?? DEFAULT_LINK, { within, read: hrefOf });
-  const [title] = readField(page, rules.title ?? DEFAULT_TITLE, { within });
-  const [number] = readField(page, rules.number, { within });
+function readRow(page: HtmlPage, within: Selected, rules: ChapterListRules, isLocked: boolean): ChapterRow {
+  const first = (field: Field | undefined): string | null => readField(page, field, { within })[0] ?? null;
+  const title = first(rules.title ?? DEFAULT_TITLE);
   return {
-    url: page.resolve(link),
-    title: title ? collapse(title) : null,
-    number: number ?? null,
+    url: readLinks(page, rules.link ?? DEFAULT_LINK, within)[0] ?? null,
+    title: title && collapse(title),
+    number: first(rules.number),
+    volume: first(rules.volume),
+    language: first(rules.language),
+    groups: readField(page, rules.groups, { within }),
     dates: readEveryRule(page, rules.date, { within }),
     isLocked,
   };
 }
 
-/** Every lock, and everything that holds one. */
-function lockedNodes(page: HtmlPage, rules: ChapterListRules): Set<PageNode> {
-  const nodes = new Set<PageNode>();
-  for (const lock of page.find(rules.locked ?? [])) {
-    for (let node: PageNode | null = lock; node && !nodes.has(node); node = node.parent) nodes.add(node);
+/** Sites mark paid chapters in endless ways, but most take the link away. If no row has one, the profile is at fault. */
+function withLinklessLocked(rows: readonly ChapterRow[]): ChapterRow[] {
+  const hasLinks = rows.some(({ url }) => url);
+  return rows.flatMap((row) => {
+    if (row.url || row.isLocked) return [row];
+    return hasLinks && statesChapter(row) ? [{ ...row, isLocked: true }] : [];
+  });
+}
+
+function statesChapter({ number, title }: ChapterRow): boolean {
+  return readChapterNumber({ field: number, title, titleIsName: true }) !== null;
+}
+
+/** Whether the list's container leads anywhere but home, or back to the series. */
+function holdsLinks(page: HtmlPage, { empty }: ChapterListRules): boolean {
+  const links = page.find(empty ?? []).flatMap((container) => page.find('a[href]', container));
+  return links.some(({ attribs }) => {
+    const url = page.resolve(attribs.href);
+    return url && !attribs.href?.includes('{{') && url.href !== `${url.origin}/` && url.href !== page.address.href;
+  });
+}
+
+/** A row is locked if it is a lock, or holds one. */
+function lockTest(page: HtmlPage, { locked }: ChapterListRules): (row: Selected) => boolean {
+  if (locked !== undefined && isJsonPath(locked)) return (row) => page.has(locked, row);
+  const holders = new Set<PageNode>();
+  for (const lock of page.find(locked ?? [])) {
+    for (let node: PageNode | null = lock; node && !holders.has(node); node = node.parent) holders.add(node);
   }
-  return nodes;
+  return (row) => !(row instanceof JsonNode) && holders.has(row);
 }

@@ -1,8 +1,10 @@
+import { unescape } from 'node:querystring';
 import { setImmediate } from 'node:timers/promises';
 import { type CheerioAPI, load } from 'cheerio/slim';
 import { DomHandler, Parser } from 'htmlparser2';
 import { assertWithin, type SizeLimit } from '../../../common/size-limits.js';
 import { messageOf } from '../../../common/text/text.js';
+import { isJsonPath, pathProblem } from './json-path.js';
 
 /** Browsers stop nesting at about this depth too. Beyond it, parsing turns quadratic and walks overflow the stack. */
 const DEPTH: SizeLimit = { max: 512, description: 'the limit of 512 levels of nested elements' };
@@ -11,9 +13,19 @@ const NODES: SizeLimit = { max: 600_000, description: 'the limit of 600,000 elem
 /** Sibling selectors pass them all as arguments, which overflows the stack not far above this. */
 const SIBLINGS: SizeLimit = { max: 100_000, description: 'the limit of 100,000 elements and texts side by side' };
 const CHUNK_LENGTH = 64 * 1024;
+/** As HTML, a feed's `link` would be empty and its CDATA a comment. */
+const FEED = /^\s*(?:<\?[^>]*>\s*)*<(?:rss|feed|rdf:RDF|urlset)[\s>]/;
+const DATA_URL = /^\s*data:[^,]*?(;base64)?,/i;
 
 class BoundedDomHandler extends DomHandler {
   private nodeCount = 0;
+
+  /** Cache plugins move inline scripts into `data:` URLs. Here they are inline again. */
+  override onopentag(name: string, attributes: Record<string, string>): void {
+    super.onopentag(name, attributes);
+    const addresses = name === 'script' ? Object.entries(attributes).filter(([key]) => key.endsWith('src')) : [];
+    for (const [, address] of addresses) this.ontext(contentOfDataUrl(address));
+  }
 
   protected override addNode(node: Parameters<DomHandler['addNode']>[0]): void {
     assertWithin(DEPTH, this.tagStack.length, 'The page');
@@ -23,10 +35,16 @@ class BoundedDomHandler extends DomHandler {
   }
 }
 
+function contentOfDataUrl(address: string): string {
+  const [head, isBase64] = DATA_URL.exec(address) ?? [];
+  const content = head === undefined ? '' : unescape(address.slice(head.length));
+  return isBase64 ? Buffer.from(content, 'base64').toString() : content;
+}
+
 /** Parses in pieces, so that a large page does not hold up the process. Elements inside `noscript` are seen. */
 export async function parseHtml(html: string, signal: AbortSignal): Promise<CheerioAPI> {
   const handler = new BoundedDomHandler();
-  const parser = new Parser(handler);
+  const parser = new Parser(handler, { xmlMode: FEED.test(html), lowerCaseTags: true, lowerCaseAttributeNames: true });
   // Cheerio takes quadratic time over top-level siblings, and a fragment may have thousands, so they get one parent.
   handler.onopentag('whole-page', {});
   for (let start = 0; start < html.length; start += CHUNK_LENGTH) {
@@ -41,6 +59,7 @@ export async function parseHtml(html: string, signal: AbortSignal): Promise<Chee
 
 /** Completes a sentence about the selector, or is null if it is sound. */
 export function selectorProblem(selector: string): string | null {
+  if (isJsonPath(selector)) return pathProblem(selector);
   if (/[“”‘’]/.test(selector.replace(/"[^"]*"|'[^']*'/g, ''))) return 'has curly quotes; use straight ones';
   if (/[>+~]$|^</.test(selector)) return 'is not a valid selector';
   try {

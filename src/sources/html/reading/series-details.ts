@@ -14,15 +14,23 @@ export function readSeriesDetails(page: HtmlPage, { series, pages }: Profile): S
   const [cover] = readField(page, series.cover, { read: (node) => imageUrlOf(page, node, pages.attributes)?.href });
   const names = (field: Field | undefined): string[] => readField(page, field).map(collapse);
   return {
-    title: collapse(title),
+    title: withoutSiteName(collapse(title), page),
     otherTitles: readField(page, series.other_titles).flatMap(splitTitles),
     description: readField(page, series.description).join('\n') || null,
     authors: names(series.authors),
     artists: names(series.artists),
     genres: names(series.genres),
     status: statuses.find((status) => status !== 'unknown') ?? 'unknown',
+    year: Number(/\b(?:19|20)\d\d\b/.exec(readField(page, series.year)[0] ?? '')?.[0]) || null,
     coverUrl: page.resolve(cover)?.href ?? null,
   };
+}
+
+/** A title that was meant for sharing or search engines ends in the site's name. */
+function withoutSiteName(title: string, page: HtmlPage): string {
+  const [siteName] = readField(page, { selector: 'meta[property="og:site_name"]', attribute: 'content' });
+  const start = siteName && title.endsWith(siteName) ? title.slice(0, -siteName.length) : '';
+  return /^(.+?) [-–—|·»] $/.exec(start)?.[1] ?? title;
 }
 
 /** A comma may be part of a title, and half a title could claim another series' folder, so commas do not split. */
