@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { Settings } from '../config/settings.js';
 import { SourcesModule } from '../sources/sources.module.js';
+import { Adoption } from './folder/adoption.js';
 import { BookIndex } from './folder/book-index.js';
 import { FolderWalk } from './folder/folder-walk.js';
 import { FolderLibrary } from './folder/folder.library.js';
@@ -20,6 +21,7 @@ import { UploaderClient } from './site/uploader.client.js';
 const site = [SiteLibrary, BackendClient, UploaderClient, CachePurgeClient];
 const folder = [
   FolderLibrary,
+  Adoption,
   BookIndex,
   FolderWalk,
   LibraryRoot,
@@ -40,6 +42,6 @@ const chosenLibrary = {
 @Module({
   imports: [SourcesModule],
   providers: [...site, ...folder, chosenLibrary, Refreshes],
-  exports: [Library, LibraryRoot, SeriesFolders, UploaderClient, Verifier],
+  exports: [BookIndex, Library, LibraryRoot, SeriesFolders, UploaderClient, Verifier],
 })
 export class LibraryModule {}

@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import { distinct } from '../common/lists.js';
 import { Settings } from '../config/settings.js';
+import type { ProductEvent } from '../events/event.js';
 import { Events } from '../events/events.js';
 import { ReadersClient } from './folder/readers.client.js';
 import { CachePurgeClient } from './site/cache-purge.client.js';
@@ -23,8 +25,12 @@ export class Refreshes {
         types: ['chapter.published', 'batch.uploaded'],
         batchSize: EVENTS_PER_CALL,
         intervalMs: settings.cachePurgeIntervalMs,
-        deliver: (_, signal) => refresh(url, signal),
+        deliver: (changes, signal) => refresh(url, signal, distinct(changes.flatMap(mangaIdOf))),
       });
     }
   }
+}
+
+function mangaIdOf({ data }: ProductEvent): string[] {
+  return 'manga_id' in data ? [data.manga_id] : [];
 }

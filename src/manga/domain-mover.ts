@@ -17,12 +17,11 @@ import { recordsOf } from '../sync/chapters/chapter-records.js';
 import { Scan } from '../sync/scans/scan.entity.js';
 import { Scans } from '../sync/scans/scans.js';
 import { findReport, findSeries } from '../sync/series/find-series.js';
-import { ScanReport, Series } from '../sync/series/series.entity.js';
+import { ScanReport, Series, urlColumns } from '../sync/series/series.entity.js';
 import { routeTo } from '../sync/tasks/candidates.js';
 import { type Candidate, IS_UNFINISHED, Task } from '../sync/tasks/task.entity.js';
 import { Tasks } from '../sync/tasks/tasks.js';
 import type { DomainMove } from './dto/series-input.js';
-import { urlColumns } from './series-columns.js';
 
 type Move = (url: string) => string;
 

@@ -1,10 +1,13 @@
 import { BadGatewayException, ConflictException, Injectable } from '@nestjs/common';
 import type { PageQuery } from '../common/api/paging.js';
+import { MAX_NOTICES_OF_A_KIND, type Notice } from '../common/notice.js';
 import { ServiceError } from '../common/service-error.js';
+import { BookIndex } from '../library/folder/book-index.js';
+import type { Book } from '../library/folder/folder.entities.js';
 import { FolderLibrary } from '../library/folder/folder.library.js';
 import { LibraryRoot } from '../library/folder/library-root.js';
 import { SeriesFolders } from '../library/folder/series-folders.js';
-import { Verifier } from '../library/folder/verifier.js';
+import { type Verdict, Verifier } from '../library/folder/verifier.js';
 import { Library, type LibrarySeries } from '../library/library.js';
 import type { FolderPage } from './dto/chapter-views.js';
 
@@ -16,6 +19,7 @@ export class LibraryFiles {
     private readonly root: LibraryRoot,
     private readonly folders: SeriesFolders,
     private readonly verifier: Verifier,
+    private readonly index: BookIndex,
   ) {}
 
   assertFolderLibrary(): void {
@@ -31,8 +35,23 @@ export class LibraryFiles {
     return { folders: query.cut(folders), ...query.describe(folders.length) };
   }
 
-  verify(series: LibrarySeries): ReturnType<Verifier['verify']> {
-    return this.verifier.verify(series).catch(explainOutage);
+  verify(series: LibrarySeries, signal?: AbortSignal): Promise<Verdict> {
+    return this.verifier.verify(series, signal).catch(explainOutage);
+  }
+
+  /** What was last seen of a series' files. Null if the library has no folder for it. */
+  async lastSeen(mangaId: string): Promise<Book[] | null> {
+    const hasFolder = this.library instanceof FolderLibrary && (await this.folders.claimOf(mangaId)) !== null;
+    return hasFolder ? this.index.stored(mangaId) : null;
+  }
+
+  /** They come from the files rather than from a scan, so that they appear with `verify` and go with the repair. */
+  async damageNotices(mangaId: string): Promise<Notice[]> {
+    const damaged = this.library instanceof FolderLibrary ? await this.index.damaged(mangaId) : [];
+    return damaged.slice(0, MAX_NOTICES_OF_A_KIND).map(({ name, damage }) => ({
+      kind: 'damaged_file',
+      message: `"${name}" is damaged. ${damage ?? ''} Verify the series and repair it, to fetch it again.`,
+    }));
   }
 }
 

@@ -1,11 +1,31 @@
 import { createReadStream } from 'node:fs';
-import { BadRequestException, Body, Controller, Get, Header, Param, Post, Query, StreamableFile } from '@nestjs/common';
-import { ApiNotFoundResponse, ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
+import {
+  BadRequestException,
+  Body,
+  Controller,
+  Get,
+  Header,
+  Param,
+  Post,
+  Query,
+  Res,
+  StreamableFile,
+} from '@nestjs/common';
+import {
+  ApiNotFoundResponse,
+  ApiOkResponse,
+  ApiOperation,
+  ApiProduces,
+  ApiTags,
+  ApiUnprocessableEntityResponse,
+} from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import { untilCallerLeaves } from '../common/api/caller.js';
 import { Answers, Failure, ok, type Success } from '../common/api/envelope.js';
 import { PageQuery } from '../common/api/paging.js';
 import { TakesNoBody } from '../common/api/validation.js';
 import { mediaTypeOf } from '../sources/covers.js';
-import { FolderPage, Preview } from './dto/chapter-views.js';
+import { FolderPage, Preview, PreviewFailure } from './dto/chapter-views.js';
 import { NewStatus, VerifyOutcome } from './dto/outcomes.js';
 import { NewSeries, Verification } from './dto/series-input.js';
 import { LibraryFiles } from './library-files.js';
@@ -25,6 +45,7 @@ export class LibraryController {
 
   @Post('sources/preview')
   @Answers(200, Preview, 'Show what registering a series would do, and store nothing')
+  @ApiUnprocessableEntityResponse({ description: 'The series could not be read.', type: PreviewFailure })
   async preview(@Body() input: NewSeries): Promise<Success<Preview>> {
     return ok(await this.previewer.preview(input));
   }
@@ -37,8 +58,12 @@ export class LibraryController {
 
   @Post('manga/:id/verify')
   @Answers(200, VerifyOutcome, "Read every page of a series' archives")
-  async verify(@Param('id') id: string, @Body() { repair = false }: Verification): Promise<Success<VerifyOutcome>> {
-    return ok(await this.repairs.verify(id, repair));
+  async verify(
+    @Param('id') id: string,
+    @Body() { repair = false }: Verification,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Success<VerifyOutcome>> {
+    return ok(await this.repairs.verify(id, repair, untilCallerLeaves(reply)));
   }
 
   @Post('manga/:id/chapters/:number/refetch')

@@ -1,4 +1,5 @@
-import { ConflictException, Injectable, UnprocessableEntityException } from '@nestjs/common';
+import { ConflictException, HttpStatus, Injectable } from '@nestjs/common';
+import { DetailedException } from '../common/api/envelope.js';
 import { ascending } from '../common/lists.js';
 import { messageOf } from '../common/text/text.js';
 import { Clock, MINUTE_MS } from '../common/time/clock.js';
@@ -9,9 +10,11 @@ import { DomainLimits } from '../limits/domain-limits.js';
 import type { WorkKind } from '../limits/hold.entity.js';
 import { Holds } from '../limits/holds.js';
 import { Covers } from '../sources/covers.js';
+import type { ProfileTrace } from '../sources/source.js';
 import { Sources } from '../sources/sources.js';
 import { subjectOf } from '../sync/scans/scan-subject.js';
 import { type Survey, Surveyor } from '../sync/scans/surveyor.js';
+import { AlreadyRegisteredError } from '../sync/series/already-registered.js';
 import { SeriesIdentity } from '../sync/series/series-identity.js';
 import type { Series } from '../sync/series/series.entity.js';
 import type { Candidate } from '../sync/tasks/task.entity.js';
@@ -43,15 +46,20 @@ export class Previewer {
     const unregistered = newSeries(input, await this.identity.mangaIdFor(read, input), this.clock.nowIso());
     const series = { ...(known ?? unregistered), ...columnsFrom(input) };
     const signal = AbortSignal.timeout(TIME_LIMIT_MS);
+    const trace: ProfileTrace = { profile: null, matches: [] };
     // Without the backend's id, there is nothing to compare with.
-    const survey = await this.survey(series, this.identity.problemWith(input) === undefined, signal);
+    const survey = await this.survey(series, this.identity.problemWith(input) === undefined, signal, trace);
+    if (survey instanceof AlreadyRegisteredError) return this.preview({ ...input, manga_url: survey.series.mangaUrl });
 
     const { plan, title, details } = await this.surveyor.compare(read, survey, series);
     const missing = plan.chapters.filter(({ state }) => state === 'missing');
     const [sample] = [...missing, ...plan.chapters].flatMap(({ candidates }) => candidates);
+    const pages = await this.countPages(sample, signal, trace);
     return {
       source: survey.answers[0]?.sourceName ?? '',
-      manga_url: series.mangaUrl,
+      profile: trace.profile,
+      selectors: trace.matches,
+      manga_url: survey.series.url,
       series_title: title,
       description: details?.description ?? null,
       cover_url: details?.coverUrl ?? null,
@@ -63,14 +71,19 @@ export class Previewer {
           return { chapter_number: number, title, chapter_url: url, groups, released_at: releasedAt };
         }),
       notices: plan.notices,
-      ...(await this.countPages(sample, signal)),
+      ...pages,
       in_library: ascending(plan.inLibrary.keys()),
       would_fetch: missing.map(({ number }) => number),
       registered_id: known?.id ?? null,
     };
   }
 
-  private async survey(series: Series, readsLibrary: boolean, signal: AbortSignal): Promise<Survey> {
+  private async survey(
+    series: Series,
+    readsLibrary: boolean,
+    signal: AbortSignal,
+    trace: ProfileTrace,
+  ): Promise<Survey | AlreadyRegisteredError> {
     const subject = {
       ...subjectOf(series, this.settings.defaultLanguage),
       expectsAtSource: false,
@@ -82,22 +95,30 @@ export class Previewer {
         signal,
         probing: [],
         admit,
+        trace,
         library: readsLibrary ? 'peek' : 'skip',
       });
     } catch (error) {
-      throw new UnprocessableEntityException(`manga_url could not be read. ${messageOf(error)}`);
+      if (error instanceof AlreadyRegisteredError) return error;
+      const details = { profile: trace.profile, selectors: trace.matches };
+      throw new DetailedException(
+        HttpStatus.UNPROCESSABLE_ENTITY,
+        `manga_url could not be read. ${messageOf(error)}`,
+        details,
+      );
     }
   }
 
   private async countPages(
     sample: Candidate | undefined,
     signal: AbortSignal,
+    trace: ProfileTrace,
   ): Promise<Pick<Preview, 'page_count' | 'page_error'>> {
     if (!sample) return { page_count: null, page_error: 'No chapter can be fetched.' };
     try {
       const limits = await this.limits.of(this.database.read, domainOf(sample.seriesUrl));
       await this.assertOpen(limits.domain, 'chapter');
-      const request = { seriesUrl: sample.seriesUrl, chapterUrl: sample.url, choice: limits.source, signal };
+      const request = { seriesUrl: sample.seriesUrl, chapterUrl: sample.url, choice: limits.source, signal, trace };
       return { page_count: await this.sources.for(limits).countPages(request), page_error: null };
     } catch (error) {
       return { page_count: null, page_error: messageOf(error) };

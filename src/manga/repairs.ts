@@ -2,7 +2,8 @@ import { Injectable, NotFoundException } from '@nestjs/common';
 import { ascending, distinct } from '../common/lists.js';
 import { Database } from '../database/database.js';
 import { Askers } from '../sync/askers.js';
-import { recordOf } from '../sync/chapters/chapter-records.js';
+import { recordOf, recordsOf } from '../sync/chapters/chapter-records.js';
+import { leftOutBy } from '../sync/plan/chapter-rules.js';
 import { getSeries } from '../sync/series/find-series.js';
 import { LibraryViews } from '../sync/series/library-views.js';
 import { SeriesTasks } from '../sync/series/series-tasks.js';
@@ -23,13 +24,22 @@ export class Repairs {
     private readonly askers: Askers,
   ) {}
 
-  async verify(id: string, repair: boolean): Promise<VerifyOutcome> {
+  async verify(id: string, repair: boolean, signal?: AbortSignal): Promise<VerifyOutcome> {
     const series = await getSeries(this.database.read, id);
     this.files.assertFolderLibrary();
     if (repair) assertNotBlocked(series);
-    const { checked, damage } = await this.files.verify(await this.views.of(series));
+    // Read before the folder, so that a chapter which arrives meanwhile is not taken for gone.
+    const records = await recordsOf(this.database.read, series.mangaId);
+    const { checked, damage, held } = await this.files.verify(await this.views.of(series), signal);
+
     const damaged = ascending(distinct(damage.flatMap(({ number }) => number ?? [])));
-    return { checked, damaged, files: damage, repairing: repair ? await this.fetchAgain(id, damaged) : [] };
+    const [hasFile, isLeftOut] = [new Set(held), leftOutBy(series)];
+    const once = records.filter(({ inLibrary, publishedAt }) => inLibrary || publishedAt !== null);
+    const missing = once.map(({ number }) => number).filter((number) => !hasFile.has(number) && !isLeftOut(number));
+    const wanted = repair ? ascending([...damaged, ...missing]) : [];
+    const repairing = wanted.length > 0 ? await this.fetchAgain(id, wanted) : [];
+    const unrepairable = wanted.filter((number) => !repairing.includes(number));
+    return { checked, damaged, files: damage, missing, repairing, unrepairable };
   }
 
   async refetch(id: string, number: number): Promise<void> {

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { distinct } from '../common/lists.js';
 import { foldCase } from '../common/text/text.js';
-import { domainOf, normaliseSeriesUrl, slugOf, titleFromUrl } from '../common/urls.js';
-import type { Series } from '../sync/series/series.entity.js';
+import { normaliseSeriesUrl, titleFromUrl } from '../common/urls.js';
+import { type Series, urlColumns } from '../sync/series/series.entity.js';
 import type { NewSeries, SeriesChanges } from './dto/series-input.js';
 
 /** The columns that a request sets. What it leaves out is not among them. */
@@ -26,10 +26,6 @@ export function columnsFrom(input: SeriesChanges): Partial<Series> {
     chapterOverrides: input.chapter_overrides,
   };
   return Object.fromEntries(Object.entries<unknown>(columns).filter(([, value]) => value !== undefined));
-}
-
-export function urlColumns(mangaUrl: string): Pick<Series, 'mangaUrl' | 'sourceDomain' | 'mangaSlug'> {
-  return { mangaUrl, sourceDomain: domainOf(mangaUrl), mangaSlug: slugOf(mangaUrl) };
 }
 
 export function newSeries(input: NewSeries, mangaId: string, now: string): Series {

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { PageQuery } from '../common/api/paging.js';
-import { ascending, distinct } from '../common/lists.js';
+import { ascending, distinct, groupBy } from '../common/lists.js';
 import { foldCase } from '../common/text/text.js';
 import { Database } from '../database/database.js';
 import { allOf, contains, sql } from '../database/sql.js';
+import type { Book } from '../library/folder/folder.entities.js';
 import { SeriesFolders } from '../library/folder/series-folders.js';
 import type { ChapterRecord } from '../sync/chapters/chapter-record.entity.js';
 import { recordsOf } from '../sync/chapters/chapter-records.js';
@@ -18,6 +19,7 @@ import { Tasks } from '../sync/tasks/tasks.js';
 import type { ChapterPage, ChapterStatus, ChapterView } from './dto/chapter-views.js';
 import type { SeriesQuery } from './dto/series-input.js';
 import { type SeriesDetail, type SeriesPage, toSeriesView } from './dto/series-views.js';
+import { LibraryFiles } from './library-files.js';
 
 const SORT_COLUMNS = {
   series_title: sql`title_key`,
@@ -34,6 +36,7 @@ export class SeriesQueries {
     private readonly seriesTasks: SeriesTasks,
     private readonly waitingReasons: WaitingReasons,
     private readonly folders: SeriesFolders,
+    private readonly files: LibraryFiles,
   ) {}
 
   async list(query: SeriesQuery): Promise<SeriesPage> {
@@ -61,7 +64,7 @@ export class SeriesQueries {
     return {
       ...toSeriesView(series, reasons.get(series.mangaId)),
       failed_tasks: (await this.seriesTasks.failed(read, series)).map(toTaskView),
-      notices: report?.notices ?? [],
+      notices: [...(await this.files.damageNotices(series.mangaId)), ...(report?.notices ?? [])],
       description: report?.details?.description ?? null,
       authors: report?.details?.authors ?? [],
       library_folder: (await this.folders.claimOf(series.mangaId))?.path ?? null,
@@ -82,25 +85,37 @@ export class SeriesQueries {
       (await this.tasks.unfinished(read, series.mangaId)).map((task) => [task.chapterNumber, task]),
     );
     const isLeftOut = leftOutBy(series);
+    const books = await this.files.lastSeen(series.mangaId);
+    const copies = books && groupBy(books, ({ chapterNumber }) => chapterNumber);
     return ascending(distinct([...records.keys(), ...tasks.keys()])).map((number) => {
       const [record, task] = [records.get(number), tasks.get(number)];
+      const files = copies && (copies.get(number) ?? []);
+      const status = statusOf(record, task, isLeftOut(number), files);
       return {
         chapter_number: number,
         title: record?.title ?? null,
-        status: statusOf(record, task, isLeftOut(number)),
+        status,
         chapter_url: task?.chapterUrl ?? record?.publishedUrl ?? record?.listedUrl ?? null,
         released_at: record?.releasedAt ?? null,
         published_at: record?.publishedAt ?? null,
         library_id: record?.libraryId ?? null,
-        error: task?.error ?? null,
+        error: task?.error ?? (status === 'damaged' ? files?.[0]?.damage : null) ?? null,
       };
     });
   }
 }
 
-function statusOf(record: ChapterRecord | undefined, task: Task | undefined, isLeftOut: boolean): ChapterStatus {
+/** `files` is null for a library that has none here. They may be fresher than the record, which only scans and tasks write. */
+function statusOf(
+  record: ChapterRecord | undefined,
+  task: Task | undefined,
+  isLeftOut: boolean,
+  files: Book[] | null,
+): ChapterStatus {
   if (task) return task.status === 'failed' ? 'failed' : 'waiting';
-  if (record?.inLibrary) return 'present';
+  if (record?.inLibrary && files?.length !== 0) {
+    return files?.every(({ damage }) => damage !== null) ? 'damaged' : 'present';
+  }
   if (isLeftOut) return 'ignored';
   return record?.candidates.length ? 'missing' : 'unavailable';
 }

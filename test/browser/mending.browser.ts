@@ -192,3 +192,43 @@ it('pauses and resumes publishing', async () => {
   await page.getByRole('switch', { name: 'Publishing', checked: false }).click();
   await until('the chapter', () => numbersIn(app).length === 1);
 });
+
+it('shows a damaged chapter as such, and names what a repair cannot fetch', async () => {
+  const { app, site } = await startWithSite();
+  const series = site.addSeries({ slug: 'crow', title: 'Crow', chapters: [1, 2, 3] });
+  const { id } = await app.sync({ manga_url: series.url });
+  series.chapters.pop();
+  await app.rescan(id);
+  const [, second, third] = app.books().map(({ path }) => join(app.env.LIBRARY_PATH, path));
+  writeFileSync(second, 'ruined');
+  rmSync(third);
+  await app.ok('POST', `/manga/${id}/verify`);
+
+  const page = await openDashboard(app);
+  await follow(page, 'Series');
+  await follow(page, 'Crow');
+  await button(page, 'Chapter 2: Damaged').waitFor();
+  await see(page, 'A damaged file');
+  await press(page, 'Verify');
+  await press(page.getByRole('dialog'), 'Verify');
+  await see(page, 'The library no longer has chapter 3');
+  await press(page, 'Fetch the damaged again');
+  await see(page, 'Fetching chapter 2 again. No source has chapter 3.');
+});
+
+it('shows what each selector matched, also when the preview fails', async () => {
+  const { app, site } = await startWithSite();
+  const { url } = site.addSeries({ slug: 'crow', title: 'Crow', chapters: [1] });
+  const page = await openDashboard(app);
+  failCalls(({ path }) => path === '/manga/crow/', {
+    body: '<h1>Crow</h1><div class="listing-chapters_wrap"><a href="/1">One</a></div>',
+  });
+  await fill(page, 'URL of the series', url);
+  await press(page, 'Preview');
+  await see(page, 'does not understand');
+  await see(page.getByRole('row', { name: /chapters\.row/ }), 'None');
+
+  heal();
+  await press(page, 'Preview');
+  await see(page.getByRole('region', { name: 'Preview' }), 'What the profile “madara” matched');
+});

@@ -2,6 +2,7 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
+import { BookIndex } from '../../src/library/folder/book-index.js';
 import { createApp, startApp } from '../support/app.js';
 import { samePages } from '../support/files.js';
 import { startWordPressSite } from '../support/wordpress.js';
@@ -51,6 +52,13 @@ describe.each(readdirSync(RELEASES))('what version %s stored', (version) => {
     await app.setDomain(SITE_HOST, 0, 2, { is_active: true });
     await app.ok('POST', '/resume');
     await expectOnlyChapter3Fetched(app, series, crow.id);
+  });
+
+  it('has its files read again, since their names may have been misread', async () => {
+    const app = await open({ withDatabase: true });
+    const books = await app.get(BookIndex).stored(crow.manga_id);
+    expect(books.map(({ damage }) => damage)).toEqual([null, null, null]);
+    if (version < '0.1.2') expect(books.map(({ fingerprint }) => fingerprint)).toEqual(['', '', '']);
   });
 
   it('has a library that is adopted without its database', async () => {

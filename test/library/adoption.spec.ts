@@ -110,6 +110,74 @@ it('gives each of two series whose titles differ only in punctuation its own fol
   expect(added()).toEqual(['Unit 7!/Unit 7! Ch. 0002.cbz']);
 });
 
+it.each([
+  { title: 'Unit 7', folder: 'Unit 7 (2019)' },
+  { title: 'Unit 7', folder: 'Shelf/Unit 7 (2019-2022) (Digital)' },
+  { title: 'Unit 7', folder: 'Unit 7 ' },
+  { title: '#Unit', folder: '#Unit' },
+  { title: '@ Unit', folder: '@ Unit' },
+  { title: '.unit//Seven', folder: '.unit__Seven', name: '.unit__Seven Ch. 1.cbz' },
+  { title: 'Unit 7', folder: 'Unit 7', name: 'Volume 01/Chapter 1.cbz' },
+  { title: 'Unit 7', folder: 'Unit 7', name: 'Unit 7 v01/Chapter 1/1.png' },
+  { title: 'Unit+', folder: 'Unit+' },
+  { title: 'Unit+', folder: 'Unit', series: 'Unit+' },
+  { title: 'Unit!!', folder: 'Unit' },
+  { title: 'Salt☆Crow', folder: 'Salt Crow' },
+])('adopts $folder with $name for $title', async ({ title, folder, name = 'Chapter 1.cbz', series }: any) => {
+  const file = series ? [`${folder}/${name}`, cbz(comicInfo(series, 1))] : `${folder}/${name}`;
+  const { sync, library } = await start([file], { title, chapters: [1, 2] });
+  expect(await sync()).toMatchObject({ library_folder: folder, backend_chapter_count: 2, sync_progress: { total: 1 } });
+  expect(readdirSync(join(library, folder)).filter((one) => one.endsWith('Ch. 0002.cbz'))).toHaveLength(1);
+});
+
+it.each([
+  { title: 'Unit', theirs: ['Unit+'], ours: 'Unit' },
+  { title: 'Unit+', theirs: ['Unit'], ours: 'Unit+' },
+  { title: 'Unit!', theirs: ['Unit!!'], ours: 'Unit!' },
+  { title: 'Unit', theirs: ["Unit'"], ours: 'Unit (2)' },
+  { title: 'Unit', theirs: ['Unit° (2015)'], ours: 'Unit' },
+  { title: 'Unit', theirs: ['Unit'], series: 'Unit+', ours: 'Unit (2)' },
+  { title: 'Unit', theirs: ['Unit (1999)', 'Unit (2011)'], ours: 'Unit' },
+  { title: 'Unit', theirs: ['.stversions/Unit', '.private/Unit', '#recycle/Unit'], ours: 'Unit' },
+])('does not take $theirs for $title', async ({ title, theirs, series, ours }: any) => {
+  const files = theirs.map((folder) => [`${folder}/Chapter 1.cbz`, cbz(series && comicInfo(series, 1))]);
+  const { sync } = await start(files, { title, chapters: [1, 2] });
+  expect(await sync()).toMatchObject({ library_folder: ours, sync_progress: { total: 2 } });
+});
+
+it("chooses between namesakes by the series' year", async () => {
+  const { sync } = await start(['Unit 7 (1999)/Chapter 1.cbz', 'Unit 7 (2024)/Chapter 1.cbz']);
+  expect((await sync()).library_folder).toBe('Unit 7 (2024)');
+});
+
+it('repairs a chapter in its volume folder, and lists no volume as a series', async () => {
+  const { app, sync, added, changed } = await start([['Unit 7/Vol. 1/Chapter 1.cbz', 'not a ZIP']], { chapters: [1] });
+  expect((await app.ok('GET', '/library/unclaimed')).folders).toEqual(['Unit 7']);
+  const { id } = await sync();
+  await app.ok('POST', `/manga/${id}/verify`, { repair: true });
+  await app.waitForStatus(id);
+  expect([added(), changed()]).toEqual([[], ['Unit 7/Vol. 1/Chapter 1.cbz']]);
+});
+
+it.each([
+  ['shelf/MINE', 'Shelf/Mine '],
+  ['.Mine', '.mine'],
+])('finds the folder option %j as %j', async (folder, onDisk) => {
+  const { app, sync } = await start([`${onDisk}/Chapter 1.cbz`], { chapters: [1, 2] });
+  const { id, ...detail } = await sync({ folder });
+  expect(detail).toMatchObject({ library_folder: onDisk, sync_progress: { total: 1 } });
+  expect((await app.rescan(id)).library_folder).toBe(onDisk);
+});
+
+it('takes a URL with a display parameter for the same series, and the same folder', async () => {
+  const { app, series, sync } = await start([], { chapters: [1] });
+  const { id } = await sync();
+  const styled = { manga_url: `${series.url}?style=list` };
+  expect((await app.call('POST', '/manga', styled)).status).toBe(409);
+  await app.ok('DELETE', `/manga/${id}`);
+  expect(await app.sync(styled)).toMatchObject({ library_folder: 'Unit 7', sync_progress: { total: 0 } });
+});
+
 it('lists the folders that no series has, and takes the one that the folder option names', async () => {
   const { site, app, sync } = await start([
     'old/Seventh Unit/Chapter 1.cbz',

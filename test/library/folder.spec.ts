@@ -316,7 +316,7 @@ it('tells Komga and Kavita of new files once per interval, and a dead one holds 
     { method: 'POST', path: '/komga/api/v1/libraries/shelf/scan', headers: { 'x-api-key': 'komga-key' } },
   ]);
   expect(await untilCalls(toKavita)).toMatchObject([
-    { path: '/api/Library/scan-folder', body: { apiKey: 'kavita-key', folderPath: '/manga' } },
+    { path: '/api/Library/scan-folder', body: { apiKey: 'kavita-key', folderPath: '/manga/Crow' } },
   ]);
 
   [2, 3].forEach(series.release);

@@ -128,12 +128,30 @@ describe('what a scan finds missing', () => {
   });
 });
 
+it.each([
+  { name: 'is empty past its end', pageOf: (page) => page },
+  { name: 'repeats its last page', pageOf: (page) => Math.min(page, 3) },
+])('reads to its end a backend list that has no meta, and $name', async ({ pageOf }) => {
+  const { upstream, app } = await startWithUpstream();
+  const series = upstream.addSeries({ slug: 'plain', chapters: range(1, 26), have: range(1, 25) });
+  world.fault = ({ service, method, query }) => {
+    if (service !== 'backend' || method !== 'GET') return undefined;
+    const rows = series.rows.filter((row) => !query.has('search') || `${row.chapter_number}` === query.get('search'));
+    const page = pageOf(Number(query.get('page')));
+    return { json: { retcode: 200, data: rows.slice((page - 1) * 10, page * 10) } };
+  };
+  expect((await app.sync(series.body)).sync_progress).toEqual({ total: 1, completed: 1, failed: 0 });
+  expect(series.rows).toHaveLength(26);
+});
+
 describe('a list that cannot be believed', () => {
   it.each([
     { name: 'a 500 on a later page', page: '2', reply: { status: 500 } },
     { name: 'a 404', page: '1', reply: { status: 404, json: { error: 'Not Found' } } },
     { name: 'HTML with status 200', page: '1', reply: { body: '<html>Maintenance</html>' } },
-    { name: 'a reply without meta', page: '1', reply: { json: { retcode: 200, data: [] } } },
+    { name: 'a failure without meta', page: '1', reply: { json: { retcode: 500, data: null } } },
+    { name: 'neither meta nor a code', page: '1', reply: { json: { data: null } } },
+    { name: 'an early end without meta', page: '2', reply: { json: { retcode: 200, data: [] } } },
     {
       name: 'a page that is empty',
       page: '2',

@@ -1,7 +1,7 @@
 import { useState } from 'react';
-import { call } from '../api/client';
+import { ApiError, call } from '../api/client';
 import { useApi } from '../api/queries';
-import type { NewSeries, Preview } from '../api/schema';
+import type { NewSeries, Preview, PreviewFailure } from '../api/schema';
 import { goTo, useRoute } from '../route';
 import { ChapterInput, Input } from '../ui/fields';
 import { Form } from '../ui/form';
@@ -9,12 +9,14 @@ import type { FormValues } from '../ui/form-values';
 import { Skeleton } from '../ui/loaded';
 import { useDryRun } from '../ui/use-dry-run';
 import { PreviewCard } from './preview-card';
+import { SelectorMatches } from './selector-matches';
 
 export function AddSeries() {
   const { data: overview } = useApi('GET /overview');
   const folder = useRoute().params.get('folder') ?? undefined;
   const { outcome: shown, run, discard } = useDryRun<{ body: NewSeries; preview: Preview }>();
   const [isReading, setReading] = useState(false);
+  const [failure, setFailure] = useState<PreviewFailure>();
 
   const showPreview = async (values: FormValues): Promise<void> => {
     const body = {
@@ -25,8 +27,16 @@ export function AddSeries() {
       folder: values.text('folder'),
     };
     setReading(true);
+    setFailure(undefined);
     const read = async () => ({ body, preview: await call('POST /sources/preview', { body }) });
-    await run(read).finally(() => setReading(false));
+    try {
+      await run(read);
+    } catch (error) {
+      if (error instanceof ApiError && error.status === 422) setFailure(error.failure as PreviewFailure | undefined);
+      throw error;
+    } finally {
+      setReading(false);
+    }
   };
 
   return (
@@ -62,7 +72,14 @@ export function AddSeries() {
         </Form>
       </div>
       {isReading && <Skeleton />}
-      {shown && <PreviewCard preview={shown.preview} add={() => add(shown.body)} />}
+      {shown && (
+        <PreviewCard preview={shown.preview} add={() => add({ ...shown.body, manga_url: shown.preview.manga_url })} />
+      )}
+      {failure?.profile && (
+        <div className="card">
+          <SelectorMatches {...failure} isOpen />
+        </div>
+      )}
     </>
   );
 }

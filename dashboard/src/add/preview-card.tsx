@@ -9,6 +9,7 @@ import { Facts } from '../ui/layout';
 import { Paged } from '../ui/paged';
 import { type Column, Table } from '../ui/table';
 import type { Action } from '../ui/use-action';
+import { SelectorMatches } from './selector-matches';
 
 const NOTICES_SHOWN = 5;
 
@@ -29,7 +30,7 @@ export function PreviewCard({ preview, add }: { preview: Preview; add: Action })
     'At the source': count(preview.chapters.length, 'chapter'),
     'In the library': formatNumber(held.length),
     'To fetch': wanted.length > 0 ? formatRanges(wanted, 4) : 'Nothing',
-    'Read as': preview.source,
+    'Read as': preview.profile ?? preview.source,
   };
 
   return (
@@ -75,6 +76,7 @@ export function PreviewCard({ preview, add }: { preview: Preview; add: Action })
           {(rows) => <Table label="Chapters" columns={columns} rows={rows} keyOf={(row) => row.chapter_url} />}
         </Paged>
       )}
+      <SelectorMatches {...preview} isOpen={preview.page_error !== null} />
     </section>
   );
 }

@@ -24,6 +24,8 @@ export class ApiError extends Error {
     /** 0 if there was no answer. */
     readonly status: number,
     options?: ErrorOptions,
+    /** The whole refusal, which may have more fields than its message. */
+    readonly failure?: object,
   ) {
     super(message, options);
   }
@@ -61,10 +63,8 @@ export async function send(
   if (response.ok) return response;
   const isSessionOver = response.status === 401 && signedInKey !== null && signedInKey === session.get().key;
   if (isSessionOver) signOut({ wasRefused: true });
-  throw new ApiError(await explain(response), response.status);
-}
-
-async function explain(response: Response): Promise<string> {
   const failure = (await response.json().catch(() => null)) as { error?: unknown } | null;
-  return typeof failure?.error === 'string' ? failure.error : `The server, or a proxy, answered ${response.status}.`;
+  const message =
+    typeof failure?.error === 'string' ? failure.error : `The server, or a proxy, answered ${response.status}.`;
+  throw new ApiError(message, response.status, undefined, failure ?? undefined);
 }

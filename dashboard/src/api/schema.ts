@@ -130,13 +130,16 @@ export type Notice = {
     | 'external'
     | 'locked'
     | 'unreleased'
+    | 'unavailable'
+    | 'other_language'
     | 'gap'
     | 'removed_at_source'
     | 'source_failed'
     | 'duplicate_in_library'
     | 'unnumbered_file'
     | 'volume_file'
-    | 'image_folder';
+    | 'image_folder'
+    | 'damaged_file';
   message: string;
   chapter_url?: string;
 };
@@ -217,7 +220,7 @@ export type Retrying = {
 
 export type ChapterView = {
   chapter_number: number;
-  status: 'present' | 'waiting' | 'failed' | 'missing' | 'ignored' | 'unavailable';
+  status: 'present' | 'waiting' | 'failed' | 'missing' | 'ignored' | 'unavailable' | 'damaged';
   title: string | null;
   chapter_url: string | null;
   released_at: string | null;
@@ -235,11 +238,19 @@ export type ChapterPage = {
 
 export type ChapterMark = {
   chapter_number: number;
-  status: 'present' | 'waiting' | 'failed' | 'missing' | 'ignored' | 'unavailable';
+  status: 'present' | 'waiting' | 'failed' | 'missing' | 'ignored' | 'unavailable' | 'damaged';
 };
 
 export type ChapterMap = {
   chapters: ChapterMark[];
+};
+
+export type SelectorMatchView = {
+  field: string;
+  selector: string;
+  url: string;
+  count: number;
+  sample: string | null;
 };
 
 export type PreviewChapter = {
@@ -252,6 +263,8 @@ export type PreviewChapter = {
 
 export type Preview = {
   source: string;
+  profile: string | null;
+  selectors: SelectorMatchView[];
   manga_url: string;
   series_title: string;
   description: string | null;
@@ -265,6 +278,13 @@ export type Preview = {
   in_library: number[];
   would_fetch: number[];
   registered_id: string | null;
+};
+
+export type PreviewFailure = {
+  success: false;
+  error: string;
+  profile: string | null;
+  selectors: SelectorMatchView[];
 };
 
 export type FolderPage = {
@@ -284,7 +304,9 @@ export type VerifyOutcome = {
   checked: number;
   damaged: number[];
   files: DamagedFile[];
+  missing: number[];
   repairing: number[];
+  unrepairable: number[];
 };
 
 export type Verification = {

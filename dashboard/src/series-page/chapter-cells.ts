@@ -6,6 +6,7 @@ export const STATUS_NAMES: Record<ChapterStatus, string> = {
   present: 'Present',
   waiting: 'Waiting',
   failed: 'Failed',
+  damaged: 'Damaged',
   missing: 'Not fetched yet',
   unavailable: 'Missing at the source',
   ignored: 'Ignored',

@@ -36,6 +36,7 @@ function Listed({ position, ...props }: Props & { position: number }) {
 function Chapter({ chapter, series, hasFiles }: Props & { chapter: ChapterView }) {
   const { chapter_number: number, chapter_url: url, status } = chapter;
   const title = <bdi>{chapter.title ?? `Chapter ${number}`}</bdi>;
+  const hasFile = status === 'present' || status === 'damaged';
   const facts = {
     [`Chapter ${number}`]: url ? <OutsideLink url={url}>{title}</OutsideLink> : title,
     Status: STATUS_NAMES[status],
@@ -53,8 +54,8 @@ function Chapter({ chapter, series, hasFiles }: Props & { chapter: ChapterView }
         <Facts facts={facts} />
         {chapter.error && <p className="bad-text">{chapter.error}</p>}
       </div>
-      {status === 'present' && hasFiles && <ActionButton action={refetch}>Fetch again</ActionButton>}
-      {status !== 'present' && status !== 'ignored' && <IgnoreButton series={series} number={number} />}
+      {hasFile && hasFiles && <ActionButton action={refetch}>Fetch again</ActionButton>}
+      {!hasFile && status !== 'ignored' && <IgnoreButton series={series} number={number} />}
     </>
   );
 }

@@ -15,6 +15,8 @@ const TITLES: Record<Notice['kind'], string> = {
   external: 'Hosted elsewhere',
   locked: 'Locked',
   unreleased: 'Not released yet',
+  unavailable: 'Taken down',
+  other_language: 'Only in other languages',
   gap: 'Gap',
   removed_at_source: 'Removed at the source',
   source_failed: 'A source failed',
@@ -22,6 +24,7 @@ const TITLES: Record<Notice['kind'], string> = {
   unnumbered_file: 'A file with no number',
   volume_file: 'A whole volume',
   image_folder: 'A folder of images',
+  damaged_file: 'A damaged file',
 };
 const SETTLED_BY_A_NUMBER: Notice['kind'][] = ['unnumbered', 'duplicate_number', 'renumbered'];
 /** The form beside the notice does what this advises. */

@@ -6,23 +6,41 @@ import { Callout } from '../ui/callout';
 import { Form } from '../ui/form';
 import { Paged } from '../ui/paged';
 import { Row } from '../ui/row';
+import { useUntilGone } from '../ui/use-until-gone';
 
 export function Verification({ id, close }: { id: string; close: () => void }) {
   const [outcome, setOutcome] = useState<VerifyOutcome>();
-  const needsRepair = outcome !== undefined && outcome.damaged.length > 0;
+  const untilClosed = useUntilGone();
+  const needsRepair = outcome !== undefined && outcome.damaged.length + outcome.missing.length > 0;
   const submit = async (): Promise<string | undefined> => {
-    const result = await call('POST /manga/{id}/verify', { path: { id }, body: { repair: needsRepair } });
+    // A repair that was asked for goes on, but reading for nobody is no use.
+    const signal = needsRepair ? undefined : untilClosed();
+    const request = { path: { id }, body: { repair: needsRepair }, signal };
+    const result = await call('POST /manga/{id}/verify', request).catch((error: unknown) => {
+      if (!signal?.aborted) throw error;
+    });
+    if (!result) return undefined;
     setOutcome(result);
-    if (!needsRepair || result.damaged.length === 0) return undefined;
-    if (result.repairing.length === 0) throw new Error('No source lists these chapters. Add a fallback that does.');
-    close();
-    return `Fetching chapter ${formatRanges(result.repairing)} again.`;
+    const { repairing, unrepairable } = result;
+    const fetching = repairing.length > 0 ? `Fetching chapter ${formatRanges(repairing)} again.` : undefined;
+    if (unrepairable.length > 0) {
+      const lack = `No source has chapter ${formatRanges(unrepairable)}. Add a fallback that does.`;
+      throw new Error(fetching ? `${fetching} ${lack}` : lack);
+    }
+    if (fetching) close();
+    return fetching;
   };
+  const repairVerb = outcome?.damaged.length ? 'Fetch the damaged again' : 'Fetch them again';
   return (
-    <Form verb={needsRepair ? 'Fetch the damaged again' : 'Verify'} submit={submit}>
+    <Form verb={needsRepair ? repairVerb : 'Verify'} submit={submit}>
       <p>Reads every page of every archive, which takes a while for a long series.</p>
       {outcome?.files.length === 0 && (
-        <Callout tone="good">{count(outcome.checked, 'file')} read, and none is damaged.</Callout>
+        <Callout tone={needsRepair ? 'warn' : 'good'}>
+          {count(outcome.checked, 'file')} read, and none is damaged.
+        </Callout>
+      )}
+      {outcome && outcome.missing.length > 0 && (
+        <Callout tone="bad">The library no longer has chapter {formatRanges(outcome.missing)}.</Callout>
       )}
       {outcome && outcome.files.length > 0 && (
         <Paged items={outcome.files} size={5}>

@@ -1,16 +1,18 @@
-import type { Dirent } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { entriesOf, unlessAbsent } from '../../common/files/files.js';
 import { groupBy, lowest } from '../../common/lists.js';
+import { isVolumeName } from '../../common/numbers/file-number.js';
 import { Database } from '../../database/database.js';
 import { sql } from '../../database/sql.js';
-import { isImageFolder, subfolders } from './folder-walk.js';
+import { isImageFolder, readableEntries, subfolders } from './folder-walk.js';
 import { Book, type SeriesFolder } from './folder.entities.js';
 import { identifyBook } from './identify-book.js';
 import { LibraryRoot } from './library-root.js';
-import { isArchiveName } from './names.js';
+import { isArchiveName, isHiddenIn } from './names.js';
+
+type Place = Pick<SeriesFolder, 'mangaId' | 'path' | 'seriesName'>;
 
 /** Knows which chapter each file of a series' folder is. The folder is the truth; the rows only save opening it. */
 @Injectable()
@@ -22,9 +24,9 @@ export class BookIndex {
 
   /** Every book in the folder. Only those that are new or changed are opened. */
   async list(folder: SeriesFolder, seriesNames: string[]): Promise<Book[]> {
-    const stored = await this.database.read.find(Book, sql`manga_id = ${folder.mangaId}`);
+    const stored = await this.stored(folder.mangaId);
     const known = new Map(stored.map((book) => [book.name, book]));
-    const books = await this.read(folder, await this.namesIn(folder), seriesNames, known);
+    const books = await this.read(folder, await this.namesIn(folder, seriesNames), seriesNames, known);
     const names = new Set(books.map(({ name }) => name));
     const changed = books.filter((book) => known.get(book.name) !== book);
     await this.store(
@@ -34,9 +36,21 @@ export class BookIndex {
     return books;
   }
 
+  /** The books as they were when the folder was last looked at. */
+  stored(mangaId: string): Promise<Book[]> {
+    return this.database.read.find(Book, sql`manga_id = ${mangaId}`);
+  }
+
+  damaged(mangaId: string): Promise<Book[]> {
+    return this.database.read.find(
+      Book,
+      sql`manga_id = ${mangaId} AND damage IS NOT NULL ORDER BY chapter_number, name`,
+    );
+  }
+
   /** Opens every book, and stores nothing. */
-  async readAfresh(folder: SeriesFolder, seriesNames: string[]): Promise<Book[]> {
-    return this.read(folder, await this.namesIn(folder), seriesNames);
+  async readAfresh(folder: Place, seriesNames: string[]): Promise<Book[]> {
+    return this.read(folder, await this.namesIn(folder, seriesNames), seriesNames);
   }
 
   /** The books that hold one chapter. Cheaper than `list`, as it looks only at those and at names that are new. */
@@ -45,8 +59,9 @@ export class BookIndex {
       sql`SELECT name, chapter_number FROM library_files WHERE manga_id = ${folder.mangaId}`,
     );
     const others = new Set(rows.filter((row) => row.chapter_number !== number).map(({ name }) => name));
-    const names = await this.namesIn(folder, ({ name }) => !others.has(name));
-    const books = await this.read(folder, names, seriesNames);
+    const names = await this.namesIn(folder, seriesNames, (name) => !others.has(name));
+    const known = names.length === 0 ? [] : await this.damaged(folder.mangaId);
+    const books = await this.read(folder, names, seriesNames, new Map(known.map((book) => [book.name, book])));
     await this.store(books, []);
     return books.filter(({ chapterNumber }) => chapterNumber === number);
   }
@@ -56,22 +71,46 @@ export class BookIndex {
     const { mangaId, seriesName } = folder;
     const fingerprint = (await this.fingerprintOf(folder, name)) ?? '';
     await this.store(
-      [{ mangaId, name, fingerprint, kind: 'chapter', chapterNumber, seriesName, isImageFolder: false }],
+      [{ mangaId, name, fingerprint, kind: 'chapter', chapterNumber, seriesName, isImageFolder: false, damage: null }],
       [],
     );
   }
 
-  private async namesIn({ path }: SeriesFolder, isWanted: (entry: Dirent) => boolean = () => true): Promise<string[]> {
-    const entries = (await entriesOf(this.root.resolve(path))).filter(isWanted);
-    const names = entries.filter((entry) => isArchiveName(entry.name) && !entry.isDirectory()).map(({ name }) => name);
-    for (const name of await subfolders(this.root.resolve(path), entries)) {
-      if (await isImageFolder(this.root.resolve(path, name))) names.push(name);
-    }
-    return names;
+  /** Nothing is noted if the file has been replaced since. */
+  async noteDamage({ mangaId, name, fingerprint }: Book, damage: string | null): Promise<void> {
+    const isSameFile = sql`manga_id = ${mangaId} AND name = ${name} AND fingerprint = ${fingerprint}`;
+    await this.database.write(
+      (tx) => tx.run(sql`UPDATE library_files SET damage = ${damage} WHERE ${isSameFile}`),
+      mangaId,
+    );
+  }
+
+  /** The books in the folder and in its volumes' folders. */
+  private async namesIn(
+    place: Place,
+    seriesNames: string[],
+    isWanted = (_: string): boolean => true,
+  ): Promise<string[]> {
+    const allNames = [...seriesNames, place.seriesName, posix.basename(place.path)];
+    const isVisible = (name: string): boolean => allNames.some((seriesName) => !isHiddenIn(seriesName, name));
+    const namesBelow = async (volume: string): Promise<string[]> => {
+      const folder = this.root.resolve(place.path, volume);
+      const all = await (volume ? readableEntries(folder) : entriesOf(folder));
+      const entries = all.filter(({ name }) => isVisible(name) && isWanted(volume + name));
+      const names = entries
+        .filter((entry) => isArchiveName(entry.name) && !entry.isDirectory())
+        .map(({ name }) => name);
+      for (const name of await subfolders(folder, entries)) {
+        if (await isImageFolder(this.root.resolve(place.path, volume, name))) names.push(name);
+        else if (!volume && isVolumeName(name, allNames)) names.push(...(await namesBelow(`${name}/`)));
+      }
+      return names.map((name) => volume + name);
+    };
+    return namesBelow('');
   }
 
   private async read(
-    folder: SeriesFolder,
+    folder: Place,
     names: string[],
     seriesNames: string[],
     known?: Map<string, Book>,
@@ -94,7 +133,7 @@ export class BookIndex {
     return books;
   }
 
-  private async fingerprintOf({ path }: SeriesFolder, name: string): Promise<string | null> {
+  private async fingerprintOf({ path }: Place, name: string): Promise<string | null> {
     const stats = await unlessAbsent(stat(this.root.resolve(path, name)), null);
     return stats && `${stats.size} ${stats.mtimeMs}`;
   }

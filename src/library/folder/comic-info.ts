@@ -2,6 +2,7 @@ import { Parser } from 'htmlparser2';
 import type { LibrarySeries, NewChapter } from '../library.js';
 
 export const COMIC_INFO = 'ComicInfo.xml';
+export const isComicInfoName = (name: string): boolean => name.toLowerCase() === COMIC_INFO.toLowerCase();
 
 const NOT_IN_XML = /[^\t\n\r\u0020-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
@@ -12,6 +13,7 @@ const LANGUAGE_TAGS: Record<string, string> = {
   'ko-ro': 'ko-Latn',
   'zh-ro': 'zh-Latn',
 };
+const AGE_RATINGS = { everyone: 'Everyone', teen: 'Teen', mature: 'Mature 17+', adult: 'Adults Only 18+' };
 
 /**
  * Version 2.0 of the schema, in the order that it fixes. `Volume` is left out because Komga would add it to the
@@ -41,6 +43,7 @@ export function writeComicInfo(
     LanguageISO: chapter.language && (LANGUAGE_TAGS[chapter.language] ?? chapter.language),
     Manga: details?.readsRightToLeft ? 'YesAndRightToLeft' : undefined,
     ScanInformation: chapter.groups.join(', '),
+    AgeRating: details?.ageRating && AGE_RATINGS[details.ageRating],
   };
   const elements = Object.entries(fields)
     .map(([name, value]) => [name, escapeXml(String(value ?? ''))] as const)

@@ -3,9 +3,10 @@ import { stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { entriesOf } from '../../common/files/files.js';
+import { isVolumeName } from '../../common/numbers/file-number.js';
 import { codeOf } from '../../common/text/text.js';
 import { LibraryRoot } from './library-root.js';
-import { isArchiveName, isClutterFolder, isPageName } from './names.js';
+import { isArchiveName, isClutterFolder, isHiddenIn, isPageName } from './names.js';
 
 const MAX_DEPTH = 4;
 
@@ -23,7 +24,7 @@ export class FolderWalk {
     const visit = async (path: string, depth: number): Promise<void> => {
       if (skipped.has(path)) return;
       if (this.leaves.has(path)) return void found.push(path);
-      const { isSeries, nested } = await this.look(path);
+      const { isSeries, nested } = await this.look(path, skipped);
       if (isSeries) found.push(path);
       for (const name of depth < MAX_DEPTH ? nested : []) await visit(posix.join(path, name), depth + 1);
     };
@@ -31,17 +32,24 @@ export class FolderWalk {
     return found.sort();
   }
 
-  private async look(path: string): Promise<{ isSeries: boolean; nested: string[] }> {
-    const folder = this.root.resolve(path);
+  private async look(path: string, skipped: ReadonlySet<string>): Promise<{ isSeries: boolean; nested: string[] }> {
+    const [folder, ownName] = [this.root.resolve(path), posix.basename(path)];
     const entries = await readableEntries(folder);
-    const nested: string[] = [];
-    let hasChapters = entries.some(({ name }) => isArchiveName(name));
+    const others: string[] = [];
+    let hasChapters = entries.some(({ name }) => isArchiveName(name) && !isHiddenIn(ownName, name));
     for (const name of await subfolders(folder, entries)) {
-      if (await isImageFolder(join(folder, name))) hasChapters = true;
-      else nested.push(name);
+      if (!name.startsWith('.') && (await isImageFolder(join(folder, name)))) hasChapters = true;
+      else others.push(name);
     }
-    if (hasChapters && nested.length === 0) this.leaves.add(path);
-    return { isSeries: hasChapters || nested.length === 0, nested };
+    if (hasChapters && others.length === 0) this.leaves.add(path);
+
+    // Volumes that are series in their own right leave nothing for the folder above them.
+    const hasTakenVolume = others.some((name) => skipped.has(posix.join(path, name)) && isVolumeName(name, [ownName]));
+    const nested = others.filter((name) => hasTakenVolume || !isVolumeName(name, [ownName]));
+    const hasContents = hasChapters || nested.length < others.length;
+    // A title may begin with a dot, but what else lies in a hidden folder is some program's.
+    if (ownName.startsWith('.')) return { isSeries: hasContents, nested: [] };
+    return { isSeries: hasContents || nested.every((name) => name.startsWith('.')), nested };
   }
 }
 
@@ -58,12 +66,12 @@ export async function subfolders(parent: string, entries: Dirent[]): Promise<str
 export async function isImageFolder(folder: string): Promise<boolean> {
   const entries = await readableEntries(folder);
   const holdsChapters = (entry: Dirent): boolean =>
-    isArchiveName(entry.name) || (entry.isDirectory() && !isClutterFolder(entry.name));
+    isArchiveName(entry.name) || (entry.isDirectory() && !isClutterFolder(entry.name) && !entry.name.startsWith('.'));
   return entries.some(({ name }) => isPageName(name)) && !entries.some(holdsChapters);
 }
 
 /** Someone else's private folder in the library is no outage. */
-async function readableEntries(folder: string): Promise<Dirent[]> {
+export async function readableEntries(folder: string): Promise<Dirent[]> {
   try {
     return await entriesOf(folder);
   } catch (error) {

@@ -22,6 +22,7 @@ export type BookKind = 'chapter' | 'volume' | 'unknown';
 @Entity('library_files')
 export class Book {
   @TextColumn({ primary: true }) mangaId!: string;
+  /** From the series' folder, so with its volume's folder if it lies in one. */
   @TextColumn({ primary: true }) name!: string;
   /** Size and time of change. */
   @TextColumn() fingerprint!: string;
@@ -29,4 +30,6 @@ export class Book {
   @NumberColumn({ nullable: true }) chapterNumber!: number | null;
   @TextColumn({ nullable: true }) seriesName!: string | null;
   @BooleanColumn() isImageFolder!: boolean;
+  /** What is known to be wrong with it. Opening it shows some damage, and `verify` the rest. */
+  @TextColumn({ nullable: true }) damage!: string | null;
 }

@@ -112,7 +112,8 @@ export class FolderLibrary extends Library {
     // Someone else put it there since the last look.
     if (replaced[0] && !replaces) return replaced[0].name;
     // The old name keeps the reader's place in the book.
-    const old = replaced.find((book) => isZipName(book.name) && !book.isImageFolder);
+    const zips = replaced.filter((book) => isZipName(book.name) && !book.isImageFolder);
+    const old = zips.find(({ damage }) => damage !== null) ?? zips[0];
     const name = old?.name ?? chapterFileName(folder.seriesName, number);
     if (!old && (await this.root.has(`${folder.path}/${name}`))) {
       throw new FinalError(`"${name}" exists, but its ComicInfo.xml names another chapter. Rename that file.`);

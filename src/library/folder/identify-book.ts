@@ -3,32 +3,50 @@ import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { readZip } from '../../common/files/zip.js';
 import { readBytes } from '../../common/http/http-body.js';
-import { readFileNumber } from '../../common/numbers/file-number.js';
-import { parseRange } from '../../common/ranges.js';
-import { limitBytes, type SizeLimit } from '../../common/size-limits.js';
+import { readFileNumber, readStatedNumber } from '../../common/numbers/file-number.js';
+import { limitBytes, type SizeLimit, TooLargeError } from '../../common/size-limits.js';
 import { decodeText } from '../../common/text/decode-text.js';
-import { oneLine } from '../../common/text/text.js';
-import { COMIC_INFO, readComicInfo } from './comic-info.js';
+import { isSystemError, oneLine } from '../../common/text/text.js';
+import { describeUnreadable } from './book-check.js';
+import { COMIC_INFO, isComicInfoName, readComicInfo } from './comic-info.js';
 import type { Book } from './folder.entities.js';
 import { isZipName } from './names.js';
 
 const COMIC_INFO_BYTES: SizeLimit = { max: 1024 * 1024, description: 'the limit of 1 MB' };
+/** Readers go by a file's content, so one of these that is named `.cbz` is not damaged. */
+const OTHER_SIGNATURE = /^(?:Rar!|7z\xbc\xaf|%PDF)/;
 
-type Identity = Pick<Book, 'kind' | 'chapterNumber' | 'seriesName' | 'isImageFolder'>;
+type Identity = Pick<Book, 'kind' | 'chapterNumber' | 'seriesName' | 'isImageFolder' | 'damage'>;
 
 /** Which chapter a file or a folder of images is: by its ComicInfo.xml first, and then by its name. */
 export async function identifyBook(path: string, seriesNames: readonly string[]): Promise<Identity> {
   const isImageFolder = (await stat(path)).isDirectory();
-  // A damaged archive still has its name, and `verify` is what reports the damage.
-  const xml = await comicInfoOf(path, isImageFolder).catch(() => null);
-  const fields = xml ? readComicInfo(decodeText(xml)) : new Map<string, string>();
-  const known = { isImageFolder, seriesName: oneLine(fields.get('series') ?? '', 500) || null };
+  let fields = new Map<string, string>();
+  let damage: string | null = null;
+  try {
+    const xml = await comicInfoOf(path, isImageFolder);
+    if (xml) fields = readComicInfo(decodeText(xml));
+  } catch (error) {
+    // A damaged archive still has its name.
+    const isOfContents = !isImageFolder && !isSystemError(error) && !(error instanceof TooLargeError);
+    if (isOfContents && (await isZipFile(path))) damage = describeUnreadable(error);
+  }
+  const seriesName = oneLine(fields.get('series') ?? '', 500) || null;
+  const read = readStatedNumber(fields.get('number') ?? '') ?? readFileNumber(basename(path), seriesNames);
+  return {
+    isImageFolder,
+    seriesName,
+    damage,
+    kind: read.kind,
+    chapterNumber: read.kind === 'chapter' ? read.value : null,
+  };
+}
 
-  const stated = parseRange(fields.get('number')?.replace(',', '.'));
-  if (stated && stated[0] !== stated[1]) return { ...known, kind: 'volume', chapterNumber: null };
-  if (stated) return { ...known, kind: 'chapter', chapterNumber: stated[0] };
-  const named = readFileNumber(basename(path), seriesNames);
-  return { ...known, kind: named.kind, chapterNumber: named.kind === 'chapter' ? named.value : null };
+/** Named as a ZIP, and not plainly something else. */
+export async function isZipFile(path: string): Promise<boolean> {
+  return (
+    isZipName(path) && !OTHER_SIGNATURE.test((await readBytes(createReadStream(path, { end: 3 }))).toString('latin1'))
+  );
 }
 
 async function comicInfoOf(path: string, isImageFolder: boolean): Promise<Buffer | null> {
@@ -37,7 +55,7 @@ async function comicInfoOf(path: string, isImageFolder: boolean): Promise<Buffer
   }
   if (!isZipName(path)) return null;
   return readZip(path, async (entries) => {
-    const entry = entries.find(({ name }) => basename(name).toLowerCase() === COMIC_INFO.toLowerCase());
+    const entry = entries.find(({ name }) => isComicInfoName(basename(name)));
     return entry ? readBytes(entry.read(COMIC_INFO_BYTES, COMIC_INFO)) : null;
   });
 }

@@ -7,9 +7,17 @@ const RESERVED_ON_WINDOWS = /^(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³]) *(?:\.|$
 /** Kavita would read these in a file name as a volume, a chapter or a special. */
 const CONFUSES_KAVITA = /sp?\d|\b(?:v|vol|volume|c|ch|chapter|t|tome|ep|episode)[. ]{0,2}\d|\d ?[巻卷话話화권]/i;
 const ARCHIVE = /\.(?:cb[zr7t]|zip|rar|7z|pdf|epub)$/i;
-const IMAGE = /\.(?:jpe?g|png|webp|gif|avif|jxl|bmp)$/i;
+const IMAGE = /\.(?:jpe?g|png|webp|gif|avif|jxl|bmp|tiff?|hei[cf]|jp2)$/i;
 const COVER = /^(?:cover|default|folder|poster|series)\.\w+$/i;
-const CLUTTER = /^[.@#]|^(?:__MACOSX|lost\+found|\$RECYCLE\.BIN|System Volume Information)$|_tmp$/;
+/** What systems, network drives and sync tools keep in a library. A title may begin with any of their signs. */
+const CLUTTER = new RegExp(
+  [
+    String.raw`^[.@#$](?:recycle(?:\.bin)?|snapshots?|trash(?:es|-\d+)?|te?mp|cache|thumbnails|git|sync|zfs)$`,
+    String.raw`^[.@](?:eaDir|Recently-Snapshot|sharebin|Transcode|qpkg|caltrash|st(?:versions|folder)|AppleDouble|yacreaderlibrary)$`,
+    String.raw`^\.[_@]|^@__|^(?:__MACOSX|lost\+found|System Volume Information)$|_tmp$`,
+  ].join('|'),
+  'i',
+);
 
 /** A name that Linux, macOS and Windows all take, and that Komga and Kavita do not pass over. */
 export function portableName(title: string, maxBytes = MAX_FOLDER_BYTES): string {
@@ -49,9 +57,18 @@ export function pathKey(path: string): string {
   return path.split('/').map(nameKey).join('/');
 }
 
-/** Whether a `folder` option names a visible place inside the library. */
+/** Shared by the ways in which one folder's name is typed, and stored by different systems. */
+export function typedKey(path: string): string {
+  return foldCase(path).replace(/ *(\/|$) */g, '$1');
+}
+
+/** Whether a `folder` option names a place inside the library that may be a series'. */
 export function isFolderOption(path: string): boolean {
-  const isSound = (part: string): boolean => /^[^.\\\p{Cc}][^\\\p{Cc}]*$/u.test(part) && Buffer.byteLength(part) <= 255;
+  const isSound = (part: string): boolean =>
+    /^[^\\\p{Cc}]+$/u.test(part) &&
+    !/^[. ]+$/.test(part) &&
+    !(part.startsWith('.') && isClutterFolder(part)) &&
+    Buffer.byteLength(part) <= 255;
   return path.length <= 1000 && !/^[a-z]:/i.test(path) && path.split('/').every(isSound);
 }
 
@@ -65,10 +82,13 @@ export function chapterFileName(seriesName: string, number: number): string {
   return CONFUSES_KAVITA.test(series) ? chapter : `${series} ${chapter}`;
 }
 
-export const isArchiveName = (name: string): boolean => ARCHIVE.test(name) && !name.startsWith('.');
+export const isArchiveName = (name: string): boolean => ARCHIVE.test(name) && !name.startsWith('._');
 export const isZipName = (name: string): boolean => /\.(?:cbz|zip)$/i.test(name);
-export const isImageName = (name: string): boolean => IMAGE.test(name) && !name.startsWith('.');
+export const isImageName = (name: string): boolean => IMAGE.test(name) && !name.startsWith('._');
 export const isCoverName = (name: string): boolean => COVER.test(name) && IMAGE.test(name);
 export const isPageName = (name: string): boolean => isImageName(name) && !isCoverName(name);
-/** Hidden and system folders, and another tool's unfinished work. */
+/** A dot hides a file, except in a series whose own name begins with one. */
+export const isHiddenIn = (seriesName: string, name: string): boolean =>
+  name.startsWith('.') && !seriesName.startsWith('.');
+/** System folders, and another tool's unfinished work. */
 export const isClutterFolder = (name: string): boolean => CLUTTER.test(name);

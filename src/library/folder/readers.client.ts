@@ -1,15 +1,19 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, Logger } from '@nestjs/common';
 import { HttpClient } from '../../common/http/http-client.js';
 import { joinUrl } from '../../common/urls.js';
 import { Settings } from '../../config/settings.js';
 import { withApiKey } from '../../limits/rotations.js';
+import { SeriesFolders } from './series-folders.js';
 
 /** Asks Komga and Kavita to look for new files. */
 @Injectable()
 export class ReadersClient {
+  private readonly logger = new Logger(ReadersClient.name);
+
   constructor(
     private readonly http: HttpClient,
     private readonly settings: Settings,
+    private readonly folders: SeriesFolders,
   ) {}
 
   rescanKomga(baseUrl: string, signal: AbortSignal): Promise<void> {
@@ -24,17 +28,32 @@ export class ReadersClient {
     });
   }
 
-  /** By folder, because Kavita puts a library scan off for three hours if another is running. */
-  rescanKavita(baseUrl: string, signal: AbortSignal): Promise<void> {
+  /**
+   * By folder, because Kavita puts a library scan off for three hours if another is running. By each series' own,
+   * because for any other path it takes the parent, and scans the first library that it finds there.
+   */
+  async rescanKavita(baseUrl: string, signal: AbortSignal, mangaIds: readonly string[] = []): Promise<void> {
     const { kavitaApiKey, kavitaFolder, fetchTimeoutMs } = this.settings;
-    return this.http.notify({
-      service: { key: 'kavita', name: 'Kavita' },
-      url: joinUrl(baseUrl, '/api/Library/scan-folder'),
-      method: 'POST',
-      json: { apiKey: kavitaApiKey, folderPath: kavitaFolder },
-      secrets: [kavitaApiKey],
-      timeoutMs: fetchTimeoutMs,
-      signal,
-    });
+    const separator = kavitaFolder.includes('\\') ? '\\' : '/';
+    for (const mangaId of mangaIds) {
+      const claim = await this.folders.claimOf(mangaId);
+      if (!claim) continue;
+      if (claim.path.includes('..')) {
+        this.logger.warn(
+          `Kavita refuses a path with two full stops, so only its own scans find new files in ${claim.path}.`,
+        );
+        continue;
+      }
+      const folderPath = [kavitaFolder.replace(/[/\\]+$/, ''), ...claim.path.split('/')].join(separator);
+      await this.http.notify({
+        service: { key: 'kavita', name: 'Kavita' },
+        url: joinUrl(baseUrl, '/api/Library/scan-folder'),
+        method: 'POST',
+        json: { apiKey: kavitaApiKey, folderPath },
+        secrets: [kavitaApiKey],
+        timeoutMs: fetchTimeoutMs,
+        signal,
+      });
+    }
   }
 }

@@ -1,39 +1,31 @@
 import { posix } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { entriesOf } from '../../common/files/files.js';
-import { lowest } from '../../common/lists.js';
 import { FinalError } from '../../common/service-error.js';
-import { foldCase } from '../../common/text/text.js';
 import { Database } from '../../database/database.js';
 import type { Reader } from '../../database/reader.js';
 import { sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
 import { Events } from '../../events/events.js';
 import type { LibrarySeries } from '../library.js';
+import { Adoption } from './adoption.js';
 import { BookIndex, commonSeriesName } from './book-index.js';
 import { FolderWalk } from './folder-walk.js';
 import { Book, SeriesFolder } from './folder.entities.js';
 import { LibraryRoot } from './library-root.js';
-import { nameKey, pathKey, portableName, spellingKey, titleKey } from './names.js';
-import { comicIdOf, isOfAnotherSeries, readOwnComicId } from './series-json.js';
-
-interface FolderKeys {
-  title: string;
-  /** Without a copy's number, as in `Title (2)`. */
-  unnumbered: string;
-}
+import { nameKey, pathKey, portableName, typedKey } from './names.js';
+import { readOwnComicId } from './series-json.js';
+import { signsKeptByKavita } from './title-signs.js';
 
 /** Gives each series one folder of its own: the one that it has, else one that it can adopt, else a new one. */
 @Injectable()
 export class SeriesFolders {
-  /** Each new series is compared with every unclaimed folder, and making these keys would be most of that cost. */
-  private readonly folderKeys = new Map<string, FolderKeys>();
-
   constructor(
     private readonly database: Database,
     private readonly root: LibraryRoot,
     private readonly walk: FolderWalk,
     private readonly index: BookIndex,
+    private readonly adoption: Adoption,
     events: Events,
   ) {
     events.observe('series.removed', (tx, { manga_id }) => this.release(tx, manga_id));
@@ -46,7 +38,7 @@ export class SeriesFolders {
   /** The id of the series that has this folder. */
   async ownerOf(reader: Reader, path: string): Promise<string | null> {
     // Windows and macOS ignore letter case.
-    const isSame = (claim: SeriesFolder): boolean => foldCase(claim.path) === foldCase(path);
+    const isSame = (claim: SeriesFolder): boolean => typedKey(claim.path) === typedKey(path);
     return (await claimsLike(reader, path)).find(isSame)?.mangaId ?? null;
   }
 
@@ -84,10 +76,14 @@ export class SeriesFolders {
   /** What `settle` would give. Stores nothing. */
   async choose(series: LibrarySeries): Promise<SeriesFolder> {
     const claim = await this.claimOf(series.mangaId);
-    if (series.folder && claim?.path !== series.folder) return this.named(series, series.folder);
+    if (series.folder && claim?.path !== series.folder) {
+      const path = await this.spelt(series.folder);
+      if (claim?.path !== path) return this.named(series, path);
+    }
     if (claim && (await this.wasFilledByOthers(claim))) return this.at(series, claim.path);
     if (claim && (series.folder || (await this.root.has(claim.path)))) return claim;
-    const adoptable = await this.adoptable(series);
+    const isFree = (path: string): Promise<boolean> => this.isFreeFor(this.database.read, series.mangaId, path);
+    const adoptable = await this.adoption.choose(series, await this.unclaimed(), isFree);
     return adoptable === undefined ? (claim ?? this.fresh(series)) : this.at(series, adoptable);
   }
 
@@ -103,37 +99,26 @@ export class SeriesFolders {
   }
 
   private async named(series: LibrarySeries, path: string): Promise<SeriesFolder> {
+    if (/(?:^|\/)\./.test(path) && !(await this.root.has(path))) {
+      throw new FinalError(
+        `The folder "${path}" does not exist, and readers would not see a new one that starts with a dot.`,
+      );
+    }
     if (await this.isFreeFor(this.database.read, series.mangaId, path)) return this.at(series, path);
     throw new FinalError(`The folder "${path}" belongs to another series. Set another folder.`);
   }
 
-  private async adoptable(series: LibrarySeries): Promise<string | undefined> {
-    const titles = [series.title, series.details?.title ?? series.title, ...(series.details?.otherTitles ?? [])];
-    const keys = titles.map(titleKey);
-    const spellings = titles.map(spellingKey);
-    const matches: { path: string; score: number[] }[] = [];
-    for (const path of await this.unclaimed()) {
-      const { title, unnumbered } = this.keysOf(path);
-      const titleRank = keys.indexOf(title);
-      if (titleRank < 0 && !keys.includes(unnumbered)) continue;
-      const comicId = await readOwnComicId(this.root.resolve(path));
-      if (comicId !== null && isOfAnotherSeries(comicId, series)) continue;
-      const isOwn = comicId === comicIdOf(series);
-      if ((!isOwn && titleRank < 0) || !(await this.isFreeFor(this.database.read, series.mangaId, path))) continue;
-      const size = (await entriesOf(this.root.resolve(path))).length;
-      const isSpeltAlike = spellings.includes(spellingKey(posix.basename(path)));
-      matches.push({ path, score: [isOwn ? 0 : 1, titleRank, isSpeltAlike ? 0 : 1, -size] });
+  /** The path as it is spelt on disk, as far as it exists there. */
+  private async spelt(typed: string): Promise<string> {
+    let path = '';
+    for (const part of typed.split('/')) {
+      const names = (await entriesOf(this.root.resolve(path))).map(({ name }) => name);
+      path = posix.join(
+        path,
+        names.includes(part) ? part : (names.find((name) => typedKey(name) === typedKey(part)) ?? part),
+      );
     }
-    return lowest(matches, ({ score }) => score)?.path;
-  }
-
-  private keysOf(path: string): FolderKeys {
-    const known = this.folderKeys.get(path);
-    if (known) return known;
-    const name = posix.basename(path);
-    const keys = { title: titleKey(name), unnumbered: titleKey(name.replace(/ \(\d+\)$/, '')) };
-    this.folderKeys.set(path, keys);
-    return keys;
+    return path;
   }
 
   private async at({ mangaId, title }: LibrarySeries, path: string): Promise<SeriesFolder> {
@@ -141,17 +126,19 @@ export class SeriesFolders {
     const isAdopted = await this.isOfOthers(path);
     const books = await this.index.readAfresh(folder, [title]);
     // Without ComicInfo.xml, readers have been calling the series by its folder.
-    const usualName = books.length > 0 && isAdopted ? posix.basename(path).replaceAll('_', ' ') : title;
+    const usualName = books.length > 0 && isAdopted ? posix.basename(path).replaceAll('_', ' ').trim() : title;
     return { ...folder, isAdopted, seriesName: commonSeriesName(books) ?? usualName };
   }
 
   private async fresh({ mangaId, title }: LibrarySeries): Promise<SeriesFolder> {
-    const onDisk = new Set((await entriesOf(this.root.path)).map(({ name }) => nameKey(name)));
+    const onDisk = (await entriesOf(this.root.path)).map(({ name }) => ({ name, key: nameKey(name) }));
     for (let copy = 1; ; copy++) {
       // Kavita groups by `Series`, so that has to differ too.
       const suffix = copy === 1 ? '' : ` (${copy})`;
       const path = portableName(title) + suffix;
-      if (onDisk.has(nameKey(path)) || (await hasLookalike(this.database.read, mangaId, path))) continue;
+      const wanted = nameKey(path);
+      const isOnDisk = onDisk.some(({ name, key }) => key === wanted && hasSameSigns(name, path));
+      if (isOnDisk || (await hasLookalike(this.database.read, mangaId, path))) continue;
       return { mangaId, path, pathKey: pathKey(path), seriesName: title + suffix, isAdopted: false };
     }
   }
@@ -180,5 +167,9 @@ function claimsLike(reader: Reader, path: string): Promise<SeriesFolder[]> {
 
 /** Whether another series has a folder that readers would take for this one. */
 async function hasLookalike(reader: Reader, mangaId: string, path: string): Promise<boolean> {
-  return (await claimsLike(reader, path)).some((claim) => claim.mangaId !== mangaId);
+  return (await claimsLike(reader, path)).some((claim) => claim.mangaId !== mangaId && hasSameSigns(claim.path, path));
+}
+
+function hasSameSigns(one: string, other: string): boolean {
+  return signsKeptByKavita(one) === signsKeptByKavita(other);
 }

@@ -2,13 +2,14 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { PRODUCT_NAME } from '../../common/product.js';
-import { domainOf, parseHttpUrl, slugOf } from '../../common/urls.js';
+import { domainOf, parseHttpUrl, slugOf, withoutDisplayParameters } from '../../common/urls.js';
 import { UUID_PATTERN } from '../../common/uuid.js';
 import type { LibrarySeries } from '../library.js';
 
 export const SERIES_JSON = 'series.json';
 
 const OWN_PREFIX = `${PRODUCT_NAME}:`;
+const AGE_RATINGS = { everyone: 'All', teen: '12+', mature: '17+', adult: 'Adult' };
 const ownFile = z.object({ metadata: z.object({ comicid: z.string().startsWith(OWN_PREFIX) }) });
 
 /** Lets a series find its folder again after it was removed and registered anew, or the database was lost. */
@@ -33,7 +34,8 @@ export function isOfAnotherSeries(comicId: string, series: LibrarySeries): boole
 /** A slug after a UUID is optional, and some sites put a changing number before theirs. */
 function nameAtSite(url: string): string {
   return (
-    new RegExp(UUID_PATTERN).exec(url.toLowerCase())?.[0] ?? slugOf(url).replace(/^\d+-/, '') + new URL(url).search
+    new RegExp(UUID_PATTERN).exec(url.toLowerCase())?.[0] ??
+    slugOf(url).replace(/^\d+-/, '') + withoutDisplayParameters(new URL(url)).search
   );
 }
 
@@ -61,7 +63,7 @@ export function writeSeriesJson(seriesName: string, series: LibrarySeries, chapt
     description_formatted: null,
     volume: null,
     booktype: 'Print',
-    age_rating: null,
+    age_rating: details?.ageRating ? AGE_RATINGS[details.ageRating] : null,
     comic_image: details?.coverUrl ?? '',
     total_issues: chapterCount,
     publication_run: '',

@@ -1,22 +1,11 @@
-import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
-import { entriesOf, saveStream } from '../../common/files/files.js';
-import { readZip } from '../../common/files/zip.js';
-import { inspectImage, InvalidImageError } from '../../common/images/inspect-image.js';
-import { ServiceError } from '../../common/service-error.js';
-import { PAGE_BYTES } from '../../common/size-limits.js';
-import { isSystemError, messageOf } from '../../common/text/text.js';
-import { Spool } from '../../sources/spool.js';
 import type { LibrarySeries } from '../library.js';
+import { findDamage } from './book-check.js';
 import { BookIndex } from './book-index.js';
 import { namesOf } from './folder.library.js';
+import { isZipFile } from './identify-book.js';
 import { LibraryRoot } from './library-root.js';
-import { isImageName, isZipName } from './names.js';
 import { SeriesFolders } from './series-folders.js';
-
-/** Image types that other tools store and that cannot be checked here. They are no damage. */
-const UNCHECKED_TYPE = /\.(?:jxl|bmp)$/i;
 
 export interface Damage {
   file: string;
@@ -24,63 +13,43 @@ export interface Damage {
   problem: string;
 }
 
-/** Reads every page of a series' books. */
+export interface Verdict {
+  checked: number;
+  damage: Damage[];
+  /** The numbers that have a file, whole or not. */
+  held: number[];
+}
+
+/** Reads every page of a series' books, and notes in the index which are damaged. */
 @Injectable()
 export class Verifier {
   constructor(
     private readonly root: LibraryRoot,
     private readonly folders: SeriesFolders,
     private readonly index: BookIndex,
-    private readonly spool: Spool,
   ) {}
 
-  verify(series: LibrarySeries): Promise<{ checked: number; damage: Damage[] }> {
+  verify(series: LibrarySeries, signal?: AbortSignal): Promise<Verdict> {
     return this.root.read(async () => {
       const folder = await this.folders.claimOf(series.mangaId);
-      if (!folder) return { checked: 0, damage: [] };
-      const all = await this.index.list(folder, namesOf(series));
-      const books = all.filter(({ name, isImageFolder }) => isImageFolder || isZipName(name));
-      const damage: Damage[] = [];
-      for (const { name, chapterNumber, isImageFolder } of books) {
-        const path = this.root.resolve(folder.path, name);
-        try {
-          await (isImageFolder ? checkImageFolder(path) : this.checkZip(path));
-        } catch (error) {
-          if (isSystemError(error) || error instanceof ServiceError) throw error;
-          damage.push({ file: name, number: chapterNumber, problem: messageOf(error) });
-        }
+      if (!folder) return { checked: 0, damage: [], held: [] };
+      const books = await this.index.list(folder, namesOf(series));
+      const verdict: Verdict = {
+        checked: 0,
+        damage: [],
+        held: books.flatMap(({ chapterNumber }) => chapterNumber ?? []),
+      };
+      for (const book of books) {
+        const path = this.root.resolve(folder.path, book.name);
+        // A file may be moved or replaced while the others are read.
+        if (!(await this.root.has(`${folder.path}/${book.name}`))) continue;
+        if (!book.isImageFolder && !(await isZipFile(path))) continue;
+        const problem = await findDamage(path, book.isImageFolder, signal);
+        verdict.checked++;
+        if (problem) verdict.damage.push({ file: book.name, number: book.chapterNumber, problem });
+        if (problem !== book.damage) await this.index.noteDamage(book, problem);
       }
-      return { checked: books.length, damage };
+      return verdict;
     });
-  }
-
-  private checkZip(path: string): Promise<void> {
-    return readZip(path, async (entries) => {
-      const pages = entries.filter(({ name }) => isImageName(name));
-      if (pages.length === 0) throw new Error('It has no pages.');
-      const { token } = await this.spool.collect(1, async ({ scratchPath }) => {
-        for (const page of pages) {
-          await saveStream(page.read(PAGE_BYTES, page.name), scratchPath);
-          await checkPage(scratchPath, page.name);
-          await rm(scratchPath);
-        }
-      });
-      await this.spool.remove(token);
-    });
-  }
-}
-
-async function checkImageFolder(folder: string): Promise<void> {
-  for (const { name } of await entriesOf(folder)) {
-    if (isImageName(name)) await checkPage(join(folder, name), name);
-  }
-}
-
-async function checkPage(path: string, name: string): Promise<void> {
-  if (UNCHECKED_TYPE.test(name)) return;
-  try {
-    await inspectImage(path);
-  } catch (cause) {
-    throw cause instanceof InvalidImageError ? new Error(`${name} ${cause.message}.`, { cause }) : cause;
   }
 }

@@ -26,8 +26,9 @@ const chapterNumber = z.union([
     .transform(Number),
 ]);
 const listPage = z.object({
+  retcode: z.number().optional().catch(undefined),
   data: z.array(z.object({ chapter_id: z.union([z.string(), z.number()]), chapter_number: chapterNumber })).nullable(),
-  meta: z.object({ total_page: z.number(), total_record: z.number() }),
+  meta: z.object({ total_page: z.number(), total_record: z.number() }).nullish(),
 });
 const createReply = z.object({ retcode: z.number(), message: z.string().nullish() });
 
@@ -93,13 +94,30 @@ export class BackendClient {
         ...(search && { search: `${search}` }),
       };
       const request = { service: BACKEND, ...this.to(`/chapter/${mangaId}/list`, query), signal };
-      const { data, meta } = await this.keys.use((key) => this.http.json({ ...request, ...withApiKey(key) }, listPage));
+      const { retcode, data, meta } = await this.keys.use((key) =>
+        this.http.json({ ...request, ...withApiKey(key) }, listPage),
+      );
+      const listed = (data ?? []).map((one) => ({ id: String(one.chapter_id), number: one.chapter_number }));
+      assertWithin(
+        SERIES_CHAPTERS,
+        Math.max(meta?.total_record ?? 0, chapters.length + listed.length),
+        "The backend's list",
+      );
+      const isStuck = listed.length === 0 || isDeepStrictEqual(listed, previous);
+      if (!meta) {
+        // With no totals, only a code tells an empty list from a failure, and only a page with nothing new ends the list.
+        if (retcode === undefined ? data === null : !isSuccess(retcode)) {
+          throw badReply(BACKEND, `its list has no meta, and the retcode ${retcode ?? 'is missing too'}.`);
+        }
+        const ignoresPage = page === 2 && listed.length === PAGE_SIZE;
+        if (isStuck) return chapters.length < counted || ignoresPage ? null : chapters;
+        chapters.push(...listed);
+        previous = listed;
+        continue;
+      }
       if (meta.total_record < counted) return null;
       hasGrown ||= page > 1 && meta.total_record > counted;
       counted = meta.total_record;
-      const listed = (data ?? []).map((one) => ({ id: String(one.chapter_id), number: one.chapter_number }));
-      assertWithin(SERIES_CHAPTERS, Math.max(counted, chapters.length + listed.length), "The backend's list");
-      const isStuck = listed.length === 0 || isDeepStrictEqual(listed, previous);
       if (isStuck) return counted > 0 ? null : [];
       chapters.push(...listed);
       previous = listed;

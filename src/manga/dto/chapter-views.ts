@@ -1,11 +1,14 @@
 import { ApiProperty } from '@nestjs/swagger';
+import { Failure } from '../../common/api/envelope.js';
 import { Page } from '../../common/api/paging.js';
 import { ListOf, NumberOrNull, TextOrNull, TimeOrNull } from '../../common/api/properties.js';
 import { Notice } from '../../common/notice.js';
 import { PUBLICATION_STATUSES, type PublicationStatus } from '../../sources/publication-status.js';
 
-const CHAPTER_STATUSES = ['present', 'waiting', 'failed', 'missing', 'ignored', 'unavailable'] as const;
-const STATUS_HELP = '`missing` can be had and has no task. `unavailable` is locked, external or no longer listed.';
+const CHAPTER_STATUSES = ['present', 'waiting', 'failed', 'missing', 'ignored', 'unavailable', 'damaged'] as const;
+const STATUS_HELP =
+  '`missing` can be had and has no task. `unavailable` is locked, external or no longer listed. ' +
+  '`damaged` has a file that is known not to be whole.';
 
 export type ChapterStatus = (typeof CHAPTER_STATUSES)[number];
 
@@ -39,9 +42,27 @@ export class PreviewChapter {
   @TimeOrNull() released_at!: string | null;
 }
 
+export class SelectorMatchView {
+  @ApiProperty({ example: 'chapters.row' }) field!: string;
+  @ApiProperty() selector!: string;
+  @ApiProperty({ description: 'The page or reply that it was tried on.' }) url!: string;
+  @ApiProperty({ description: 'For a field of a row: in how many of the first 200 rows.' }) count!: number;
+  @TextOrNull('The first value.') sample!: string | null;
+}
+
+const PROFILE_HELP = 'The site profile that read the page, if one did.';
+const SELECTORS_HELP = "What each of that profile's selectors matched, as far as the reading got.";
+
+export class PreviewFailure extends Failure {
+  @TextOrNull(PROFILE_HELP) profile!: string | null;
+  @ListOf(SelectorMatchView, SELECTORS_HELP) selectors!: SelectorMatchView[];
+}
+
 export class Preview {
   @ApiProperty({ description: 'The source that answered.' }) source!: string;
-  @ApiProperty() manga_url!: string;
+  @TextOrNull(PROFILE_HELP) profile!: string | null;
+  @ListOf(SelectorMatchView, SELECTORS_HELP) selectors!: SelectorMatchView[];
+  @ApiProperty({ description: "The series' own address, also if a chapter's was given." }) manga_url!: string;
   @ApiProperty() series_title!: string;
   @TextOrNull() description!: string | null;
   @TextOrNull() cover_url!: string | null;

@@ -47,5 +47,8 @@ export class VerifyOutcome {
   @ApiProperty() checked!: number;
   @ListOf(Number) damaged!: number[];
   @ListOf(DamagedFile) files!: DamagedFile[];
-  @ListOf(Number, 'Those that are being fetched again. One that no source lists cannot be.') repairing!: number[];
+  @ListOf(Number, 'Chapters that the library had, and whose files have gone.') missing!: number[];
+  @ListOf(Number, 'With `repair`: the damaged and missing chapters that are being fetched again.') repairing!: number[];
+  @ListOf(Number, 'With `repair`: those that cannot be, since the latest scan found no source for them.')
+  unrepairable!: number[];
 }

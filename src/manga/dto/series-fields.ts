@@ -25,7 +25,7 @@ const chapterOrRange: FieldType = {
 export const ignoredChapters = listOf(chapterOrRange, 2000);
 
 export const folder: FieldType = {
-  expected: 'a path inside the library, with / between its parts, none of which starts with a dot',
+  expected: 'a path inside the library, with / between its parts, none of which is .. or a system folder',
   schema: { type: 'string', example: 'mangas/Comics/Salt and Crow' },
   fromText: (text) => text.trim().replace(/\/$/, ''),
   accepts: (value) => typeof value === 'string' && isFolderOption(value),

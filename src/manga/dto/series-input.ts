@@ -125,6 +125,6 @@ export class ImportQuery {
 }
 
 export class Verification {
-  @Field(trueOrFalse, { description: 'Fetch the damaged chapters again.' })
+  @Field(trueOrFalse, { description: 'Fetch the damaged and missing chapters again.' })
   repair?: boolean;
 }

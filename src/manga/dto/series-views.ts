@@ -58,7 +58,7 @@ export class SeriesView {
 
 export class SeriesDetail extends SeriesView {
   @ListOf(TaskView) failed_tasks!: TaskView[];
-  @ListOf(Notice, 'From the latest scan.') notices!: Notice[];
+  @ListOf(Notice, 'From the latest scan, and of files that are known to be damaged.') notices!: Notice[];
   @TextOrNull() description!: string | null;
   @ListOf(String) authors!: string[];
   @TextOrNull('Its folder, from the root of the folder library.') library_folder!: string | null;

@@ -1,5 +1,5 @@
 import { groupBy } from '../../common/lists.js';
-import type { Notice } from '../../common/notice.js';
+import { MAX_NOTICES_OF_A_KIND, type Notice } from '../../common/notice.js';
 import { describeRanges, type Range, toRanges } from '../../common/ranges.js';
 import { sameUrlKey } from '../../common/urls.js';
 import type { LibraryContents } from '../../library/library.js';
@@ -11,14 +11,14 @@ import { describeEntry, type Entry } from './entries.js';
 import { findGaps } from './gaps.js';
 import { noticesOfDoubles, noticesOfRemoved } from './library-notices.js';
 
-const MAX_NOTICES_OF_A_KIND = 200;
-
 /** What a scan saw. */
 export interface Findings {
   /** The first source's entries, then each fallback's. */
   entries: Entry[];
   /** One for each source that did not answer. */
   sourceFailures: Notice[];
+  /** What the sources that did answer had to say beyond single chapters. */
+  sourceNotices?: Notice[];
   library: LibraryContents;
   /** When the library was asked. */
   listedAt: string;
@@ -75,7 +75,7 @@ class Planner {
   }
 
   plan(): ChapterPlan {
-    const { sourceFailures, library } = this.findings;
+    const { sourceFailures, sourceNotices = [], library } = this.findings;
     const byNumber = groupBy(this.numberedEntries(), ({ number }) => this.context.storedNumber(number));
     const chapters = [...byNumber].map(([number, entries]) => this.planChapter(number, entries));
     chapters.sort((a, b) => a.number - b.number);
@@ -86,7 +86,10 @@ class Planner {
       this.noteRemoved(byNumber.keys());
     }
     this.notices.push(...noticesOfDoubles(library.chapters));
-    const byKind = groupBy([...sourceFailures, ...this.notices, ...library.notices], ({ kind }) => kind);
+    const byKind = groupBy(
+      [...sourceFailures, ...sourceNotices, ...this.notices, ...library.notices],
+      ({ kind }) => kind,
+    );
     const notices = [...byKind.values()].flatMap((ofKind) => ofKind.slice(0, MAX_NOTICES_OF_A_KIND));
     return { chapters, inLibrary: this.inLibrary, notices, isComplete };
   }

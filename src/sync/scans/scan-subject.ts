@@ -26,6 +26,8 @@ export interface ScanOutcome {
   records: ChapterRecord[];
   title: string;
   details: SeriesDetails | null;
+  /** Set if the address was a chapter's: the series' own. */
+  ledTo?: string;
 }
 
 export function subjectOf(series: Series, defaultLanguage: string): ScanSubject {

@@ -9,19 +9,22 @@ import type { Reader } from '../../database/reader.js';
 import { Library, type LibraryContents, type LibrarySeries } from '../../library/library.js';
 import { DomainLimits } from '../../limits/domain-limits.js';
 import { PostponedError, ServiceWatch } from '../../limits/service-watch.js';
-import type { Listing } from '../../sources/source.js';
+import type { Listing, ProfileTrace } from '../../sources/source.js';
 import { Sources } from '../../sources/sources.js';
 import { tidyListing } from '../../sources/tidy-listing.js';
 import { recordsOf } from '../chapters/chapter-records.js';
 import type { ChapterRules } from '../plan/chapter-rules.js';
 import { readEntries } from '../plan/entries.js';
 import { type Findings, planChapters } from '../plan/plan.js';
+import { SeriesIdentity } from '../series/series-identity.js';
 import type { ScanOutcome, ScanSubject } from './scan-subject.js';
 
 export interface SurveyOptions {
   signal: AbortSignal;
   /** For a preview: `peek` stores nothing about the series, and `skip` takes the library for empty. */
   library?: 'peek' | 'skip';
+  /** For a preview: filled in about the first source. */
+  trace?: ProfileTrace;
   /** The keys of the outages that the survey probes from its start. */
   probing: readonly string[];
   /** Waits until the domain may be read, and gives the keys of the outages that this probes. Throws if it may not be. */
@@ -32,6 +35,8 @@ export interface Survey extends Findings {
   series: LibrarySeries;
   /** The sources that answered, in order. */
   answers: Answer[];
+  /** Set if the series' address was a chapter's: the series' own. */
+  ledTo?: string;
 }
 
 interface Answer {
@@ -49,6 +54,7 @@ export class Surveyor {
     private readonly library: Library,
     private readonly limits: DomainLimits,
     private readonly watch: ServiceWatch,
+    private readonly identity: SeriesIdentity,
     private readonly clock: Clock,
   ) {}
 
@@ -58,7 +64,10 @@ export class Surveyor {
     const details = answers.find(({ listing }) => listing.details)?.listing.details ?? null;
     const title = (subject.needsTitle ? details?.title : null) ?? subject.title;
     const { mangaId, language, folder, rules, urls } = subject;
-    const series = { mangaId, url: urls[0], title, language, folder, details };
+    const ledTo = answers.find(({ url }) => url === urls[0])?.listing.seriesUrl;
+    const series = { mangaId, url: ledTo ?? urls[0], title, language, folder, details };
+    // Before the library is asked, which would give a twin a folder of its own.
+    if (ledTo) await this.identity.assertNoTwin(this.database.read, series);
 
     const listedAt = this.clock.nowIso();
     const library = await this.askLibrary(series, options);
@@ -67,16 +76,19 @@ export class Surveyor {
         'The library lists no chapters, though it had some. If that is right, force a scan to fetch them again.',
       );
     }
-    const entries = answers.flatMap(({ url, listing }) => readEntries(url, listing, title, rules));
-    return { series, answers, entries, sourceFailures, library, listedAt };
+    const entries = answers.flatMap(({ url, listing }) => readEntries(listing.seriesUrl ?? url, listing, title, rules));
+    const sourceNotices = answers.flatMap(({ listing }) => listing.notices ?? []);
+    return { series, answers, ledTo, entries, sourceFailures, sourceNotices, library, listedAt };
   }
 
   /** Apart from `survey`, so that it can run in a transaction. */
   async compare(reader: Reader, survey: Survey, rules: ChapterRules): Promise<ScanOutcome> {
     const { mangaId, title, details } = survey.series;
+    // Again, since another chapter of the series may have been scanned meanwhile.
+    if (survey.ledTo) await this.identity.assertNoTwin(reader, survey.series);
     const records = await recordsOf(reader, mangaId);
     const plan = planChapters(survey, { rules, records, storedNumber: (number) => this.library.storedNumber(number) });
-    return { plan, records, title, details };
+    return { plan, records, title, details, ledTo: survey.ledTo };
   }
 
   private async askLibrary(
@@ -124,7 +136,8 @@ export class Surveyor {
     const limits = await this.limits.of(this.database.read, domain);
     const source = this.sources.for(limits);
     const { language, needsTitle: needsDetails } = subject;
-    const request = { seriesUrl: url, choice: limits.source, language, needsDetails, signal: options.signal };
+    const trace = url === subject.urls[0] ? options.trace : undefined;
+    const request = { seriesUrl: url, choice: limits.source, language, needsDetails, signal: options.signal, trace };
     const caller = { subject: subject.mangaId, probing };
     const listing = await this.watch.call(source.servicesFor(domain, 'scan'), caller, () =>
       source.listChapters(request),

@@ -18,7 +18,7 @@ import { findReport, findSeries } from './find-series.js';
 import { Rounds } from './rounds.js';
 import { SERIES_ASKER } from './series-scans.js';
 import { SeriesTasks } from './series-tasks.js';
-import { ScanReport, Series } from './series.entity.js';
+import { ScanReport, Series, urlColumns } from './series.entity.js';
 
 /** A registered series wants every chapter that its scans find missing. */
 @Injectable()
@@ -53,7 +53,7 @@ export class SeriesAsker implements Asker {
   async scanSucceeded(tx: Transaction, scan: Scan, outcome: ScanOutcome): Promise<void> {
     const series = await findSeries(tx, scan.mangaId);
     if (!series) return;
-    const { plan, records, title, details } = outcome;
+    const { plan, records, title, details, ledTo } = outcome;
     const repairs = await this.reviewTasks(tx, series, plan);
     const releases = await recordScan(tx, series.mangaId, plan, records);
     const report = await findReport(tx, series.mangaId);
@@ -72,6 +72,7 @@ export class SeriesAsker implements Asker {
       series.needsTitle && details?.title ? { seriesTitle: title, titleKey: foldCase(title), needsTitle: false } : {};
     await tx.update(Series, series, {
       ...named,
+      ...(ledTo && urlColumns(ledTo)),
       ...countsOf(plan, series),
       publicationStatus: details?.status,
       round: series.round === 'failed' ? 'failed' : 'clean',

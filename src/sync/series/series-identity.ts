@@ -1,12 +1,16 @@
 import { createHash } from 'node:crypto';
 import { BadRequestException, Injectable } from '@nestjs/common';
-import { sameUrlKey, spellingsOf } from '../../common/urls.js';
+import { domainOf, sameUrlKey, slugOf, spellingsOf } from '../../common/urls.js';
+import { UUID_PATTERN } from '../../common/uuid.js';
 import { Settings } from '../../config/settings.js';
 import type { Reader } from '../../database/reader.js';
-import { sql } from '../../database/sql.js';
-import { Library } from '../../library/library.js';
+import { contains, sql } from '../../database/sql.js';
+import { Library, type LibrarySeries } from '../../library/library.js';
+import { AlreadyRegisteredError } from './already-registered.js';
 import { findSeries } from './find-series.js';
 import { Series } from './series.entity.js';
+
+const ID_AT_END = new RegExp(`${UUID_PATTERN}$`);
 
 export interface SeriesClues {
   manga_url: string;
@@ -38,6 +42,29 @@ export class SeriesIdentity {
     if (byId || this.library.needsMangaId) return byId;
     const atUrl = await this.atUrl(reader, clues.manga_url);
     return atUrl.find((series) => this.languageOf(series) === this.languageOf(clues)) ?? null;
+  }
+
+  /**
+   * For a series whose address turned out to be a chapter's, and led to `url`.
+   * @throws AlreadyRegisteredError if the series there is another one of the registry.
+   */
+  async assertNoTwin(
+    reader: Reader,
+    { mangaId, url, language }: Pick<LibrarySeries, 'mangaId' | 'url' | 'language'>,
+  ): Promise<void> {
+    if (this.library.needsMangaId) return;
+    // MangaDex's addresses may go on with a slug.
+    const key = sameUrlKey(url);
+    const near = await reader.find(
+      Series,
+      sql`source_domain = ${domainOf(url)} AND ${contains(sql`manga_url`, slugOf(url))}`,
+    );
+    const isThere = ({ mangaUrl }: Series): boolean =>
+      sameUrlKey(mangaUrl) === key || (ID_AT_END.test(key) && sameUrlKey(mangaUrl).startsWith(`${key}/`));
+    const twin = near.find(
+      (other) => other.mangaId !== mangaId && this.languageOf(other) === language && isThere(other),
+    );
+    if (twin) throw new AlreadyRegisteredError(twin);
   }
 
   atUrl(reader: Reader, url: string): Promise<Series[]> {

@@ -1,4 +1,5 @@
 import { Entity, Index } from 'typeorm';
+import { domainOf, slugOf } from '../../common/urls.js';
 import type { Notice } from '../../common/notice.js';
 import {
   BooleanColumn,
@@ -91,4 +92,8 @@ export class ScanReport {
   @TextColumn({ primary: true }) mangaId!: string;
   @JsonColumn({ nullable: true }) details!: SeriesDetails | null;
   @JsonColumn() notices!: Notice[];
+}
+
+export function urlColumns(mangaUrl: string): Pick<Series, 'mangaUrl' | 'sourceDomain' | 'mangaSlug'> {
+  return { mangaUrl, sourceDomain: domainOf(mangaUrl), mangaSlug: slugOf(mangaUrl) };
 }

@@ -1,0 +1,79 @@
+import { readFile } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import { crc32 } from 'node:zlib';
+import { entriesOf } from '../../common/files/files.js';
+import { readZip } from '../../common/files/zip.js';
+import { readBytes } from '../../common/http/http-body.js';
+import { InvalidImageError } from '../../common/images/inspect-image.js';
+import { type CheckedPage, checkPage, checksumIn, flawOf } from '../../common/images/page-checks.js';
+import { PAGE_BYTES } from '../../common/size-limits.js';
+import { decodeText } from '../../common/text/decode-text.js';
+import { isSystemError, messageOf } from '../../common/text/text.js';
+import { isComicInfoName, readComicInfo } from './comic-info.js';
+import { isImageName } from './names.js';
+
+/** Image types that other tools store and that cannot be checked here. They are no damage. */
+const UNCHECKED_TYPE = /\.(?:jxl|bmp|tiff?|hei[cf]|jp2)$/i;
+
+interface BookFile {
+  name: string;
+  read(): Promise<Buffer>;
+}
+
+/**
+ * Reads all of an archive or a folder of images, one file at a time and in memory. Says what is wrong, or gives null.
+ * @throws the disk's errors, and the signal's reason.
+ */
+export async function findDamage(path: string, isImageFolder: boolean, signal?: AbortSignal): Promise<string | null> {
+  try {
+    return await (isImageFolder ? checkFiles(await filesIn(path), signal) : checkZip(path, signal));
+  } catch (error) {
+    signal?.throwIfAborted();
+    if (isSystemError(error)) throw error;
+    return describeUnreadable(error);
+  }
+}
+
+export function describeUnreadable(error: unknown): string {
+  return `It cannot be read as an archive (${messageOf(error).replace(/\.$/, '')}).`;
+}
+
+function checkZip(path: string, signal?: AbortSignal): Promise<string | null> {
+  const check: Parameters<typeof readZip<string | null>>[1] = (entries) =>
+    checkFiles(
+      entries.map((entry) => ({ name: entry.name, read: () => readBytes(entry.read(PAGE_BYTES, entry.name)) })),
+      signal,
+    );
+  return readZip(path, check, { isThorough: true });
+}
+
+async function filesIn(folder: string): Promise<BookFile[]> {
+  const names = (await entriesOf(folder)).map(({ name }) => name);
+  return names
+    .filter((name) => isImageName(name) || isComicInfoName(name))
+    .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
+    .map((name) => ({ name, read: () => readFile(join(folder, name)) }));
+}
+
+async function checkFiles(files: readonly BookFile[], signal?: AbortSignal): Promise<string | null> {
+  const pages: Omit<CheckedPage, 'extension'>[] = [];
+  const contents: string[] = [];
+  let statedCount = 0;
+  for (const file of files) {
+    signal?.throwIfAborted();
+    const [name, bytes] = [posix.basename(file.name), await file.read()];
+    if (isComicInfoName(name)) statedCount = Number(readComicInfo(decodeText(bytes)).get('pagecount'));
+    if (!isImageName(name) || file.name.includes('__MACOSX/')) continue;
+    try {
+      pages.push(UNCHECKED_TYPE.test(name) ? { isBlank: false } : await checkPage(bytes, checksumIn(name)));
+    } catch (error) {
+      if (!(error instanceof InvalidImageError)) throw error;
+      return `${file.name} ${error.message}.`;
+    }
+    contents.push(`${bytes.length} ${crc32(bytes)}`);
+  }
+  if (pages.length === 0) return 'It has no pages.';
+  if (pages.length < statedCount) return `It has ${pages.length} of its ${statedCount} pages.`;
+  const flaw = flawOf(pages, contents);
+  return flaw && `${flaw}.`;
+}
