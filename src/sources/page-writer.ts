@@ -1,18 +1,12 @@
-import { rename, rm, stat } from 'node:fs/promises';
+import { readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { entriesOf, saveStream } from '../common/files/files.js';
 import { InvalidImageError } from '../common/images/inspect-image.js';
-import {
-  type CheckedPage,
-  checkPage,
-  checksumIn,
-  countOfDominant,
-  flawOf,
-  sha256Of,
-} from '../common/images/page-checks.js';
+import { type CheckedPage, checkPage, checksumIn, flawOf, type PageContent } from '../common/images/page-checks.js';
 import { assertWithin, CHAPTER_BYTES, limitBytes, PAGE_BYTES } from '../common/size-limits.js';
 
-type WrittenPage = CheckedPage & { bytes: number };
+type WrittenPage = CheckedPage & PageContent;
 
 /** Every page is a whole image, but together they are not the chapter. The message is a clause that says why. */
 export class NoChapterError extends Error {}
@@ -40,7 +34,7 @@ export class PageWriter {
   async add(index: number, content: AsyncIterable<Buffer>, checksum?: string): Promise<CheckedPage> {
     const what = `Page ${index + 1}`;
     const path = join(this.folder, stemOf(index));
-    const received = { bytes: 0 };
+    const received = { bytes: 0, crc: 0 };
     try {
       await saveStream(this.counted(limitBytes(content, PAGE_BYTES, what), received), path);
       const page = { ...(await checkPage(path, checksum)), ...received };
@@ -64,14 +58,14 @@ export class PageWriter {
   async resume(): Promise<void> {
     for (const { name } of await entriesOf(this.folder)) {
       const [index, path] = [Number.parseInt(name, 10) - 1, join(this.folder, name)];
-      const page = await checkPage(path, checksumIn(name)).catch(() => null);
+      const content = await readFile(path);
+      const page = await checkPage(content, checksumIn(name)).catch(() => null);
       if (!page || path !== this.pathOf(index, page)) {
         await rm(path);
         continue;
       }
-      const { size: bytes } = await stat(path);
-      this.pages.set(index, { ...page, bytes });
-      this.chapterBytes += bytes;
+      this.pages.set(index, { ...page, bytes: content.length, crc: crc32(content) });
+      this.chapterBytes += content.length;
     }
   }
 
@@ -82,7 +76,7 @@ export class PageWriter {
   async finish(): Promise<number> {
     const entries = [...this.pages].sort(([a], [b]) => a - b);
     const pages = entries.map(([, page]) => page);
-    const flaw = flawOf(pages, await this.contentsOf(entries));
+    const flaw = flawOf(pages);
     if (flaw) throw new NoChapterError(flaw);
     for (const [place, [index, page]] of entries.entries()) {
       if (place !== index) await rename(this.pathOf(index, page), this.pathOf(place, page));
@@ -90,23 +84,15 @@ export class PageWriter {
     return pages.length;
   }
 
-  /** Equal pages have equal lengths, so most chapters need not be read again. */
-  private async contentsOf(entries: [number, WrittenPage][]): Promise<unknown[]> {
-    const lengths = entries.map(([, { bytes }]) => bytes);
-    if (countOfDominant(lengths) === 0) return lengths;
-    const checksums: string[] = [];
-    for (const [index, page] of entries) checksums.push(await sha256Of(this.pathOf(index, page)));
-    return checksums;
-  }
-
   /** A proof travels in the name, so that whoever checks the page later can accept it too. */
   private pathOf(index: number, { extension, proof }: CheckedPage): string {
     return join(this.folder, `${stemOf(index)}${proof ? `-${proof}` : ''}.${extension}`);
   }
 
-  private async *counted(chunks: AsyncIterable<Buffer>, received: { bytes: number }): AsyncIterable<Buffer> {
+  private async *counted(chunks: AsyncIterable<Buffer>, received: PageContent): AsyncIterable<Buffer> {
     for await (const chunk of chunks) {
       received.bytes += chunk.length;
+      received.crc = crc32(chunk, received.crc);
       this.chapterBytes += chunk.length;
       assertWithin(CHAPTER_BYTES, this.chapterBytes, 'The chapter');
       yield chunk;

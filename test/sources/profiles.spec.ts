@@ -288,7 +288,7 @@ describe('the preview', () => {
       ['series.title', 'chapters.row', 'chapters.title', 'pages.images'].map((name) => matchOf(preview, name)),
     ).toMatchObject([
       { count: 1, sample: 'Crow', url: series.url },
-      { count: 2, selector: '.wp-manga-chapter', url: `${series.url}ajax/chapters/` },
+      { count: 2, selector: expect.stringContaining('.wp-manga-chapter'), url: `${series.url}ajax/chapters/` },
       { count: 2, sample: 'Chapter 2' },
       { count: 3, sample: series.chapters[0].imageUrls[0] },
     ]);
@@ -337,6 +337,13 @@ describe.each(['madara', 'themesia'])("a chapter's address on %s", (theme) => {
     });
     expect((await app.sync(ofChapter(1), 'error')).last_error).toContain(`already registered as ${series.url}`);
     expect(app.books()).toHaveLength(2);
+  });
+
+  it('is not followed to a series that does not list it', async () => {
+    const { app, series, ofChapter } = await start();
+    const given = ofChapter(1);
+    series.chapters.pop();
+    expect((await app.sync(given, 'error')).last_error).toContain(`${series.url}, which does not list it`);
   });
 
   it('is not followed where a series redirects to it', async () => {

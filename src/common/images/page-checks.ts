@@ -14,6 +14,14 @@ export interface CheckedPage {
   proof?: string;
 }
 
+/** Enough to tell that two pages are the same picture. */
+export interface PageContent {
+  bytes: number;
+  crc: number;
+}
+
+export type JudgedPage = Omit<CheckedPage, 'extension'> & PageContent;
+
 /** MangaDex puts a page's SHA-256 in its name, and so do we for a page that needs the proof. */
 export function checksumIn(fileName: string): string | undefined {
   return SHA_256.exec(fileName)?.[0].toLowerCase();
@@ -35,7 +43,7 @@ export async function checkPage(image: string | Buffer, checksum?: string): Prom
   }
 }
 
-export async function sha256Of(image: string | Buffer): Promise<string> {
+async function sha256Of(image: string | Buffer): Promise<string> {
   return createHash('sha256')
     .update(typeof image === 'string' ? await readFile(image) : image)
     .digest('hex');
@@ -50,8 +58,8 @@ export function countOfDominant(values: readonly unknown[]): number {
   return count > 1 && count * 2 > values.length - closing ? same.length : 0;
 }
 
-/** Why these pages are no chapter, as a clause; null if they may be one. `contents` are equal for equal pages. */
-export function flawOf(pages: readonly Omit<CheckedPage, 'extension'>[], contents: readonly unknown[]): string | null {
+/** Why these pages are no chapter, as a clause; null if they may be one. */
+export function flawOf(pages: readonly JudgedPage[]): string | null {
   const blanks = pages.filter(({ isBlank }) => isBlank);
   const unproven = blanks.filter(({ proof }) => !proof);
   // One blank at either end is a spacer or a visit counter. Anywhere else, it stands in for a page.
@@ -60,6 +68,6 @@ export function flawOf(pages: readonly Omit<CheckedPage, 'extension'>[], content
     const which = blanks.length === 1 ? 'is a blank' : 'are blanks';
     return `${blanks.length} of its ${pages.length} pages ${which} of a pixel or so`;
   }
-  const repeats = countOfDominant(contents);
+  const repeats = countOfDominant(pages.map(({ bytes, crc }) => `${bytes} ${crc}`));
   return repeats > 0 ? `${repeats} of its ${pages.length} pages are one and the same picture` : null;
 }

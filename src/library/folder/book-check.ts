@@ -5,7 +5,7 @@ import { entriesOf } from '../../common/files/files.js';
 import { readZip } from '../../common/files/zip.js';
 import { readBytes } from '../../common/http/http-body.js';
 import { InvalidImageError } from '../../common/images/inspect-image.js';
-import { type CheckedPage, checkPage, checksumIn, flawOf } from '../../common/images/page-checks.js';
+import { checkPage, checksumIn, flawOf, type JudgedPage } from '../../common/images/page-checks.js';
 import { PAGE_BYTES } from '../../common/size-limits.js';
 import { decodeText } from '../../common/text/decode-text.js';
 import { isSystemError, messageOf } from '../../common/text/text.js';
@@ -56,8 +56,7 @@ async function filesIn(folder: string): Promise<BookFile[]> {
 }
 
 async function checkFiles(files: readonly BookFile[], signal?: AbortSignal): Promise<string | null> {
-  const pages: Omit<CheckedPage, 'extension'>[] = [];
-  const contents: string[] = [];
+  const pages: JudgedPage[] = [];
   let statedCount = 0;
   for (const file of files) {
     signal?.throwIfAborted();
@@ -65,15 +64,15 @@ async function checkFiles(files: readonly BookFile[], signal?: AbortSignal): Pro
     if (isComicInfoName(name)) statedCount = Number(readComicInfo(decodeText(bytes)).get('pagecount'));
     if (!isImageName(name) || file.name.includes('__MACOSX/')) continue;
     try {
-      pages.push(UNCHECKED_TYPE.test(name) ? { isBlank: false } : await checkPage(bytes, checksumIn(name)));
+      const page = UNCHECKED_TYPE.test(name) ? { isBlank: false } : await checkPage(bytes, checksumIn(name));
+      pages.push({ ...page, bytes: bytes.length, crc: crc32(bytes) });
     } catch (error) {
       if (!(error instanceof InvalidImageError)) throw error;
       return `${file.name} ${error.message}.`;
     }
-    contents.push(`${bytes.length} ${crc32(bytes)}`);
   }
   if (pages.length === 0) return 'It has no pages.';
   if (pages.length < statedCount) return `It has ${pages.length} of its ${statedCount} pages.`;
-  const flaw = flawOf(pages, contents);
+  const flaw = flawOf(pages);
   return flaw && `${flaw}.`;
 }

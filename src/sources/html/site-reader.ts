@@ -19,7 +19,13 @@ import type { HtmlPage } from './reading/html-page.js';
 import { readSeriesDetails } from './reading/series-details.js';
 import type { PageImage } from './reading/shown-images.js';
 import { withinTimeLimit } from './time-limit.js';
-import { assertIsSameChapter, assertIsWantedPage, type PageKind, seriesOfChapterPage } from './wanted-page.js';
+import {
+  assertIsSameChapter,
+  assertIsWantedPage,
+  assertListsChapter,
+  type PageKind,
+  seriesOfChapterPage,
+} from './wanted-page.js';
 
 const SERIES_PAGE = 'the series page';
 const MAX_REMEMBERED_SITES = 1000;
@@ -57,10 +63,9 @@ export class SiteReader {
     const seriesUrl = seriesOfChapterPage(opened.site, opened.page, new URL(request.seriesUrl));
     if (!seriesUrl) return this.list(request, opened);
     const ofSeries = { ...request, seriesUrl: seriesUrl.href };
-    return {
-      ...(await this.list(ofSeries, await this.open(ofSeries, seriesUrl, 'series'))),
-      seriesUrl: seriesUrl.href,
-    };
+    const listing = await this.list(ofSeries, await this.open(ofSeries, seriesUrl, 'series'));
+    assertListsChapter(listing, opened.page.url.href, seriesUrl);
+    return { ...listing, seriesUrl: seriesUrl.href };
   }
 
   async readChapter(request: ChapterRequest): Promise<ChapterImages> {

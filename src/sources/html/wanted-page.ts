@@ -1,7 +1,7 @@
 import { readChapterNumber } from '../../common/numbers/chapter-number.js';
 import { badReply, FinalError, type Service } from '../../common/service-error.js';
 import { domainOf, sameUrlKey, slugOf } from '../../common/urls.js';
-import type { ChapterRequest } from '../source.js';
+import type { ChapterRequest, Listing } from '../source.js';
 import { loginError } from './fetching/barriers.js';
 import { furtherRequestsOf } from './further-requests.js';
 import type { ProfiledSite } from './profiled-site.js';
@@ -57,12 +57,24 @@ function isChapterPage(
   { series, chapters, pages, recognise }: Profile,
   hasSeriesLink: boolean,
 ): boolean {
+  if (page.select(chapters.row).length > 0 && !(hasSeriesLink && page.select(pages.images ?? []).length > 0)) {
+    return false;
+  }
   const { rows } = readListPage(page, chapters);
   if (rows.length > 0) return hasSeriesLink && rows.some(({ url }) => url && isSame(url, page.url));
-  const hasPages = readChapterImages(page, pages).kind !== 'none';
-  if (hasSeriesLink) return hasPages || furtherRequestsOf(page, pages.requests).length > 0;
-  const mayBeSeries = series.request ?? (page.has(recognise?.series) || page.has(chapters.empty));
-  return hasPages && !mayBeSeries && furtherRequestsOf(page, chapters.requests).length === 0;
+  if (!hasSeriesLink) return !series.request && page.has(recognise?.chapter) && !page.has(recognise?.series);
+  return readChapterImages(page, pages).kind !== 'none' || furtherRequestsOf(page, pages.requests).length > 0;
+}
+
+/** A link may lead to another series, such as one that the page recommends. The right one lists the chapter. */
+export function assertListsChapter({ chapters }: Listing, chapterUrl: string, seriesUrl: URL): void {
+  const given = sameUrlKey(chapterUrl);
+  const isGiven = (key: string): boolean =>
+    given === key || ['/', '?', '&'].some((sign) => given.startsWith(key + sign));
+  if (chapters.some(({ url }) => isGiven(sameUrlKey(url)))) return;
+  throw new FinalError(
+    `The address seems to be a chapter of ${seriesUrl.href}, which does not list it. Give the series' own page.`,
+  );
 }
 
 function isSame(one: URL, other: URL): boolean {

@@ -2,7 +2,7 @@ import { LABELS, LAST_RESORT_TITLES, SCRAMBLED_PAGE } from './shared-rules.js';
 import type { FieldRule, Profile } from './profile.js';
 
 const LIST_HOLDER = 'div[id^=manga-chapters-holder]';
-const ROW = '.wp-manga-chapter';
+const ROW = '.wp-manga-chapter:not(body, ul)';
 const READER = ':is(.reading-content, .read-content, .read-container)';
 const PAGE_BOX = ':is(div.page-break, li.blocks-gallery-item)';
 
