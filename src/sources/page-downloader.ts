@@ -1,3 +1,4 @@
+import { basename } from 'node:path/posix';
 import { Injectable } from '@nestjs/common';
 import { HttpClient } from '../common/http/http-client.js';
 import { blameFor } from '../common/http/http-errors.js';
@@ -21,6 +22,9 @@ const TRIES_PER_PAGE = 3;
 /** More blanks than this are no spacers, but pages that did not come. */
 const MAX_STRAYS = 2;
 const MAX_PAUSE_MS = 5 * SECOND_MS;
+/** What hosts redirect to, in place of an image that they no longer have or will not give. */
+const NOTICE_NAME =
+  /^(?:[a-z]+[-_])?(?:removed|deleted|404|not[-_]?found|no[-_]?image|(?:no)?hot[-_]?link\w*|blocked|forbidden|unavailable|error|loading|placeholder)\.\w+$/i;
 
 export type ImageRequest = Omit<HttpRequest, 'timeoutMs' | 'signal' | 'limit'> & {
   /** The SHA-256 that the source states for the page. */
@@ -84,7 +88,7 @@ export class PageDownloader {
           await this.tryPage({ ...download, signal }, index, failedTries, pages);
           return;
         } catch (error) {
-          // Nothing that is on its way can mend any other failure.
+          // Only the source's failures are worth another try. A full disk, say, stops all pages at once.
           if (!(error instanceof ServiceError)) throw error;
           if (isThrottle(error) || failedTries + 1 === TRIES_PER_PAGE) failures.push(error);
           else await sleep(backoffMs(this.settings.retryDelayMs / 10, failedTries + 1, MAX_PAUSE_MS), signal);
@@ -117,6 +121,10 @@ export class PageDownloader {
         outcome.headers = headers;
         const unusable = (detail: string): ServiceError =>
           badReply(request.service, detail).with(blameFor(request, url));
+        const name = basename(url.pathname);
+        if (name !== basename(request.url.pathname) && NOTICE_NAME.test(name)) {
+          throw unusable(`Page ${index + 1} leads to ${name}, which is a notice and no page.`);
+        }
         const page = await pages.add(index, measured(body, outcome), checksum).catch((error: unknown) => {
           throw error instanceof InvalidImageError ? unusable(messageOf(error)) : error;
         });

@@ -55,6 +55,30 @@ describe('the chapter is found', () => {
       'in images that hide until they load',
       madara(each((path) => box(`<img data-cfsrc="${path}" style="display:none"><noscript>${img(path)}</noscript>`))),
     ],
+    ...['data-tiny-src', 'data-src-xs', 'data-backup-src', 'data-blurred'].map((name) => [
+      `beside a copy in ${name}`,
+      madara(each((path) => box(`<img ${name}="/t${path}" data-flow-src="${path}">`))),
+    ]),
+    ['where the lazy attribute has a preview', madara(each((path) => `<img data-src="/blur${path}" src="${path}">`))],
+    ['in images that are marked as loading', madara(each((path) => box(`<img class="loading" src="${path}">`)))],
+    ['in a box that has an advert', madara(each(boxed, PAGES.slice(0, 2)) + `<p class="has-ad">${img(PAGES[2])}</p>`)],
+    ['with its end folded away', madara(each((path, index) => box(img(path), index === 2 ? 'hidden' : '')))],
+    ['without a notice in noscript', themesia(`${each(img)}<noscript>${img('/up/turn-on.png')}</noscript>`)],
+    ['without an emoji', themesia(`${each(img)}<img class="emoji" src="/up/1f600.png">`)],
+    ['without an icon', themesia(`${each(img)}<img src="/up/chat.png" width="64" height="64">`)],
+    ['without a button that lies with the pages', madara(each(boxed) + img('/c/discord.png'))],
+    ['beside a canvas that is no page', themesia(`${each(img)}<canvas id="snow"></canvas>`)],
+    [
+      'in noscript, where the script stops short',
+      themesia(`<noscript>${each(img)}</noscript>`, script(PAGES.slice(0, 2))),
+    ],
+    [
+      'on the mirror that has all of it',
+      themesia(
+        '',
+        `<script>ts_reader.run(${JSON.stringify({ sources: [{ images: PAGES.slice(0, 2) }, { images: PAGES }] })})</script>`,
+      ),
+    ],
     ['in a text block', madara(`<div class="text-left"><p>${each(img)}</p></div>`)],
     ['with no box', madara(each(img))],
     ['partly in boxes', madara(boxed(PAGES[0]) + boxed(PAGES[1]) + `<div class="text-left">${img(PAGES[2])}</div>`)],
@@ -108,6 +132,9 @@ describe('the chapter is found', () => {
     ['a repeated divider', ['/c/1.png', '/up/line.png', '/c/2.png', '/up/line.png', '/c/3.png']],
     ['one page', ['/c/1.png']],
     ['a title with a suspect word', ['/c/banner-of-rain-1.png', '/c/banner-of-rain-2.png', '/c/banner-of-rain-3.png']],
+    ['a page that is called an advert', ['/c/1.png', '/c/2-ad.png', '/c/3.png']],
+    ['two pages of a series with a suspect word', ['/c/ad-astra-01.png', '/c/ad-astra-02.png']],
+    ['a page that is called like a spacer', ['/c/01-pixel.png', '/c/02.png']],
     ['a page that is called blank', ['/c/1.png', '/c/blank.png', '/c/3.png']],
   ])('with %s', async (_, paths) => {
     expect(areImages(await fetchChapter(madara(each(boxed, paths))), paths)).toBe(true);
@@ -138,6 +165,18 @@ describe('the chapter is refused, with the cause', () => {
     ['one address for all', madara(each(() => box(sealed))), /one address stands for 3 of its 3 pages/],
     ['one address for most', madara(boxed(PAGES[0]) + box(sealed).repeat(2)), /one address stands for 2 of its 3/],
     ['a script with a hole', themesia('', script([PAGES[0], '', PAGES[2]])), /1 of 3/],
+    ['a loading picture between pages', themesia(img(PAGES[0]) + img('/up/loading.gif') + img(PAGES[2])), /1 of 3/],
+    [
+      'an empty lazy attribute',
+      themesia(each((path) => `<img data-src="${path}">`) + '<img data-src="" src="/up/x.png">'),
+      /1 of 4/,
+    ],
+    ['more placeholders than the script has pages', themesia('<img src="data:,">'.repeat(5), script()), /5 of 5/],
+    [
+      'only adverts',
+      themesia(`<div class="ads">${each(img, ['/up/1.png', '/up/2.png', '/up/3.png'])}</div>`),
+      /no images/,
+    ],
     ['only a banner', themesia(BANNER), /finds no images/],
     ['only a loading picture', themesia(img('/wp-content/themes/a/assets/img/readerarea.svg')), /finds no images/],
     [
@@ -166,6 +205,11 @@ describe('the chapter is refused, with the cause', () => {
     ],
   ])('for %s', async (_, html, cause) => {
     await expect(fetchChapter(html)).rejects.toThrow(cause);
+  });
+
+  it("for a page that leads to its host's notice", async () => {
+    const gone = { '/c/2.png': { status: 302, headers: { location: '/up/removed.png' } } };
+    await expect(fetchChapter(madara(each(boxed)), gone)).rejects.toThrow('Page 2 leads to removed.png');
   });
 
   it('for one picture under every address', async () => {

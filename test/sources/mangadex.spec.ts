@@ -95,6 +95,7 @@ it.each([
     'Rain\nLinks:\nRaw\nArt',
   ],
   ['# Title\n> Said &quot;so&quot;  \nagain<br>and', 'Title\nSaid "so"\nagain\nand'],
+  ['**Note: **she ||wins|| ~sigh~ 5*3*2 ~~times~~', 'Note: she wins ~sigh~ 5*3*2 times'],
   ['[b]Old[/b] [url=https://comics.example]style[/url]', 'Old style'],
   [
     'The novel <Salt King> is 2 * 3 * 4 <3 snake_case_name [sic]',

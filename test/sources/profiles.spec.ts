@@ -207,6 +207,13 @@ describe('a profile', () => {
     expect((await source.list(`${origin}/s`)).chapters).toHaveLength(3);
     failCalls(({ path }) => path === '/all', { status: 404 });
     await expect(source.list(`${origin}/s`)).rejects.toThrow('asked for the chapter list, answered 404');
+    const blind = await listProfile('{row: li, requests: {always: true, url: {selector: .gone, attribute: href}}}');
+    await expect(blind.list(`${origin}/s`)).rejects.toThrow('to ask for the whole chapter list');
+  });
+
+  it('takes an entry without its address for a page that is lacking', async () => {
+    const origin = await servePages({ '/s/c': { json: { pages: [{ url: PAGES[0] }, {}, { url: PAGES[2] }] } } });
+    await expect((await pagesProfile('{images: $.pages.url}')).pages(`${origin}/s/c`)).rejects.toThrow('1 of 3');
   });
 
   it('sends a second request for the pages, whose reply wraps HTML in JSON', async () => {
@@ -228,7 +235,13 @@ describe('a profile', () => {
       <b>${number} of 3</b><select>${range(1, 3)
         .map((one) => `<option value="${one}">`)
         .join('')}</select>`;
-    const parts = { '/s/c': part(1), '/s/c/2': part(2), '/s/c/3': part(3), '/s/d': '<img src="/d/1.png">' };
+    const parts = {
+      '/s/c': part(1),
+      '/s/c/1': part(1),
+      '/s/c/2': part(2),
+      '/s/c/3': part(3),
+      '/s/d': '<img src="/d/1.png">',
+    };
     const COUNT = `count: {selector: b, pattern: 'of (\\d+)'}`;
 
     it.each([
@@ -236,6 +249,7 @@ describe('a profile', () => {
       `${COUNT}, url: '{url}/{page}'`,
       `${COUNT}, next: a.next`,
       'next: a.next',
+      `links: {selector: 'option:not([value="1"])', attribute: value, template: '{url}/{value}'}`,
     ])('reads them all, and no more, by %s', async (paged) => {
       const origin = await servePages(parts);
       expect(
@@ -245,12 +259,26 @@ describe('a profile', () => {
 
     it.each([
       [`${COUNT}, next: a.gone`, /ends after 1 of 3/],
+      ['next: a.gone', /number of its pages cannot be read/],
+      ['links: a.gone', /number of its pages cannot be read/],
       [`count: .gone, url: '{url}/{page}'`, /number of its pages cannot be read/],
     ])('gives no part of the chapter with %s', async (paged, cause) => {
       const origin = await servePages(parts);
       await expect((await pagesProfile(`{images: img, paged: {${paged}}}`)).pages(`${origin}/s/c`)).rejects.toThrow(
         cause,
       );
+    });
+
+    it('takes once an image that the page before it preloads', async () => {
+      const origin = await servePages({ ...parts, '/s/c/2': `${part(2)}<img src="${PAGES[2]}">`, '/s/c/3': part(3) });
+      const source = await pagesProfile('{images: img, paged: {next: a.next}}');
+      expect(areImages(await source.pages(`${origin}/s/c`), PAGES)).toBe(true);
+    });
+
+    it('fails if a page leads back to the first', async () => {
+      const origin = await servePages({ ...parts, '/s/c/3': { status: 302, headers: { location: '/s/c' } } });
+      const source = await pagesProfile('{images: img, paged: {next: a.next}}');
+      await expect(source.pages(`${origin}/s/c`)).rejects.toThrow('leads to an earlier one');
     });
 
     it('goes on after a 429 from where it was', async () => {

@@ -15,6 +15,12 @@ describe.each(['http', 'socks5'])('a %s proxy', (protocol) => {
     expect(new Set(asked)).toEqual(new Set([HOST]));
   });
 
+  it('takes a password with a percent sign, as it is typed', async () => {
+    const [{ url }, series] = [await startProxy(protocol, 'guest:100%'), await startSeries()];
+    const source = await through(url.replace(/:100.*@/, ':100%@'));
+    expect(await source.pages(series.chapters[0].url)).toHaveLength(3);
+  });
+
   it('is asked for a tunnel to an https site', async () => {
     const { url, asked } = await startProxy(protocol);
     const origin = await servePages({});

@@ -7,6 +7,7 @@ import { badReply, subjectOf } from '../service-error.js';
 import { assertWithin, DOCUMENT_BYTES, limitBytes } from '../size-limits.js';
 import { Clock } from '../time/clock.js';
 import { parseHttpUrl } from '../urls.js';
+import { basicAuthorization } from './basic-authorization.js';
 import { Exchange } from './exchange.js';
 import { COMPRESSED, decompressed, parseJson, readBytes } from './http-body.js';
 import { blameFor, connectionError, proxyError, refusalError } from './http-errors.js';
@@ -188,8 +189,4 @@ function redirectTarget(request: HttpRequest, from: URL, { statusCode, headers }
 
 function discard({ body }: Response): void {
   if (!body.readableEnded) body.on('error', () => undefined).destroy();
-}
-
-function basicAuthorization({ username, password }: URL): string {
-  return `Basic ${Buffer.from(decodeURIComponent(`${username}:${password}`)).toString('base64')}`;
 }

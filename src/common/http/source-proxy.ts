@@ -5,6 +5,7 @@ import ipaddr from 'ipaddr.js';
 import { Agent, buildConnector, type Dispatcher, ProxyAgent } from 'undici';
 import { RecentValues } from '../recent-values.js';
 import { type Clock, MINUTE_MS } from '../time/clock.js';
+import { basicAuthorization } from './basic-authorization.js';
 import { type AddressRule, bareHost, ForbiddenAddressError } from './public-addresses.js';
 
 const SOCKS_PORT = 1080;
@@ -25,7 +26,7 @@ export class SourceProxy {
     this.dispatcher = url.protocol.startsWith('socks')
       ? new Agent({ ...options, connect: socksConnector(url) })
       : // Proxies commonly tunnel to port 443 only, so plain HTTP is forwarded.
-        new ProxyAgent({ ...options, uri: url.href, proxyTunnel: false });
+        new ProxyAgent({ ...options, uri: url.origin, token: basicAuthorization(url), proxyTunnel: false });
   }
 
   carries(target: URL): boolean {

@@ -1,6 +1,7 @@
 import { startsWithAmount } from './labels.js';
 import type { Mention } from './mentions.js';
 import { SERIES_MARK, type SeriesNames } from './series-names.js';
+import { COUNTER_MARK } from './shorthand.js';
 import { mentionsSideStory } from './side-stories.js';
 
 /** A `likely` number gives way to one that the URL states. */
@@ -11,6 +12,7 @@ const DATE_TIME_OR_WORD = /^(?:[/:]\d|(?!\.?(?:end|fin)\b)[a-z]|-\p{L})/u;
 const BRACKETED = /[([{【][^)\]}】]*[)\]}】]/g;
 export const OPEN_BRACKET = /[([{【][^)\]}】]*$/;
 const NUMBERED_SERIES = new RegExp(String.raw`^[. -]+${SERIES_MARK} #?\d`);
+const MAX_PARTS = 4;
 const PHRASE_END = /^(?:$| ?[^\p{L}\p{N} ])/u;
 
 /**
@@ -28,6 +30,7 @@ export function judgeBareNumber(
   const words = earlierWords.replace(BRACKETED, ' ').match(/[\p{L}\p{M}]+/gu) ?? [];
   if (mention.kind === 'instalment') {
     if (YEAR_OR_ID.test(digits) && mentionsSideStory(after)) return null;
+    if (mention.prefix === COUNTER_MARK) return 'likely';
     if (words.length === 0) return 'sure';
     return continuesPhrase(mention) ? null : 'likely';
   }
@@ -38,6 +41,9 @@ export function judgeBareNumber(
     const isCount = words.length === 0 && isBracketedCount(mention);
     return isCount || (closesTitle(mention, words.length > 0) && !series.holdsNumber(digits)) ? 'likely' : null;
   }
+
+  // "03 - 019" is a volume and its chapter.
+  if ((/^ - (0\d+)(?![\d\p{L}])/u.exec(after)?.[1]?.length ?? 0) > digits.length) return null;
 
   const looksNumbered = /^0\d|\.\d/.test(digits);
   if (startsWithAmount(after) && !looksNumbered) return null;
@@ -63,10 +69,10 @@ function isBracketedCount({ before, after }: Mention): boolean {
   return /^ of \d/.test(after) || (before.length === 1 && /^[)\]】]/.test(after));
 }
 
-/** "Rain [7]" and "Rain (12)". After a name, "(2)" is its second part. */
+/** "Rain [7]" and "Rain (12)". After a name, a low number says which part of it this is. */
 function closesTitle({ digits, before, after }: Mention, followsName: boolean): boolean {
   const isAlone = /^[^\d]*[([【] ?$/.test(before) && /^ ?[)\]】]$/.test(after);
-  return isAlone && (!followsName || digits.length > 1 || !before.trimEnd().endsWith('('));
+  return isAlone && (!followsName || digits.length > 1 || Number(digits) > MAX_PARTS);
 }
 
 /** Whether the text opens with this plain number, a dash and another. */

@@ -34,16 +34,26 @@ export function readChapterNumber(clues: ChapterClues): ChapterNumber | null {
   if (field.basis === 'stated' || (field.basis === 'sure' && field.number !== null)) return singleNumber(field);
 
   const title = readTitle(series.mask(foldText(clues.title ?? '').replaceAll('_', ' ')), series);
-  if (title.basis === 'stated' || (title.basis === 'sure' && !clues.titleIsName)) return singleNumber(title);
+  const isSure = title.basis === 'sure' && !clues.titleIsName;
+  if (title.basis === 'stated' || (isSure && title.pair.length === 0)) return singleNumber(title);
 
-  // Sites put side stories under the usual slug, so "Extra 2" at `chapter-2` is still not chapter 2.
-  const fromUrl = readUrlNumber(clues.url ?? '', series, title.namesVolume);
+  const fromUrl = readUrlNumber(withoutNameStart(clues.url ?? '', title), series, title.namesVolume);
+  const ofPair = title.pair.find(({ value }) => Math.floor(value) === Math.floor(fromUrl?.value ?? NaN));
+  if (ofPair && !clues.titleIsName) return ofPair;
+  if (isSure) return singleNumber(title);
+
   const titled = clues.titleIsName ? null : singleNumber(title);
   // A URL may drop the fraction that the title has.
   if (titled && fromUrl?.value === Math.floor(titled.value)) return titled;
+  // Sites put side stories under the usual slug, so "Extra 2" at `chapter-2` is still not chapter 2.
   if (fromUrl && ![...field.sideCounts, ...title.sideCounts].includes(fromUrl.value)) return fromUrl;
 
   return titled;
+}
+
+/** The slug of "12 - 3 Wishes" would be read as 12.3. */
+function withoutNameStart(url: string, { pair: [first, second] }: TitleReading): string {
+  return first && second ? url.replace(`${first.written}-${second.written}-`, `${first.written}-`) : url;
 }
 
 function singleNumber({ number }: TitleReading): ChapterNumber | null {

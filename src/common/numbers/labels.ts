@@ -1,3 +1,4 @@
+import { COUNTER_MARK } from './shorthand.js';
 import {
   AMOUNT_WORDS,
   CHAPTER_WORDS,
@@ -28,7 +29,7 @@ const KINDS: readonly { kind: LabelKind; word: string; initials?: string; units?
   { kind: 'episode', word: anyWord(EPISODE_WORDS), units: UNITS.episode },
   { kind: 'volume', word: anyWord(VOLUME_WORDS), initials: 'vt', units: UNITS.volume },
   { kind: 'other', word: anyWord(OTHER_COUNT_WORDS), initials: 'sp', units: UNITS.other },
-  { kind: 'instalment', word: `(?:${anyWord(INSTALMENT_WORDS)}|#|n°)`, units: UNITS.instalment },
+  { kind: 'instalment', word: `(?:${anyWord(INSTALMENT_WORDS)}|#|n°|${COUNTER_MARK})`, units: UNITS.instalment },
 ];
 
 const JOINT = String.raw`\.? ?(?:[:#(\[-] ?)?(?:(?:no|nr|n°|ke|thu|so|رقم|ال|ที่)[.-]? ?)?`;

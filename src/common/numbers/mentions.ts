@@ -25,7 +25,10 @@ const NUMBER = new RegExp(WRITTEN_NUMBER, 'gu');
 const RANGE_END = /^(?: ?[~&+] ?| (?:to|and|al|y|et|bis|dan) )(\d+(?:\.\d+)?)(?! ?\p{L})/u;
 const LIST_END = /^(?: ?- ?|, )(\d+(?:\.\d+)?)(?= ?(?:$|[,([+]))/;
 /** What may cling to a number without making it another: an ordinal's ending, a badge, a language, a file's type. */
-const HARMLESS_LETTERS = /^(?:st|nd|rd|th|er|o|end|fin|new|hot|up|raw|[hl]q|hd|eng?|cb[zr]|zip|rar|pdf|tar|vol)$/;
+const HARMLESS_LETTERS =
+  /^(?:st|nd|rd|th|ere?|o|end|fin(?:al)?|fix|new|hot|up|raw|web|[hl]q|hd|eng?|fre?|es|spa|ita?|de|ger|pt|br|rus?|jp|cb[zr]|zip|rar|pdf|tar|vol)$/;
+/** The marks of comics' tie-in issues, which are known well enough to be set apart from the number. */
+const TIE_IN = /^[ .](?:au|mu|inh|bey|lr|hu)(?= ?(?:$|[([\d]))/;
 const YEAR = /^(?:19|20)\d\d$/;
 const PLURAL_LABEL = /^(?:chapters|episodes|capitulos|chapitres|главы)/;
 
@@ -73,10 +76,12 @@ function findLabels(lead: string, rest: string): { prefix?: Label; suffix?: Labe
 
 /** "#27AU" and "#78.BEY" are issues beside 27 and 78. "12.The End" and "12Rain" only lack a space before their name. */
 function isVariant(rest: string, prefix: Label | undefined): boolean {
+  if (TIE_IN.test(rest) && !namesChapter(prefix?.kind)) return true;
   const [, letters = '', next = ''] = /^\.?([a-z]+)(.{0,2})/.exec(rest) ?? [];
   if (letters === '' || HARMLESS_LETTERS.test(letters)) return false;
   const isIssue = /^(?:#|issue)/.test(prefix?.text ?? '');
-  if (isIssue && (!rest.startsWith('.') || letters.length <= 3)) return true;
+  if (isIssue && (!rest.startsWith('.') || letters.length <= 3 || /^(?:$| ?[([])/.test(next))) return true;
+  if (namesChapter(prefix?.kind) && rest.startsWith('.')) return false;
   return letters.length <= 3 && !/^(?:[ .'’]?\p{L}|[ .]?\d)/u.test(next);
 }
 

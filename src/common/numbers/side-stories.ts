@@ -12,13 +12,17 @@ const ENDS_NAME = String.raw`(?= ?(?:$|[^\p{L} ]|vol))`;
 /** A side word that clings to the number, or one that can mean nothing else there and ends the title. */
 const ATTACHED_EXTRA = new RegExp(
   [
-    String.raw`^[.,]?${SIDE_WORD}${ENDS_NAME}`,
+    String.raw`^[.,]?(?!prolog|epilog)${SIDE_WORD}${ENDS_NAME}`,
     String.raw`^[.,](?:extra|omake|special)(?:vol|\b)`,
     String.raw`^(?:-| ?(?=specialvol))(?:extra|omake|bonus|special)${ENDS_NAME}`,
     String.raw`^ [([]?(?:extra|omake|bonus)[)\]]?(?= ?(?:$|[([:]|vol))`,
+    String.raw`^(?: [([][^)\]]*[)\]])+ [([](?:extra|omake|bonus)[)\]]`,
   ].join('|'),
   'u',
 );
+/** After "Chapter 180", these would be its name: sites number side stories on from the last chapter. */
+const EXTRA_OF_BARE_NUMBER =
+  /^ [([]?(?:extras?|omakes?|specials?|side story|bonus chapter)(?: \d)?[)\]]?(?= ?(?:$|[([]))/;
 const BEFORE_VOLUME = new RegExp(`${SIDE_WORD} ?n?$`, 'u');
 const ONLY_SIDE_WORD = new RegExp(String.raw`^ ${SIDE_WORD}(?: ?\p{P}|$)`, 'u');
 const ENGLISH_ORDINAL = /^(?:st|nd|rd|th) /;
@@ -42,6 +46,7 @@ export function isSideCount(mention: Mention, previous: Mention | undefined): bo
   if (/[.,]\d/.test(mention.digits)) return false;
   // Chapter 0 is the place for a prologue or an extra.
   if (Number(mention.digits) > 0 && ATTACHED_EXTRA.test(mention.after)) return true;
+  if (!mention.kind && /^0+[1-9]/.test(mention.digits) && EXTRA_OF_BARE_NUMBER.test(mention.after)) return true;
   // "Annual v2c6"
   if (previous && previous.kind !== 'side' && mention.gap.trim() === '' && BEFORE_VOLUME.test(previous.gap)) {
     return true;

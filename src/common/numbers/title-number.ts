@@ -3,6 +3,7 @@ import { namesChapter } from './labels.js';
 import { findMentions, type Mention } from './mentions.js';
 import { SERIES_MARK, type SeriesNames } from './series-names.js';
 import { isSideCount } from './side-stories.js';
+import type { ChapterNumber } from './written-number.js';
 
 export interface TitleReading {
   number: Mention['number'];
@@ -11,6 +12,8 @@ export interface TitleReading {
   /** The title's numbers that count side stories. */
   sideCounts: number[];
   namesVolume: boolean;
+  /** The two numbers that it opens with, as "3 - 19 Rain" does. Either may be the chapter's. */
+  pair: ChapterNumber[];
 }
 
 /** Reads a title that is folded, and has its series' names masked. */
@@ -24,14 +27,28 @@ export function readTitle(text: string, series: SeriesNames): TitleReading {
     basis: choice?.basis ?? 'none',
     sideCounts: sideCounts.map((mention) => Number.parseFloat(mention.digits)),
     namesVolume: mentions.some((mention) => mention.kind === 'volume'),
+    pair: openingPair(candidates),
   };
 }
 
-/** "(C97)" is a convention and "[C4 Scans]" a group. In brackets, an initial labels a number only if it is padded. */
+function openingPair([first, second]: readonly Mention[]): ChapterNumber[] {
+  if (!first || !second || first.kind || second.kind || !/^ ?[-/:] $/.test(second.gap)) return [];
+  if (first.before.replace(SERIES_MARK, '').trim() !== '') return [];
+  return [first, second].flatMap(({ number }) => (number === null || number === 'range' ? [] : [number]));
+}
+
+/** What stands in brackets is often a tag: "(C97)" is a convention, and "[C4 Scans]" and "(Team CH4)" are groups. */
 function withoutTags(mentions: readonly Mention[]): Mention[] {
-  const isTag = ({ prefix, digits, before, after }: Mention): boolean =>
-    OPEN_BRACKET.test(before) &&
-    ((prefix === 'c' && !/^0|-/.test(digits)) || (prefix !== '' && /^[a-z]{2}/.test(after)));
+  const outside = mentions.filter(({ before }) => !OPEN_BRACKET.test(before));
+  const hasOwnNumber = outside.some(({ kind, prefix, digits }) => prefix === '#' || (!kind && /^0\d/.test(digits)));
+  const namesVolume = outside.some(({ kind }) => kind === 'volume');
+  const isTag = ({ prefix, digits, before, after }: Mention): boolean => {
+    if (prefix === '' || !OPEN_BRACKET.test(before)) return false;
+    const fillsBrackets = /[([]$/.test(before) && /^[)\]]/.test(after);
+    if (/^[a-z]{2}/.test(after) || (hasOwnNumber && !fillsBrackets)) return true;
+    if (prefix !== 'c' || /^0|-/.test(digits)) return false;
+    return hasOwnNumber || !fillsBrackets || before.length === 1 || !(namesVolume || before.endsWith('['));
+  };
   return mentions.map((mention) => (isTag(mention) ? { ...mention, kind: 'other' } : mention));
 }
 

@@ -26,8 +26,10 @@ export function readUrlNumber(address: string, series: SeriesNames, mayBeVolume:
   if (address.length > MAX_URL_LENGTH || !URL.canParse(address, BASE_FOR_RELATIVE_URLS)) return null;
   const url = new URL(address, BASE_FOR_RELATIVE_URLS);
   const segments = readSegments(url, series);
-  const stated = readLabelled(segments, series) ?? readParameter(url, series) ?? readAfterVolume(segments, series);
-  return stated ?? readAfterSeries(segments, series, mayBeVolume);
+  const stated = readLabelled(segments, series) ?? readParameter(url, series);
+  return (
+    stated ?? (mayBeVolume ? null : readAfterVolume(segments, series)) ?? readAfterSeries(segments, series, mayBeVolume)
+  );
 }
 
 /** The path's segments as titles, with the series' own reduced to SERIES_MARK. */
@@ -76,9 +78,9 @@ function readParameter(url: URL, series: SeriesNames): ChapterNumber | null {
 function readAfterVolume(segments: readonly string[], series: SeriesNames): ChapterNumber | null {
   const [, label = '', number = ''] = /(?:^|\/)([^/\d]+)\d+\/([^/]+)$/.exec(segments.join('/')) ?? [];
   const volumeLabel = labelAtEnd(label);
-  return volumeLabel?.kind === 'volume' && volumeLabel.text === label
-    ? readLoneNumber(number, MAX_LABELLED, series)
-    : null;
+  if (volumeLabel?.kind !== 'volume' || volumeLabel.text !== label) return null;
+  // Without the series before it, `/v1/` is an API's version.
+  return label.length > 1 || segments.includes(SERIES_MARK) ? readLoneNumber(number, MAX_BARE, series) : null;
 }
 
 /** `/rain/12/`, `/rain-12/` and `/rain/chapter/12`. Without the series before it, such a number is an id. */

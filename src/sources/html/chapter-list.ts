@@ -1,7 +1,7 @@
 import { badReply, type ServiceError } from '../../common/service-error.js';
 import { assertWithin, SERIES_CHAPTERS, type SizeLimit } from '../../common/size-limits.js';
 import type { PageRequest } from './fetching/site-client.js';
-import { firstFruitful, furtherRequestsOf, statusOf } from './further-requests.js';
+import { firstFruitful, furtherRequestsOf, holdsOnlySome, statusOf } from './further-requests.js';
 import type { ProfiledSite } from './profiled-site.js';
 import type { OffsetPages } from './profiles/profile.js';
 import { withQuery } from './queries.js';
@@ -19,6 +19,10 @@ export class ChapterList {
     const rules = this.site.profile.chapters.requests?.filter(({ always }) => inPage.rows.length === 0 || always);
     const requests = this.site.read(() => furtherRequestsOf(seriesPage, rules));
     if (requests.length === 0) {
+      if (this.site.read(() => holdsOnlySome(seriesPage, rules))) {
+        const finding = 'finds nothing in the series page to ask for the whole chapter list with.';
+        throw badReply(this.site.service, `the profile "${this.site.profile.name}" ${finding}`);
+      }
       if (inPage.rows.length > 0) return this.withFurtherPages(inPage, requestOf(seriesPage));
       if (inPage.isEmptyList) return [];
       throw this.noListError([inPage]);

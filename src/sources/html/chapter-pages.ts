@@ -2,19 +2,21 @@ import { distinct } from '../../common/lists.js';
 import type { RecentValues } from '../../common/recent-values.js';
 import { FinalError, type Service, subjectOf } from '../../common/service-error.js';
 import { assertWithin, CHAPTER_PAGES } from '../../common/size-limits.js';
-import { firstFruitful, furtherRequestsOf } from './further-requests.js';
+import { firstFruitful, furtherRequestsOf, holdsOnlySome } from './further-requests.js';
 import type { ProfiledSite } from './profiled-site.js';
 import type { PagedReader } from './profiles/profile.js';
 import { type ChapterReading, readChapterImages } from './reading/chapter-images.js';
 import { readField, readLinks } from './reading/fields.js';
 import type { HtmlPage } from './reading/html-page.js';
-import type { PageImage } from './reading/shown-images.js';
+import { type PageImage, pagerOf } from './reading/shown-images.js';
 import { fillTemplate, partOfAddress } from './reading/template.js';
 
 export const CHAPTER_PAGE = 'the chapter page';
 
 /** One page of a reader that shows a chapter in parts. */
 export interface ReaderPart {
+  /** Where it came from, after redirects. */
+  url: URL;
   images: PageImage[];
   nextUrl: URL | null;
 }
@@ -28,7 +30,7 @@ export class ChapterPages {
   ) {}
 
   async imagesOf(chapterPage: HtmlPage): Promise<PageImage[]> {
-    const { paged, requests: rules } = this.site.profile.pages;
+    const { requests: rules } = this.site.profile.pages;
     const reading = this.read(chapterPage);
     const isLacking = reading.kind === 'none' || reading.kind === 'incomplete';
     const asked = rules?.filter(({ always }) => isLacking || (always && reading.kind === 'images'));
@@ -42,34 +44,45 @@ export class ChapterPages {
       return replied ?? this.imagesIn(chapterPage, isLacking ? reading : { kind: 'none' });
     }
     const images = this.imagesIn(chapterPage, reading);
+    if (this.site.read(() => holdsOnlySome(chapterPage, rules))) {
+      throw this.incomplete(chapterPage, 'the page has nothing to ask for the rest of its images with');
+    }
+    const paged = this.site.read(() => pagerOf(chapterPage, this.site.profile.pages));
     const isWhole = !paged || (reading.kind === 'images' && reading.isListed && images.length > 1);
     return isWhole ? images : this.withOtherParts(chapterPage, images, paged);
   }
 
   private async withOtherParts(first: HtmlPage, shown: PageImage[], paged: PagedReader): Promise<PageImage[]> {
-    const { urls, count } = this.site.read(() => partsOf(first, paged));
+    const { others, count } = this.site.read(() => partsOf(first, paged));
     assertWithin(CHAPTER_PAGES, count ?? 0, 'The chapter');
-    if (urls.length === 0 && !paged.next) {
-      // Without its pager, the one image may be the whole chapter, or the first of many.
-      if (paged.count && count === null) throw this.incomplete(first, 'the number of its pages cannot be read');
-      return shown;
+    let nextUrl = others[0] ?? (count === 1 ? null : this.partIn(first, shown).nextUrl);
+    if (!nextUrl && count === null && (paged.count || shown.length === 1)) {
+      throw this.incomplete(first, 'the number of its pages cannot be read');
     }
     const visited = [first.url.href];
     const images = [...shown];
-    let nextUrl = urls[1] ?? (paged.next ? this.partIn(first, shown).nextUrl : null);
-    while (nextUrl && visited.length < (count ?? Infinity) && !visited.includes(nextUrl.href)) {
+    let previous = shown;
+    while (nextUrl && !visited.includes(nextUrl.href)) {
       if (count === null && !isWithin(nextUrl, first.url)) {
         if (visited.length === 1) throw this.incomplete(first, 'its next link leaves the chapter, and it has no count');
         break;
       }
       const part = await this.openPart(nextUrl, visited.length + 1);
+      // A part may preload the next one's image.
+      const fresh = part.images.filter((image) => !isAmong(image, previous));
+      // A pager's first link may be another address of the page at hand.
+      const isFirstAgain = paged.links !== undefined && visited.length === 1 && fresh.length === 0;
+      if (!isFirstAgain) {
+        // A reader may keep its pager while it shows everything.
+        if (shown.length >= (count ?? Infinity) && part.images.every((image) => isAmong(image, shown))) break;
+        if (visited.includes(part.url.href)) throw this.incomplete(first, 'one of its pages leads to an earlier one');
+        images.push(...(fresh.length > 0 || part.images.length < previous.length ? fresh : part.images));
+      }
       visited.push(nextUrl.href);
-      // A reader may keep its pager while it shows everything.
-      const isAllShown = shown.length >= (count ?? Infinity) && part.images.every((image) => isAmong(image, shown));
-      if (isAllShown) break;
-      images.push(...part.images);
       assertWithin(CHAPTER_PAGES, images.length, 'The chapter');
-      nextUrl = urls.length > 0 ? (urls[visited.length] ?? null) : part.nextUrl;
+      previous = part.images;
+      if (others.length > 0) nextUrl = others[visited.length - 1] ?? null;
+      else nextUrl = visited.length < (count ?? Infinity) ? part.nextUrl : null;
     }
     for (const url of visited) this.readParts.delete(url);
     if (images.length < (count ?? 0)) {
@@ -88,7 +101,8 @@ export class ChapterPages {
   }
 
   private partIn(page: HtmlPage, images: PageImage[]): ReaderPart {
-    return { images, nextUrl: this.site.read(() => readLinks(page, this.site.profile.pages.paged?.next)[0] ?? null) };
+    const nextUrl = this.site.read(() => readLinks(page, this.site.profile.pages.paged?.next)[0] ?? null);
+    return { url: page.url, images, nextUrl };
   }
 
   private read(page: HtmlPage): ChapterReading {
@@ -122,14 +136,19 @@ export function lockedError(site: Service): FinalError {
   return new FinalError(`The chapter is locked: ${site.name} asks for a login or payment.`);
 }
 
-/** The addresses of a reader's parts, the first among them, and how many there are. Either may be unknown. */
+/** The addresses of a reader's other parts, and how many it has in all. Either may be unknown. */
 function partsOf(
   page: HtmlPage,
   { links, count: countField, url }: PagedReader,
-): { urls: URL[]; count: number | null } {
+): { others: URL[]; count: number | null } {
   // Readers have a pager at the top and another at the bottom.
-  const linked = distinct(readLinks(page, links).flatMap((link) => link?.href ?? [])).map((href) => new URL(href));
-  if (linked.length > 0) return { urls: linked, count: linked.length };
+  const linked = distinct(readLinks(page, links).flatMap((link) => link?.href ?? []));
+  if (linked.length > 0) {
+    const isThisPage = (href: string, index: number): boolean =>
+      href === page.url.href || (index === 0 && /[/=]1\/?$/.test(href));
+    const others = linked.filter((href, index) => !isThisPage(href, index)).map((href) => new URL(href));
+    return { others, count: linked.length };
+  }
 
   const counts = readField(page, countField).map(Number).filter(Number.isInteger);
   const count = counts.length > 0 ? counts.reduce((highest, one) => Math.max(highest, one)) : null;
@@ -138,7 +157,7 @@ function partsOf(
       fillTemplate(url ?? '', (name) => (name === 'page' ? `${number}` : partOfAddress(page.address, name))) ?? '',
     );
   const numbers = Array.from({ length: Math.min(count ?? 0, CHAPTER_PAGES.max) }, (_, index) => index + 1);
-  return { urls: numbers.flatMap((number) => urlOf(number) ?? []), count };
+  return { others: numbers.slice(1).flatMap((number) => urlOf(number) ?? []), count };
 }
 
 /** Below the chapter's address, or at it with more in the query. The last page's "next" is the next chapter. */

@@ -13,8 +13,12 @@ const UNKNOWN_REQUEST_STATUSES = [400, 404, 405];
 
 /** The requests that the page's own script would send: those of the rules that apply, filled in from the page. */
 export function furtherRequestsOf(page: HtmlPage, rules: readonly RequestRule[] = []): PageRequest[] {
-  const applicable = rules.filter(({ when }) => when === undefined || page.has(when));
-  return applicable.flatMap((rule) => fillIn(rule, page) ?? []);
+  return rules.filter((rule) => applies(rule, page)).flatMap((rule) => fillIn(rule, page) ?? []);
+}
+
+/** Whether the profile says that this page holds only some of what there is. */
+export function holdsOnlySome(page: HtmlPage, rules: readonly RequestRule[] = []): boolean {
+  return rules.some((rule) => rule.always && applies(rule, page));
 }
 
 /**
@@ -46,6 +50,10 @@ export function statusOf(error: unknown): number {
 /** A site that is down, slow or asking for a pause gets no second request. */
 function leavesOtherWaysOpen(error: unknown): error is Error {
   return error instanceof DisallowedError || (error instanceof ServiceError && error.failure.fault === 'failed');
+}
+
+function applies({ when }: RequestRule, page: HtmlPage): boolean {
+  return when === undefined || page.has(when);
 }
 
 function fillIn(rule: RequestRule, page: HtmlPage): PageRequest | null {

@@ -129,6 +129,11 @@ describe('a published URL with another number', () => {
     expect(plan(given)).toMatchObject({ missing: [], kinds: ['renumbered'] });
   });
 
+  it('gets a notice if it is now read as an extra, and holds the number of a real chapter', () => {
+    const listed = [1, 2, { title: 'Chapter 2 Extra', slug: 'x' }];
+    expect(plan({ ...given, listed })).toMatchObject({ missing: [], kinds: ['renumbered'] });
+  });
+
   it('is known again with or without its last slash', () => {
     const listed = [1, { title: 'Chapter 3', url: urlOf('x').slice(0, -1) }];
     expect(plan({ ...given, listed })).toMatchObject({ missing: [], kinds: ['renumbered'] });

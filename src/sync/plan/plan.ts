@@ -99,6 +99,7 @@ class Planner {
     const publishedAs = new Map(
       stillPublished.map(({ publishedUrl, number }) => [sameUrlKey(publishedUrl ?? ''), number]),
     );
+    const listed = new Set(this.listedNumbers({ isRuledOut: false }));
     return this.findings.entries.filter((entry): entry is NumberedEntry => {
       const earlier = publishedAs.get(sameUrlKey(entry.url));
       if (earlier !== undefined) this.renumbered.add(earlier);
@@ -106,6 +107,9 @@ class Planner {
       if (entry.number === null) {
         if (earlier === undefined) {
           this.note('unnumbered', entry, 'has no chapter number. Give it one in chapter_overrides.');
+        } else if (listed.has(earlier)) {
+          const remedy = 'Remove it from the library, and the real one is fetched.';
+          this.note('renumbered', entry, `was published as chapter ${earlier}, which is another entry. ${remedy}`);
         }
         return false;
       }

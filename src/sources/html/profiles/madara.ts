@@ -1,8 +1,8 @@
-import { LABELS, LAST_RESORT_TITLES, SCRAMBLED_PAGE } from './shared-rules.js';
+import { LABELS, LAST_RESORT_TITLES, NOT_HIDDEN, SCRAMBLED_PAGE } from './shared-rules.js';
 import type { FieldRule, Profile } from './profile.js';
 
 const LIST_HOLDER = 'div[id^=manga-chapters-holder]';
-const ROW = '.wp-manga-chapter:not(body, ul)';
+const ROW = '.wp-manga-chapter:not(body, ul, :is(aside, .sidebar-col, .related-manga) *)';
 const READER = ':is(.reading-content, .read-content, .read-container)';
 const PAGE_BOX = ':is(div.page-break, li.blocks-gallery-item)';
 
@@ -48,7 +48,7 @@ export const MADARA: Profile = {
     ],
     locked: [
       `${ROW}:is(.premium-block, .premium, .vip-permission, .locked, :contains(🔒))`,
-      `${ROW}:not(.free-chap) :is(.fa-lock, .coin:not(.free))`,
+      `${ROW}:not(.free-chap) :is(.fa-lock, .coin:not(.free, :icontains(free)))${NOT_HIDDEN}`,
     ].join(', '),
     empty: '.listing-chapters_wrap, .page-content-listing.single-page, ul.version-chap',
     numbered_pages: { parameter: 't', numbers: { selector: '.pagination a', attribute: 'data-page' } },
@@ -68,7 +68,10 @@ export const MADARA: Profile = {
     boxes: `${READER} ${PAGE_BOX}`,
     // These two are there if the site shows one page at a time, whatever is asked for.
     script: { after: 'chapter_preloaded_images' },
-    paged: { links: { selector: '#single-pager option', attribute: 'data-redirect' } },
+    paged: {
+      when: '#single-pager option[data-redirect]',
+      links: { selector: '#single-pager option', attribute: 'data-redirect' },
+    },
     query: { style: 'list' },
     locked: '.content-blocked, .login-required',
     encrypted: `#chapter-protector-data, ${READER} :is(${SCRAMBLED_PAGE})`,

@@ -1,4 +1,4 @@
-import { LABELS, LAST_RESORT_TITLES, SCRAMBLED_PAGE } from './shared-rules.js';
+import { LABELS, LAST_RESORT_TITLES, NOT_HIDDEN, SCRAMBLED_PAGE } from './shared-rules.js';
 import type { FieldRule, Profile, Selector } from './profile.js';
 
 const CHAPTER_LIST = ':is(#chapterlist, .eplister, div.bxcl, div.cl)';
@@ -52,7 +52,7 @@ export const MANGATHEMESIA: Profile = {
     date: '.chapterdate',
     locked: [
       '[data-bs-target="#lockedChapterModal"], li:is(.premium, .locked, [data-num*="🔒"]), .chapternum:contains(🔒)',
-      '.locked-badge, .gem-price-icon, .mcl-price-num, .text-gold, .fa-lock, .fa-coins',
+      `:is(.locked-badge, .gem-price-icon, .mcl-price-num, .text-gold:not(.fa-star), .fa-lock, .fa-coins)${NOT_HIDDEN}`,
     ].join(', '),
     empty: '#chapterlist, .eplister',
   },

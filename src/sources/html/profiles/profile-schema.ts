@@ -83,6 +83,7 @@ const script = scriptSource
 
 const paged = z
   .strictObject({
+    when: selector.optional(),
     links: field.optional(),
     count: field.optional(),
     url: textWithout((url) =>

@@ -117,6 +117,8 @@ export interface ScriptRule extends ScriptSource {
 
 /** A reader that shows a chapter over several pages. */
 export interface PagedReader {
+  /** It applies only to a chapter page that has this. */
+  when?: Selector;
   /** The addresses of all of them, the first too. */
   links?: Field;
   count?: Field;

@@ -11,7 +11,11 @@ export const LAST_RESORT_TITLES = [
 ] satisfies Field;
 
 /** A page that a script puts together from pieces. It may stand among ordinary ones. */
-export const SCRAMBLED_PAGE = 'div.displayImage, canvas';
+export const SCRAMBLED_PAGE =
+  'div.displayImage, canvas:is([data-url], [data-src], [class*=page], [id*=page], [class*=chapter], [class*=image], [class*=img])';
+
+/** A theme may put a lock in every row, and show it only in the paid ones. */
+export const NOT_HIDDEN = ':not([hidden], .hidden, .d-none, [style*="display:none"], [style*="display: none"])';
 
 /** How sites head the rows of a series' details, in the languages that most of them use. */
 export const LABELS = {

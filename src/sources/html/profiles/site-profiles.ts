@@ -130,7 +130,7 @@ export class SiteProfiles implements OnModuleInit, OnModuleDestroy {
     this.problems = problems.map(({ file, message }) => ({ file, message: oneLine(message, 1000) }));
     for (const { file, message } of this.problems) {
       const isKnown = known.some((problem) => problem.file === file && problem.message === message);
-      if (!isKnown) this.logger.error(`The site profile ${file} is not used. ${message}`);
+      if (!isKnown) this.logger.error(`The site profile ${file} has a problem. ${message}`);
     }
   }
 }

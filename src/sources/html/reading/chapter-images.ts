@@ -3,8 +3,8 @@ import { assertWithin, CHAPTER_PAGES } from '../../../common/size-limits.js';
 import type { PageRules } from '../profiles/profile.js';
 import { readField } from './fields.js';
 import type { HtmlPage } from './html-page.js';
-import { familyOf, fileNameOf, isStandIn } from './image-url.js';
-import { isJsonPath } from './json-path.js';
+import { familyOf, fileNameOf, folderOf, isStandIn } from './image-url.js';
+import { isJsonPath, valuesOrHolesAt } from './json-path.js';
 import { readScriptImages } from './script-images.js';
 import { type ImageList, type PageImage, readShownImages } from './shown-images.js';
 
@@ -25,12 +25,11 @@ export function readChapterImages(page: HtmlPage, rules: PageRules): ChapterRead
   const named = isNamed ? readNamedImages(page, rules) : [];
   const { shown, inNoscript, boxCount, banners } = readShownImages(page, isNamed ? {} : rules);
   const { urls, isProtected } = readScriptImages(page, rules.script);
-  const bannerAddresses = new Set(banners.map(({ href }) => href));
-  const scripted = urls.filter((url) => !url || !bannerAddresses.has(url.href)).map(toPage);
+  const scripted = withoutBanners(urls, banners).map(toPage);
 
   const lists = [named, scripted, inNoscript].filter(({ length }) => length > 0);
   for (const { length } of [shown, ...lists]) assertWithin(CHAPTER_PAGES, length, 'The chapter');
-  const listed = lists.find(isSound) ?? lists[0];
+  const listed = lists.length > 0 ? lists.reduce((first, second) => weigh(first, second, 0)) : undefined;
   // One picture where the pages are withheld is the notice that says so.
   const isWithheld = isProtected && !listed && shown.length === 1;
   const chosen = listed ? weigh(listed, shown, boxCount) : shown;
@@ -43,7 +42,15 @@ export function readChapterImages(page: HtmlPage, rules: PageRules): ChapterRead
 
 /** Where the profile says exactly where each address is, nothing is judged. */
 function readNamedImages(page: HtmlPage, { images = [], address = {} }: PageRules): ImageList {
-  return page.select(images).map((within) => toPage(page.resolve(readField(page, address, { within })[0])));
+  const entries = page.select(images, page.root, valuesOrHolesAt);
+  return entries.map((within) => toPage(page.resolve(readField(page, address, { within })[0])));
+}
+
+/** A script may list the page's banner too. One that it lists beside other files of the same folder is a page. */
+function withoutBanners(urls: readonly (URL | null)[], banners: readonly URL[]): (URL | null)[] {
+  const addresses = new Set(banners.map(({ href }) => href));
+  const folders = new Set(urls.flatMap((url) => (url && !addresses.has(url.href) ? [folderOf(url)] : [])));
+  return urls.filter((url) => !url || !addresses.has(url.href) || folders.has(folderOf(url)));
 }
 
 function toPage(url: URL | null): PageImage | null {
@@ -61,8 +68,8 @@ function weigh(listed: ImageList, shown: ImageList, boxCount: number): ImageList
   const names = new Set(listed.map(({ url }) => fileNameOf(url)));
   const families = new Set(listed.map(({ url }) => familyOf(url)));
   const isListed = (image: PageImage | null): boolean => image !== null && names.has(fileNameOf(image.url));
-  if (!shown.some(isListed)) return isSound(shown) || boxCount > listed.length ? shown : listed;
-  if (boxCount > listed.length) return shown;
+  if (Math.max(boxCount, shown.filter((image) => !image).length) > listed.length) return shown;
+  if (!shown.some(isListed)) return isSound(shown) ? shown : listed;
   const kin = shown.filter((image) => !image || isListed(image) || families.has(familyOf(image.url)));
   const distinctKin = new Set(kin.map((image, index) => image?.url.href ?? index));
   return distinctKin.size > listed.length ? kin : listed;

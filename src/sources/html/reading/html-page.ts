@@ -52,9 +52,9 @@ export class HtmlPage {
   }
 
   /** Like `find`, and takes paths into JSON too. */
-  select(selectors: Selector | Selector[], within: Selected = this.root): Selected[] {
+  select(selectors: Selector | Selector[], within: Selected = this.root, read = valuesAt): Selected[] {
     for (const selector of [selectors].flat()) {
-      const found = isJsonPath(selector) ? this.follow(selector, within) : this.findIn(selector, within);
+      const found = isJsonPath(selector) ? this.follow(selector, within, read) : this.findIn(selector, within);
       if (found.length > 0) return found;
     }
     return [];
@@ -88,9 +88,9 @@ export class HtmlPage {
     return within instanceof JsonNode ? [] : this.find(selector, within);
   }
 
-  private follow(path: string, within: Selected): JsonNode[] {
+  private follow(path: string, within: Selected, read: typeof valuesAt): JsonNode[] {
     const start = within instanceof JsonNode && !path.startsWith('$$') ? within.value : this.json();
-    return valuesAt(path, start).map((value) => new JsonNode(value));
+    return read(path, start).map((value) => new JsonNode(value));
   }
 
   private json(): unknown {

@@ -6,12 +6,16 @@ const SRCSET_ENTRY = /([^\s,]\S*)(?:(?<!,)\s+([\d.]+)[wx])?/g;
 export const IMAGE_FILE = /\.(?:jpe?g|jfif|png|webp|gif|avif)(?:[?#]|$)/i;
 const ABSOLUTE = /^(?:https?:)?\/\//i;
 /** Every cache plugin has its own name for the real address, and nearly all end like this. */
-const NAMES_AN_ADDRESS = /(?:src|original|lazy|lazyload)$/;
-/** These hold a smaller copy, a stand-in or a neighbour, or are about the image without being it. */
-const IS_NOT_THE_IMAGE =
-  /^(?:on|aria-|alt$|title$|class$|id$|name$|style$|longdesc$|[:@])|thumb|placeholder|lqip|blur|preview|small|medium|low|loading|loader|spinner|fallback|default|error|next|prev|link|href|caption|title|meta|pin-|share|xpath/;
+const NAMES_AN_ADDRESS = /(?:src|original|lazy|lazyload|lazy-?loading)$/;
+const DESCRIBES_THE_IMAGE = /^(?:on|aria-|[:@])|^(?:alt|title|class|id|name|style|longdesc)$/;
+/** These hold a smaller copy, a stand-in or a neighbour. */
+const NAMES_ANOTHER_IMAGE =
+  /(?:^|(?<!lazy)[-_:])(?:thumb|placeholder|lqip|blur|tiny|small|sm\b|xs\b|medium|low|mobile|loading|loader|spinner|fallback|backup|retry|default|error|next|prev|caption|title|meta|pin-|share|xpath)/;
+const NAMES_A_LINK = /link|href/;
+const PREVIEW_PATH = /\/(?:blur(?:red)?|thumbs?|thumbnails?|lqip|previews?)\/|[-_](?:blur|thumb|lqip)\.\w+$/i;
+/** A further word may follow in the types that loading pictures have: `lazy-day.jpg` is a page. */
 const STAND_IN_NAME =
-  /^(?:\w+[-_])?(?:loading|(?:pre|ajax)?-?loader|spinner|placeholder|(?:df)?lazy(?:[-_]?load(?:ing)?)?|spacer|pixel|transparent|1x1)(?:[-_](?:[a-z]+|\d+x\d+))?\.\w+$|\.svg$/i;
+  /^(?:[a-z]+[-_])?(?:loading|(?:pre|ajax)?-?loader|spinner|placeholder|(?:df)?lazy(?:[-_]?load(?:ing)?)?|spacer|pixel|transparent|1x1)(?:[-_][a-z]+(?=\.(?:gif|png))|[-_]\d+x\d+)?\.\w+$|\.svg$/i;
 const THEME_ASSET = /\/wp-content\/(?:themes|plugins)\/[^?]*\/(?:images?|img|assets)\/[^?]*\.(?:gif|png)$/i;
 
 /** The addresses that one element offers, the likeliest first. */
@@ -19,6 +23,8 @@ export interface ImageAddresses {
   all: URL[];
   /** Whether the likeliest is in an attribute that a script would move into `src`. */
   isLazy: boolean;
+  /** It has a lazy-loading attribute with nothing in it. */
+  hasEmptySlot: boolean;
 }
 
 /** Lazy loading leaves a placeholder in `src`. Which attribute has the real address is told by its form. */
@@ -28,17 +34,34 @@ export function addressesOf(page: HtmlPage, element: PageElement, preferred: rea
   const attributes = Object.entries(element.attribs).map(([name, value]): [string, string] => [name, value.trim()]);
   const named = (...names: readonly string[]): [string, string][] =>
     names.flatMap((wanted) => attributes.filter(([name]) => name === wanted));
-  const others = attributes.filter(([name]) => name !== 'src' && name !== 'srcset' && !IS_NOT_THE_IMAGE.test(name));
+  // The plainest name is the likeliest: `data-src` before `data-alt-src`.
+  const unknown = attributes.filter(([name]) => mayHoldTheImage(name)).sort(([a], [b]) => a.length - b.length);
+  const others = unknown.filter(([name]) => !NAMES_A_LINK.test(name));
+  const slots = others.filter(([name]) => NAMES_AN_ADDRESS.test(name));
+  const files = others.filter(([, value]) => IMAGE_FILE.test(value) && !/^[{[<]/.test(value));
 
   const lazy = resolve([
     ...named(...preferred),
-    ...others.filter(([name, value]) => NAMES_AN_ADDRESS.test(name) && (/[/?]/.test(value) || IMAGE_FILE.test(value))),
+    ...slots.filter(([, value]) => /[/?]/.test(value) || IMAGE_FILE.test(value)),
     ...others.filter(([name]) => name.endsWith('srcset')),
-    ...others.filter(([, value]) => IMAGE_FILE.test(value) && /^[^{[<]*\//.test(value)),
+    ...files.filter(([name, value]) => value.includes('/') || /(?:url|image|img)$/.test(name)),
   ]);
-  const lastResorts = [...others.filter(([, value]) => ABSOLUTE.test(value)), ...pictureSourcesOf(element)];
+  const lastResorts = [
+    ...others.filter(([, value]) => ABSOLUTE.test(value)),
+    ...pictureSourcesOf(element),
+    ...unknown.filter(([name, value]) => NAMES_A_LINK.test(name) && IMAGE_FILE.test(value)),
+  ];
   const all = [...lazy, ...resolve([...named('srcset', 'src'), ...lastResorts])];
-  return { all: [...new Map(all.map((url) => [url.href, url])).values()], isLazy: lazy.length > 0 };
+  const isPreview = ({ pathname }: URL): number => Number(PREVIEW_PATH.test(pathname));
+  return {
+    all: [...new Map(all.map((url) => [url.href, url])).values()].sort((a, b) => isPreview(a) - isPreview(b)),
+    isLazy: lazy.length > 0,
+    hasEmptySlot: lazy.length === 0 && slots.some(([name, value]) => name.endsWith('src') && value === ''),
+  };
+}
+
+function mayHoldTheImage(name: string): boolean {
+  return name !== 'src' && name !== 'srcset' && !DESCRIBES_THE_IMAGE.test(name) && !NAMES_ANOTHER_IMAGE.test(name);
 }
 
 /** The address of an image that stands alone, such as a cover. */
@@ -53,6 +76,16 @@ export function isStandIn(url: URL): boolean {
 
 export function fileNameOf({ pathname }: URL): string {
   return pathname.slice(pathname.lastIndexOf('/') + 1);
+}
+
+/** The same for one picture in two sizes or types, or on two hosts. */
+export function stemOf(url: URL): string {
+  return fileNameOf(url).replace(/(?:-(?:\d+x\d+|scaled))?(?:\.\w+)+$/, '');
+}
+
+/** The page number in a name such as `02-end.jpg` or `rain-02.jpg`. NaN if it has none. */
+export function countIn(url: URL): number {
+  return Number(/(?<=^|[-_p])\d+$|^\d+(?=[-_ ])/.exec(stemOf(url))?.[0]);
 }
 
 export function folderOf({ host, pathname }: URL): string {

@@ -27,6 +27,17 @@ export function valuesAt(path: string, data: unknown): unknown[] {
   return wholeValuesAt(path, data).flat();
 }
 
+/** Like `valuesAt`, but an item that lacks the last key gives null, if other items have it. */
+export function valuesOrHolesAt(path: string, data: unknown): unknown[] {
+  const values = valuesAt(path, data);
+  const [, items, key] = /^(.+)\.(?!\d+$)([^.[\]*]+)$/.exec(path) ?? [];
+  if (items === undefined || key === undefined || !values.some((value) => typeof value === 'string')) return values;
+  return valuesAt(items, data).flatMap((item) => {
+    const found = childrenOf(item, key).flat();
+    return found.length > 0 ? found : [null];
+  });
+}
+
 /** Like `valuesAt`, but a list at the path's end stays one value. */
 export function wholeValuesAt(path: string, data: unknown): unknown[] {
   let values: unknown[] = data === undefined ? [] : [data];

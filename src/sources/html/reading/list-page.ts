@@ -89,16 +89,19 @@ function withLinklessLocked(rows: readonly ChapterRow[]): ChapterRow[] {
   });
 }
 
-function statesChapter({ number, title }: ChapterRow): boolean {
+function statesChapter({ number, title }: Pick<ChapterRow, 'number' | 'title'>): boolean {
   return readChapterNumber({ field: number, title, titleIsName: true }) !== null;
 }
 
-/** Whether the list's container leads anywhere but home, or back to the series. */
+/** Whether the list's container names a chapter, or leads anywhere but home or back to the series. */
 function holdsLinks(page: HtmlPage, { empty }: ChapterListRules): boolean {
-  const links = page.find(empty ?? []).flatMap((container) => page.find('a[href]', container));
-  return links.some(({ attribs }) => {
-    const url = page.resolve(attribs.href);
-    return url && !attribs.href?.includes('{{') && url.href !== `${url.origin}/` && url.href !== page.address.href;
+  const entries = page.find(empty ?? []).flatMap((container) => page.find('a, li', container));
+  return entries.some((within) => {
+    const [{ href = '' }, title = null] = [within.attribs, readField(page, {}, { within })[0]];
+    if (`${href}${title ?? ''}`.includes('{{')) return false;
+    const url = page.resolve(href);
+    if (!url) return statesChapter({ number: null, title });
+    return url.href !== `${url.origin}/` && url.href !== page.address.href;
   });
 }
 

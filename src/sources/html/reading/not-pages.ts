@@ -1,16 +1,12 @@
 import { groupBy } from '../../../common/lists.js';
 import { type HtmlPage, isElement, type PageElement } from './html-page.js';
-import { familyOf, fileNameOf, folderOf, IMAGE_FILE } from './image-url.js';
+import { countIn, familyOf, folderOf, stemOf } from './image-url.js';
 import type { ReaderImage } from './reader-images.js';
+import { ADVERT_MARK, declaresAtMost, findSuspects, hasMark, MIN_RUN } from './suspects.js';
 
 const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 const HIDING_CLASS = /(?:^|\s)(?:hidden|hide|d-none)(?:\s|$)/;
-const ADVERT_MARK = /(?:^|[\s_-])(?:ads?|advert\w*|adsbygoogle|banners?|sponsor\w*|iklan|code-block)(?:$|[\s_-])/i;
-const LOADER_MARK = /(?:^|\s|(?<!lazy)[_-])(?:loading|(?:pre)?loader|spinner)(?:$|[\s_-])/i;
-const BANNER_NAME = /(?:^|[\W_])(?:(?:banner|logo|advert|iklan)s?\d*|ads?)[\W_]/i;
 const MAX_COUNTER_PIXELS = 4;
-/** So many suspects from one folder, if they outnumber the rest, are the chapter after all. */
-const MIN_RUN = 3;
 
 /** Why an image is no page. A `loader` may stand where a page should be, and the others do not. */
 export type Stranger = 'hidden' | 'banner' | 'loader';
@@ -24,13 +20,12 @@ export function findStrangers(
   const strangers = new Map<ReaderImage, Stranger>();
   const rest = (): ReaderImage[] => images.filter((image) => !strangers.has(image));
 
-  for (const image of images.filter(isCounter)) strangers.set(image, 'loader');
-  for (const image of hiddenAmong(rest())) strangers.set(image, 'hidden');
-  const signs = new Map(rest().map((image) => [image, signOf(page, image, isPaged)]));
-  const isPageAfterAll = pardons(signs);
-  for (const [image, sign] of signs) {
-    if (sign && !isPageAfterAll(image, sign)) strangers.set(image, sign === 'loader' ? 'loader' : 'banner');
+  for (const image of images.filter((one) => declaresAtMost(MAX_COUNTER_PIXELS, one))) strangers.set(image, 'loader');
+  for (const image of withoutNextPages(hiddenAmong(rest()), rest())) strangers.set(image, 'hidden');
+  for (const [image, sign] of findSuspects(page, rest(), isPaged)) {
+    strangers.set(image, sign === 'loader' ? 'loader' : 'banner');
   }
+  for (const image of noticesAmong(rest())) strangers.set(image, 'banner');
   for (const image of outsidersAmong(rest())) strangers.set(image, 'banner');
   return strangers;
 }
@@ -40,14 +35,6 @@ export function isNoPageBox(box: PageElement): boolean {
   const holdsAdvert = (element: PageElement): boolean =>
     element.name === 'ins' || hasMark(element, ADVERT_MARK) || element.children.filter(isElement).some(holdsAdvert);
   return isHidden(box) || holdsAdvert(box);
-}
-
-/** A lazy image may declare its placeholder's size. */
-function isCounter({ element: { attribs }, isLazy }: ReaderImage): boolean {
-  const sides = [attribs.width, attribs.height].map((side) =>
-    /^\d+(?:px)?$/.test(side ?? '') ? parseInt(side ?? '') : NaN,
-  );
-  return !isLazy && sides.every((side) => side <= MAX_COUNTER_PIXELS);
 }
 
 /** A reader may hide all pages but the first few until its script shows them. A decoy hides beside a visible chapter. */
@@ -69,49 +56,45 @@ function isHidden({ name, attribs }: PageElement): boolean {
   return name === 'template' || hidden !== undefined || HIDING_STYLE.test(style) || HIDING_CLASS.test(classes);
 }
 
-type Sign = 'advert' | 'loader' | 'link';
-
-function signOf(page: HtmlPage, image: ReaderImage, isPaged: boolean): Sign | null {
-  const { element, wrappers, url, isLazy } = image;
-  const isMarked = (mark: RegExp): boolean => [element, ...wrappers].some((one) => hasMark(one, mark));
-  if (isMarked(ADVERT_MARK) || (url && BANNER_NAME.test(fileNameOf(url)))) return 'advert';
-  if (url && !isLazy && isMarked(LOADER_MARK)) return 'loader';
-  return leadsAway(page, image, isPaged) ? 'link' : null;
+/** A hidden image that counts on from the page before it is a page, folded away behind "show more". */
+function withoutNextPages(hidden: readonly ReaderImage[], images: readonly ReaderImage[]): Set<ReaderImage> {
+  const decoys = new Set(hidden);
+  const inSight = new Set(images.flatMap((image) => (decoys.has(image) || image.noscript ? [] : [image.url?.href])));
+  let previous: URL | null = null;
+  for (const image of images) {
+    const { url } = image;
+    if (!url || image.noscript) continue;
+    const countsOn = previous && familyOf(url) === familyOf(previous) && countIn(url) === countIn(previous) + 1;
+    if (countsOn && !inSight.has(url.href)) decoys.delete(image);
+    if (!decoys.has(image)) previous = url;
+  }
+  return decoys;
 }
 
-function hasMark({ attribs }: PageElement, mark: RegExp): boolean {
-  return mark.test(`${attribs.class ?? ''} ${attribs.id ?? ''}`);
+/** `noscript` also holds counters and "turn on JavaScript" pictures. They lie apart from a chapter that is on show. */
+function noticesAmong(images: readonly ReaderImage[]): ReaderImage[] {
+  const shown = images.filter(({ noscript }) => !noscript);
+  const urls = shown.flatMap(({ url }) => url ?? []);
+  const byFolder = groupBy(urls, folderOf);
+  const hasRun = [...byFolder.values()].some((ofFolder) => new Set(ofFolder.map(({ href }) => href)).size > 1);
+  if (!hasRun || urls.length < shown.length) return [];
+
+  const stems = new Set(urls.map(stemOf));
+  const liesApart = (url: URL): boolean => !byFolder.has(folderOf(url)) && !stems.has(stemOf(url));
+  const notices = images.filter(({ url, noscript }) => noscript && url && liesApart(url));
+  return notices.length < shown.length ? notices : [];
 }
 
-/** A page may link to its own file, or on within its chapter. In a paged reader, it may link to the next chapter too. */
-function leadsAway(page: HtmlPage, { link, url }: ReaderImage, isPaged: boolean): boolean {
-  const target = page.resolve(link?.attribs.href);
-  if (!target || IMAGE_FILE.test(target.pathname)) return false;
-  const isOnImageHost = target.host === url?.host && target.host !== page.address.host;
-  const readsOn = target.host === page.address.host && (isPaged || target.pathname.startsWith(page.address.pathname));
-  return !isOnImageHost && !readsOn && target.href !== url?.href;
-}
-
-function pardons(signs: ReadonlyMap<ReaderImage, Sign | null>): (image: ReaderImage, sign: Sign) => boolean {
-  const urlsOf = (isSuspect: boolean): URL[] =>
-    [...signs].flatMap(([{ url }, sign]) => (url && Boolean(sign) === isSuspect ? [url] : []));
-  const clean = urlsOf(false);
-  const [families, folders] = [new Set(clean.map(familyOf)), new Set(clean.map(folderOf))];
-  const suspects = groupBy(urlsOf(true), folderOf);
-  return ({ url, box }, sign) => {
-    if (!url) return false;
-    if (families.has(familyOf(url)) || (sign === 'link' && box && folders.has(folderOf(url)))) return true;
-    // Some hosts give every file a folder of its own.
-    const kin = clean.length === 0 && sign === 'link' ? urlsOf(true) : (suspects.get(folderOf(url)) ?? []);
-    const run = new Set(kin.map(({ href }) => href)).size;
-    return run >= MIN_RUN && run > clean.length;
-  };
-}
-
-/** Where pages have boxes, an image outside them is a page only if it lies with them, or such images are the rule. */
+/** Where pages have boxes, an image outside them is a page only if it is named like one, or such images make a run. */
 function outsidersAmong(images: readonly ReaderImage[]): ReaderImage[] {
   const [boxed, loose] = [images.filter(({ box }) => box), images.filter(({ box }) => !box)];
   if (loose.length > boxed.length && (boxed.length === 0 || loose.length >= MIN_RUN)) return [];
-  const folders = new Set(boxed.map(({ url }) => url && folderOf(url)));
-  return loose.filter(({ url }) => !url || !folders.has(folderOf(url)));
+  const pages = boxed.flatMap(({ url }) => url ?? []);
+  const [families, folders] = [new Set(pages.map(familyOf)), new Set(pages.map(folderOf))];
+  const runs = groupBy(loose, ({ url }) => url && familyOf(url));
+  const isPage = (url: URL): boolean =>
+    families.has(familyOf(url)) ||
+    (folders.has(folderOf(url)) && countIn(url) >= 0) ||
+    new Set(runs.get(familyOf(url))?.map((image) => image.url?.href)).size >= MIN_RUN;
+  return loose.filter(({ url }) => !url || !isPage(url));
 }

@@ -1,6 +1,6 @@
 import type { ScriptRule } from '../profiles/profile.js';
 import type { HtmlPage } from './html-page.js';
-import { valuesAt } from './json-path.js';
+import { valuesAt, valuesOrHolesAt } from './json-path.js';
 import { readScriptJson } from './script-json.js';
 
 export interface ScriptImages {
@@ -15,14 +15,20 @@ export function readScriptImages(page: HtmlPage, rules: ScriptRule | ScriptRule[
   for (const rule of [rules].flat()) {
     const data = readScriptJson(page, rule);
     isProtected ||= rule.protected !== undefined && at(rule.protected, data)[0] === true;
-    const lists = mirrorsIn(data, rule).map((mirror) => withoutEmptyEnd(at(rule.images, mirror)));
-    // A mirror that has lost the chapter may list a notice in its place.
-    const images = lists.find(({ length }) => length > 0 && lists.every((other) => other.length <= 2 * length));
+    const lists = mirrorsIn(data, rule).map((mirror) => withoutEmptyEnd(at(rule.images, mirror, valuesOrHolesAt)));
+    const images = lists.find((list) => list.length > 0 && !lists.some((other) => isFuller(other, list)));
     if (images) {
       return { urls: images.map((image) => (typeof image === 'string' ? page.resolve(image) : null)), isProtected };
     }
   }
   return { urls: [], isProtected };
+}
+
+/** A mirror may stop short of the chapter's end, or list a notice in its place. */
+function isFuller(other: readonly unknown[], list: readonly unknown[]): boolean {
+  const nameOf = (image: unknown): string => String(image).replace(/^[^?]*\/|\?.*/g, '');
+  const names = new Set(other.map(nameOf));
+  return other.length > 2 * list.length || (other.length > list.length && list.every((one) => names.has(nameOf(one))));
 }
 
 /** The default mirror comes first. */
@@ -39,6 +45,6 @@ function withoutEmptyEnd(images: unknown[]): unknown[] {
 }
 
 /** These paths may leave out their `$.`. */
-function at(path: string | undefined, data: unknown): unknown[] {
-  return valuesAt(path === undefined ? '$' : `$.${path.replace(/^\$\./, '')}`, data);
+function at(path: string | undefined, data: unknown, read = valuesAt): unknown[] {
+  return read(path === undefined ? '$' : `$.${path.replace(/^\$\./, '')}`, data);
 }

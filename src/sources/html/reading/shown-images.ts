@@ -1,7 +1,6 @@
 import { groupBy } from '../../../common/lists.js';
 import { assertWithin, CHAPTER_PAGES } from '../../../common/size-limits.js';
-import type { PageRules } from '../profiles/profile.js';
-import { readField } from './fields.js';
+import type { PagedReader, PageRules } from '../profiles/profile.js';
 import type { HtmlPage, PageElement } from './html-page.js';
 import { familyOf, folderOf } from './image-url.js';
 import { findStrangers, isNoPageBox } from './not-pages.js';
@@ -33,9 +32,7 @@ export function readShownImages(page: HtmlPage, rules: PageRules): ShownImages {
   const [elements, boxes] = [page.find(rules.images ?? []), page.find(rules.boxes ?? [])];
   assertWithin(CHAPTER_PAGES, Math.max(elements.length, boxes.length) / ELEMENTS_PER_PAGE, 'The chapter');
   const all = readReaderImages(page, elements, boxes, rules);
-  // A theme has its pager's `links` only on the sites that use it.
-  const isPaged = Boolean(rules.paged && (!rules.paged.links || readField(page, rules.paged.links).length > 0));
-  const strangers = findStrangers(page, all, isPaged);
+  const strangers = findStrangers(page, all, pagerOf(page, rules) !== undefined);
   const images = all.filter((image) => !strangers.has(image));
 
   const byNoscript = groupBy(images, ({ noscript }) => noscript);
@@ -53,6 +50,11 @@ export function readShownImages(page: HtmlPage, rules: PageRules): ShownImages {
     boxCount: new Set([...pages.flatMap(({ box }) => box ?? []), ...emptyBoxes]).size,
     banners: all.flatMap((image) => (strangers.get(image) === 'banner' ? (image.url ?? []) : [])),
   };
+}
+
+/** How the chapter's other parts are reached, if this page shows only one. */
+export function pagerOf(page: HtmlPage, { paged }: PageRules): PagedReader | undefined {
+  return paged?.when === undefined || page.has(paged.when) ? paged : undefined;
 }
 
 /** A lazy image often has a twin in `noscript`, whose address counts where the lazy one has none but its `src`. */
@@ -85,13 +87,17 @@ function isAnotherPage({ url }: ReaderImage, { url: twinUrl }: ReaderImage): boo
   return familyOf(url) === familyOf(twinUrl) && withoutType(url) !== withoutType(twinUrl);
 }
 
-/** An image with no address is a page that is lacking, unless it is the reader's one loading picture, or a page's. */
+/**
+ * An image with no address is a page that is lacking. Only two kinds are not: a spinner beside the page in its box,
+ * and the reader's own loading picture, which is the only one and stands first or last.
+ */
 function withoutLoaders(images: readonly ReaderImage[]): ReaderImage[] {
   const filledBoxes = new Set(images.flatMap(({ url, box }) => (url && box ? [box] : [])));
   const unaddressed = images.filter(({ url, box }) => !url && !(box && filledBoxes.has(box)));
   const isLoader = (image: ReaderImage): boolean => {
     if (image.url || awaitsScript(image.element)) return false;
-    return image.box ? filledBoxes.has(image.box) : unaddressed.length === 1 || unaddressed.length === images.length;
+    if (image.box) return filledBoxes.has(image.box);
+    return unaddressed.length === 1 && (image === images[0] || image === images.at(-1));
   };
   return images.filter((image) => !isLoader(image));
 }
