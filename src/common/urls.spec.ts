@@ -13,6 +13,7 @@ import {
 
 it.each([
   [' Comics.Example/a/?utm_source=x&id=a%20b&UTM_term=y#top ', 'https://comics.example/a/?id=a%20b'],
+  ['comics.example/a?view=grid&order=desc&fbclid=x&view=12', 'https://comics.example/a?view=12'],
   ['comics.example:8080/a', 'https://comics.example:8080/a'],
   ['//comics.example/a', 'https://comics.example/a'],
   ['HTTP://bücher.example/é', 'http://xn--bcher-kva.example/%C3%A9'],

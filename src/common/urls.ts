@@ -2,7 +2,15 @@ const MAX_URL_LENGTH = 2000;
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i;
 const HOST_NAME = /^(?:[a-z\d_-]+(?:\.[a-z\d_-]+)*|\[[\da-f:.]+\])$/;
 /** They choose how a page is shown, and not which. */
-const DISPLAY_PARAMETERS = ['style=list', 'style=paged', 'tab=chapters', 'tab=art'];
+const DISPLAY_PARAMETERS = Object.entries({
+  style: ['list', 'paged', 'grid'],
+  view: ['list', 'grid'],
+  mode: ['list', 'grid'],
+  order: ['asc', 'desc'],
+  sort: ['asc', 'desc'],
+  tab: ['chapters', 'art', 'comments'],
+}).flatMap(([name, values]) => values.map((value) => `${name}=${value}`));
+const TRACKER = /^(?:utm_|(?:fbclid|gclid)=)/i;
 /** Blogger's switch to its layout for phones. On other sites, `m` may well be the manga. */
 const BLOGGER = { post: /^\/\d{4}\/\d\d\/[^/]+\.html$/, parameter: /^m=[01]$/ };
 
@@ -27,7 +35,7 @@ export function normaliseSeriesUrl(pasted: string): string | null {
 /** Without what only tracks the visitor, or chooses the page's layout. */
 export function withoutDisplayParameters(url: URL): URL {
   const isForDisplay = (parameter: string): boolean =>
-    /^utm_/i.test(parameter) ||
+    TRACKER.test(parameter) ||
     DISPLAY_PARAMETERS.includes(parameter.toLowerCase()) ||
     (BLOGGER.parameter.test(parameter) && BLOGGER.post.test(url.pathname));
   // Filtered as text, because URLSearchParams would re-encode the parameters that stay.

@@ -19,6 +19,12 @@ export class SyncingSeries {
   @TextOrNull() waiting_for!: string | null;
 }
 
+export class DamagedSeries {
+  @ApiProperty() id!: string;
+  @ApiProperty() series_title!: string;
+  @ApiProperty() damaged_files!: number;
+}
+
 export class DayCount {
   @ApiProperty({ format: 'date', description: 'In UTC.' }) day!: string;
   @ApiProperty() published!: number;
@@ -35,6 +41,7 @@ export class Overview {
   @ApiProperty() chapters_waiting!: number;
   @ApiProperty() chapters_failed!: number;
   @ListOf(SyncingSeries, 'Up to 20, those that moved last first.') syncing!: SyncingSeries[];
+  @ListOf(DamagedSeries, 'Up to 20 that have damaged files.') damaged!: DamagedSeries[];
   @ListOf(DayCount, 'The last 30 days, oldest first.') days!: DayCount[];
   @ListOf(ServiceState) services!: ServiceState[];
   @ListOf(ServiceState, 'The domains that are down or throttled.') held_domains!: ServiceState[];

@@ -9,6 +9,7 @@ import type { Transaction } from '../database/transaction.js';
 import { Events } from '../events/events.js';
 import { QueueCounts } from '../health/queue-counts.js';
 import { ServiceStates } from '../health/service-states.js';
+import { BookIndex } from '../library/folder/book-index.js';
 import { Library } from '../library/library.js';
 import { Pause } from '../limits/pause.js';
 import { SiteProfiles } from '../sources/html/profiles/site-profiles.js';
@@ -17,7 +18,7 @@ import { Series } from '../sync/series/series.entity.js';
 import { WaitingReasons } from '../sync/series/waiting-reasons.js';
 import { IS_RUNNING, Task } from '../sync/tasks/task.entity.js';
 import { DailyCount } from './daily-count.entity.js';
-import type { DayCount, Overview, SyncingSeries } from './overview.dto.js';
+import type { DamagedSeries, DayCount, Overview, SyncingSeries } from './overview.dto.js';
 
 const DAYS_SHOWN = 30;
 const SERIES_SHOWN = 20;
@@ -32,6 +33,7 @@ export class OverviewService {
     private readonly states: ServiceStates,
     private readonly waitingReasons: WaitingReasons,
     private readonly library: Library,
+    private readonly books: BookIndex,
     private readonly profiles: SiteProfiles,
     private readonly pause: Pause,
     private readonly clock: Clock,
@@ -53,6 +55,7 @@ export class OverviewService {
       chapters_waiting: chapters.pending + chapters.scraping + chapters.scraped + chapters.uploading,
       chapters_failed: chapters.failed,
       syncing: await this.syncing(),
+      damaged: await this.damaged(),
       days: await this.days(),
       services,
       held_domains: domains,
@@ -95,6 +98,17 @@ export class OverviewService {
         waiting_for: reasons.get(series.mangaId) ?? null,
       })),
     );
+  }
+
+  private async damaged(): Promise<DamagedSeries[]> {
+    const counts = await this.books.damageCounts();
+    const mangaIds = [...counts.keys()].slice(0, SERIES_SHOWN);
+    const found = mangaIds.length > 0 ? await this.database.read.find(Series, sql`manga_id IN (${mangaIds})`) : [];
+    return found.map(({ id, seriesTitle, mangaId }) => ({
+      id,
+      series_title: seriesTitle,
+      damaged_files: counts.get(mangaId) ?? 0,
+    }));
   }
 
   private async secondsLeft(series: Series): Promise<number | null> {

@@ -45,6 +45,10 @@ export class LibraryFiles {
     return hasFolder ? this.index.stored(mangaId) : null;
   }
 
+  damageCounts(): Promise<Map<string, number>> {
+    return this.index.damageCounts();
+  }
+
   /** They come from the files rather than from a scan, so that they appear with `verify` and go with the repair. */
   async damageNotices(mangaId: string): Promise<Notice[]> {
     const damaged = this.library instanceof FolderLibrary ? await this.index.damaged(mangaId) : [];

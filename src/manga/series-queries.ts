@@ -52,7 +52,8 @@ export class SeriesQueries {
     const { read } = this.database;
     const found = await read.find(Series, sql`${where} ORDER BY ${orderBy} ${query.limit}`);
     const reasons = await this.waitingReasons.of(found.map(({ mangaId }) => mangaId));
-    const manga = found.map((series) => toSeriesView(series, reasons.get(series.mangaId)));
+    const damage = await this.files.damageCounts();
+    const manga = found.map((series) => toSeriesView(series, reasons.get(series.mangaId), damage.get(series.mangaId)));
     return { manga, ...query.describe(await read.count(Series, where)) };
   }
 
@@ -62,7 +63,7 @@ export class SeriesQueries {
     const report = await findReport(read, series.mangaId);
     const reasons = await this.waitingReasons.of([series.mangaId]);
     return {
-      ...toSeriesView(series, reasons.get(series.mangaId)),
+      ...toSeriesView(series, reasons.get(series.mangaId), (await this.files.damageCounts()).get(series.mangaId)),
       failed_tasks: (await this.seriesTasks.failed(read, series)).map(toTaskView),
       notices: [...(await this.files.damageNotices(series.mangaId)), ...(report?.notices ?? [])],
       description: report?.details?.description ?? null,

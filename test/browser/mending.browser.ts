@@ -205,8 +205,9 @@ it('shows a damaged chapter as such, and names what a repair cannot fetch', asyn
   await app.ok('POST', `/manga/${id}/verify`);
 
   const page = await openDashboard(app);
-  await follow(page, 'Series');
+  await see(page, 'Crow: 1 file is damaged');
   await follow(page, 'Crow');
+  await see(page, 'Damaged files');
   await button(page, 'Chapter 2: Damaged').waitFor();
   await see(page, 'A damaged file');
   await press(page, 'Verify');

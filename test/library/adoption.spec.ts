@@ -121,7 +121,12 @@ it.each([
   { title: 'Unit 7', folder: 'Unit 7', name: 'Unit 7 v01/Chapter 1/1.png' },
   { title: 'Unit+', folder: 'Unit+' },
   { title: 'Unit+', folder: 'Unit', series: 'Unit+' },
-  { title: 'Unit!!', folder: 'Unit' },
+  { title: 'Unit!', folder: 'Unit' },
+  { title: 'Unit♪', folder: 'Unit' },
+  { title: 'Unit°', folder: 'Unit_' },
+  { title: 'The Units’', folder: 'The Units' },
+  { title: 'Salt + Crow', folder: 'Salt+ Crow' },
+  { title: 'Unit', folder: 'Unit (2019)', name: 'Unit v01 (2019)/Chapter 1.cbz' },
   { title: 'Salt☆Crow', folder: 'Salt Crow' },
 ])('adopts $folder with $name for $title', async ({ title, folder, name = 'Chapter 1.cbz', series }: any) => {
   const file = series ? [`${folder}/${name}`, cbz(comicInfo(series, 1))] : `${folder}/${name}`;
@@ -133,11 +138,14 @@ it.each([
 it.each([
   { title: 'Unit', theirs: ['Unit+'], ours: 'Unit' },
   { title: 'Unit+', theirs: ['Unit'], ours: 'Unit+' },
+  { title: 'Unit!!', theirs: ['Unit'], ours: 'Unit!!' },
+  { title: 'Unit', theirs: ['Unit (1987)'], ours: 'Unit' },
+  { title: 'Unit', theirs: ['.Unit'], ours: 'Unit (2)' },
   { title: 'Unit!', theirs: ['Unit!!'], ours: 'Unit!' },
   { title: 'Unit', theirs: ["Unit'"], ours: 'Unit (2)' },
   { title: 'Unit', theirs: ['Unit° (2015)'], ours: 'Unit' },
   { title: 'Unit', theirs: ['Unit'], series: 'Unit+', ours: 'Unit (2)' },
-  { title: 'Unit', theirs: ['Unit (1999)', 'Unit (2011)'], ours: 'Unit' },
+  { title: 'Unit', theirs: ['Unit (2016)', 'Unit (2021)'], ours: 'Unit' },
   { title: 'Unit', theirs: ['.stversions/Unit', '.private/Unit', '#recycle/Unit'], ours: 'Unit' },
 ])('does not take $theirs for $title', async ({ title, theirs, series, ours }: any) => {
   const files = theirs.map((folder) => [`${folder}/Chapter 1.cbz`, cbz(series && comicInfo(series, 1))]);
@@ -146,7 +154,7 @@ it.each([
 });
 
 it("chooses between namesakes by the series' year", async () => {
-  const { sync } = await start(['Unit 7 (1999)/Chapter 1.cbz', 'Unit 7 (2024)/Chapter 1.cbz']);
+  const { sync } = await start(['Unit 7 (2019)/Chapter 1.cbz', 'Unit 7 (2024)/Chapter 1.cbz']);
   expect((await sync()).library_folder).toBe('Unit 7 (2024)');
 });
 

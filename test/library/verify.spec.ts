@@ -65,6 +65,12 @@ describe('verify', () => {
       repacked((entries) => [...entries, ['__MACOSX/._0001.png', Buffer.from('x')], ['notes.txt', Buffer.from('x')]]),
     ],
     ['pages whose names begin with a dot', () => writeZip([['.crow 1.png', png('1')]])],
+    [
+      'thumbnails',
+      repacked((entries) => [...entries, ...['.thumb.png', '@eaDir/1.png'].map((name) => [name, Buffer.from('x')])]),
+    ],
+    ['padding after the archive', (zip) => Buffer.concat([zip, Buffer.alloc(512)])],
+    ['a tar under the wrong ending', () => Buffer.concat([Buffer.alloc(257), Buffer.from('ustar'), Buffer.alloc(762)])],
     ['a RAR under the wrong ending', () => Buffer.from('Rar!\x1a\x07\x00')],
   ])('takes %s for no damage', async (_, edit) => {
     const { change, verify, statuses } = await start();

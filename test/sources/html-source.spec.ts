@@ -135,6 +135,9 @@ describe('chapter lists', () => {
     ['a class', row(2, 'premium-block') + row(1)],
     ['a padlock', row(2, '', '<i class="fas fa-lock"></i>') + row(1, '', '<i class="fas fa-lock-open"></i>')],
     ['a price', row(2, '', '<span class="coin">5</span>') + row(1, 'free-chap', '<span class="coin free">Free</span>')],
+    ['a price that is not "Free"', row(2, '', '<b class="coin">5</b>') + row(1, '', '<b class="coin">Free</b>')],
+    ['a lock in sight', row(2, '', '<i class="fa-lock"></i>') + row(1, '', '<i class="fa-lock" hidden></i>')],
+    ['a class, beside the rows of a sidebar', `${row(2, 'premium')}${row(1)}<aside>${row(90)}</aside>`],
     ['an emoji', row(2, '', '🔒') + row(1)],
     [
       'having no link',
@@ -163,6 +166,7 @@ describe('chapter lists', () => {
   it.each([
     { '/s/': madaraSeries(`<div class="listing-chapters_wrap">${strangeRows}</div>`) },
     { '/s/': `<h1>Crow</h1><div class="eplister" id="chapterlist">${strangeRows}</div>` },
+    { '/s/': madaraSeries('<div class="listing-chapters_wrap"><a href="javascript:go(1)">Chapter 1</a></div>') },
     { '/s/': madaraSeries('<li class="wp-manga-chapter"><a onclick="go(1)">Chapter 1</a></li>') },
     {
       '/s/': madaraSeries('<div id="manga-chapters-holder" data-id="7"></div>'),

@@ -73,6 +73,7 @@ it("leads from a chapter's address to its series, and knows that under its slug 
   const ofChapter = { manga_url: `https://mangadex.org/chapter/${series.chapters[1].id}/3` };
   const { id, manga_url, backend_chapter_count } = await app.sync(ofChapter);
   expect([manga_url, backend_chapter_count]).toEqual([`https://mangadex.org/title/${series.id}`, 2]);
+  expect((await app.call('POST', '/manga', { manga_url: `${manga_url}/slug` })).status).toBe(409);
   await app.update(id, { manga_url: series.url });
   expect((await app.ok('POST', '/sources/preview', ofChapter)).registered_id).toBe(id);
 });

@@ -144,6 +144,17 @@ it.each([
   expect(series.rows).toHaveLength(26);
 });
 
+it('refuses a backend list that has no meta, takes no notice of the page, and is cut short', async () => {
+  const { upstream, app } = await startWithUpstream();
+  const series = upstream.addSeries({ slug: 'capped', chapters: range(1, 25), have: range(1, 25) });
+  world.fault = ({ service, query }) => {
+    const rows = query.get('sort_order') === 'desc' ? series.rows.toReversed() : series.rows;
+    return service === 'backend' ? { json: { retcode: 200, data: rows.slice(0, 20), meta: {} } } : undefined;
+  };
+  expect((await app.sync(series.body, 'error')).last_error).toMatch(/backend/);
+  expect(callsTo(is.pages)).toEqual([]);
+});
+
 describe('a list that cannot be believed', () => {
   it.each([
     { name: 'a 500 on a later page', page: '2', reply: { status: 500 } },

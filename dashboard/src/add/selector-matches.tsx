@@ -3,8 +3,8 @@ import { formatNumber } from '../format';
 import { type Column, Table } from '../ui/table';
 
 const COLUMNS: Column<SelectorMatchView>[] = [
-  { name: 'Field', kind: 'main', cell: ({ field }) => field },
-  { name: 'Selector', cell: ({ selector }) => <code className="wraps">{selector}</code> },
+  { name: 'Field', cell: ({ field }) => field },
+  { name: 'Selector', kind: 'main', cell: ({ selector }) => <code className="wraps">{selector}</code> },
   { name: 'Matches', cell: ({ count }) => (count > 0 ? formatNumber(count) : <span className="muted">None</span>) },
   { name: 'First value', cell: ({ sample }) => <bdi className="wraps">{sample ?? '–'}</bdi> },
 ];

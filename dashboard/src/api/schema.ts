@@ -39,6 +39,7 @@ export type SeriesView = {
   source_last_chapter: number | null;
   backend_chapter_count: number;
   backend_last_chapter: number | null;
+  damaged_files: number;
   last_scanned_at: string | null;
   last_synced_at: string | null;
   next_scan_at: string | null;
@@ -172,6 +173,7 @@ export type SeriesDetail = {
   source_last_chapter: number | null;
   backend_chapter_count: number;
   backend_last_chapter: number | null;
+  damaged_files: number;
   last_scanned_at: string | null;
   last_synced_at: string | null;
   next_scan_at: string | null;
@@ -608,6 +610,12 @@ export type SyncingSeries = {
   waiting_for: string | null;
 };
 
+export type DamagedSeries = {
+  id: string;
+  series_title: string;
+  damaged_files: number;
+};
+
 export type DayCount = {
   day: string;
   published: number;
@@ -635,6 +643,7 @@ export type Overview = {
   chapters_waiting: number;
   chapters_failed: number;
   syncing: SyncingSeries[];
+  damaged: DamagedSeries[];
   days: DayCount[];
   services: ServiceState[];
   held_domains: ServiceState[];

@@ -2,7 +2,14 @@ import { useApi } from '../api/queries';
 import type { Overview } from '../api/schema';
 import type { Problem } from './problem';
 import { serviceProblems } from './service-problems';
-import { jobProblems, seriesProblems, subscriptionProblems, syncingProblems, unlistedProblems } from './work-problems';
+import {
+  damageProblems,
+  jobProblems,
+  seriesProblems,
+  subscriptionProblems,
+  syncingProblems,
+  unlistedProblems,
+} from './work-problems';
 import { workerProblems } from './worker-problems';
 
 /** The most far-reaching first. All is only known to be well once `isComplete`. */
@@ -25,6 +32,7 @@ export function useProblems(overview: Overview): { problems: Problem[]; isComple
       ...(workers.data ? workerProblems(workers.data.workers) : []),
       ...serviceProblems(overview),
       ...(failedWork.length === 0 && isComplete ? unlistedProblems(overview) : failedWork),
+      ...damageProblems(overview),
       ...subscriptionProblems(subscriptions.data?.subscriptions ?? []),
     ],
     isComplete,

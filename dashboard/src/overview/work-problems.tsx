@@ -59,6 +59,19 @@ export function unlistedProblems({ chapters_failed: failed, series, syncing }: O
   return [{ key: 'chapters', tone: 'bad', title, cause, remedy }];
 }
 
+export function damageProblems({ damaged }: Overview): Problem[] {
+  return damaged.map((series) => ({
+    key: `damaged ${series.id}`,
+    tone: 'bad',
+    title: (
+      <>
+        <SeriesLink series={series} />: {count(series.damaged_files, 'file is', 'files are')} damaged
+      </>
+    ),
+    cause: 'Open the series and verify it, to fetch them again.',
+  }));
+}
+
 function FirstFailure({ id }: { id: string }) {
   const task = useApi('GET /manga/{id}', { path: { id } }).data?.failed_tasks[0];
   return task ? `Chapter ${task.chapter_number}: ${task.error ?? ''}` : 'The others are still being fetched.';

@@ -7,6 +7,7 @@ export function SeriesStatus({ series }: { series: SeriesView }) {
   if (series.waiting_for) return <Badge tone="warn">Waiting</Badge>;
   if (series.status === 'syncing') return <Badge tone="busy">Fetching</Badge>;
   if (series.status === 'scanning') return <Badge tone="busy">Scanning</Badge>;
+  if (series.damaged_files > 0) return <Badge tone="bad">Damaged files</Badge>;
   if (!series.auto_sync_enabled) return <Badge tone="quiet">Paused</Badge>;
   if (!series.last_scanned_at) return <Badge tone="quiet">In line</Badge>;
   return <Badge tone="good">Up to date</Badge>;

@@ -4,9 +4,13 @@ import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import yazl from 'yazl';
 import { assertWithin, limitBytes, type SizeLimit } from '../size-limits.js';
+import { messageOf } from '../text/text.js';
 
 const MAX_ENTRIES = 20_000;
 const CLUTTER = /(^|\/)(__MACOSX\/|\.|Thumbs\.db$)|\/$/i;
+
+/** What the library says of a ZIP that it will not read, though other programs do. */
+const UNSUPPORTED = /unsupported compression|encrypt|absolute path|invalid relative path|invalid comment length/i;
 
 export interface ZipEntry {
   name: string;
@@ -36,6 +40,10 @@ export async function readZip<Result>(
   } finally {
     zip.close();
   }
+}
+
+export function isUnsupportedZip(error: unknown): boolean {
+  return UNSUPPORTED.test(messageOf(error));
 }
 
 /** Some readers go by these headers, and never see the directory. */

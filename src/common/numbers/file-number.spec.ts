@@ -121,6 +121,8 @@ it.each([
   ['Platform 9 Vol. 2 (2020)', true],
   ['第3巻', true],
   ['Another Series Vol. 2', false],
+  ['No Volume', true],
+  ['Volume 1 Extras', false],
   ['Specials', false],
 ])('tells whether the folder %j is a volume', (name, isVolume) => {
   expect(isVolumeName(name, ['Platform 9'])).toBe(isVolume);

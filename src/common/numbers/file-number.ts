@@ -16,6 +16,7 @@ const OWN_NAME = /(?<!\d ?[~-] ?)(?:^| )(?:ch\.|chapter) (\d{4,})(?:\.(\d+))?$/;
 const MIHON_UNFINISHED = /_tmp$/;
 const MIHON_HASH = /_[\da-f]{6}$/;
 const KAIZOKU_POSITION = /^\[\d+\]_/;
+const NO_VOLUME_YET = /^(?:no volume|vol(?:ume|\.)? ?(?:none|tbd|unknown))$/;
 /** A file manager's mark for a copy, and a shop's for a volume. */
 const COPY_NUMBER = / ?\(\d\)$/;
 
@@ -51,8 +52,11 @@ export function readStatedNumber(stated: string): FileNumber | null {
 
 /** Whether a folder is named as a volume of the series, "Volume 01" or "<Series> v01", rather than as a series. */
 export function isVolumeName(name: string, seriesNames: readonly string[]): boolean {
-  const [first] = findMentions(new SeriesNames(seriesNames).mask(foldText(name).replaceAll('_', ' ')));
-  return first?.kind === 'volume' && !/\p{L}/u.test(first.before.replace(/[([][^)\]]*[)\]]|[第제]/g, ''));
+  const text = new SeriesNames(seriesNames).mask(foldText(name).replaceAll('_', ' '));
+  if (NO_VOLUME_YET.test(text)) return true;
+  const [first] = findMentions(text);
+  if (first?.kind !== 'volume' || mentionsSideStory(first.after)) return false;
+  return !/\p{L}/u.test(first.before.replace(/[([][^)\]]*[)\]]|[第제]/g, ''));
 }
 
 /** Undoes what a downloader did to the chapter's title. */

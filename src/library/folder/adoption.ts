@@ -5,12 +5,12 @@ import { lowest } from '../../common/lists.js';
 import type { LibrarySeries } from '../library.js';
 import { BookIndex, commonSeriesName } from './book-index.js';
 import { LibraryRoot } from './library-root.js';
-import { spellingKey, titleKey } from './names.js';
+import { spellingKey, titleKey, YEAR_AT_END } from './names.js';
 import { comicIdOf, isOfAnotherSeries, readOwnComicId } from './series-json.js';
 import { compareSigns } from './title-signs.js';
 
-/** `Title (2019)`, `Title [2019-2022]`, and whatever tags follow the year. */
-const YEAR_AT_END = /[ _]*[([]((?:19|20)\d\d)(?: ?[-–] ?(?:\d{2,4})?)?[)\]](?:[ _]*[([][^()[\]]*[)\]])*[ _]*$/;
+/** A site may give the year in which it added a series, so only a folder that is much older is a namesake's. */
+const MAX_YEARS_EARLIER = 10;
 const COPY_AT_END = / \(\d+\)$/;
 
 /** The ways in which a folder's name may be a title. */
@@ -74,7 +74,9 @@ export class Adoption {
     const isDated = !keys.includes(wholeKey);
     const [name, rank] = isDated ? [undated, keys.indexOf(undatedKey)] : [whole, keys.indexOf(wholeKey)];
     const title = titles[rank];
-    if (title === undefined || !(await this.hasSignsOf(title, name, path))) return null;
+    if (title === undefined || (whole.startsWith('.') && !title.startsWith('.'))) return null;
+    if (isDated && year !== null && (series.details?.year ?? year) - year > MAX_YEARS_EARLIER) return null;
+    if (!(await this.hasSignsOf(title, name, path))) return null;
 
     const yearRank = isDated ? (year === series.details?.year ? 0 : 2) : 1;
     const isSpeltAlike = titles.map(spellingKey).includes(spellingKey(name));

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { entriesOf } from '../../common/files/files.js';
-import { readZip } from '../../common/files/zip.js';
+import { isUnsupportedZip, readZip } from '../../common/files/zip.js';
 import { readBytes } from '../../common/http/http-body.js';
 import { InvalidImageError } from '../../common/images/inspect-image.js';
 import { checkPage, checksumIn, flawOf, type JudgedPage } from '../../common/images/page-checks.js';
@@ -15,6 +15,8 @@ import { isImageName } from './names.js';
 /** Image types that other tools store and that cannot be checked here. They are no damage. */
 const UNCHECKED_TYPE = /\.(?:jxl|bmp|tiff?|hei[cf]|jp2)$/i;
 
+const THUMBNAIL_FOLDER = /(?:^|\/)(?:__MACOSX|@eaDir|\.thumbnails)\//;
+
 interface BookFile {
   name: string;
   read(): Promise<Buffer>;
@@ -22,20 +24,27 @@ interface BookFile {
 
 /**
  * Reads all of an archive or a folder of images, one file at a time and in memory. Says what is wrong, or gives null.
+ * Undefined means that it cannot tell.
  * @throws the disk's errors, and the signal's reason.
  */
-export async function findDamage(path: string, isImageFolder: boolean, signal?: AbortSignal): Promise<string | null> {
+export async function findDamage(
+  path: string,
+  isImageFolder: boolean,
+  signal?: AbortSignal,
+): Promise<string | null | undefined> {
   try {
     return await (isImageFolder ? checkFiles(await filesIn(path), signal) : checkZip(path, signal));
   } catch (error) {
     signal?.throwIfAborted();
     if (isSystemError(error)) throw error;
-    return describeUnreadable(error);
+    return isUnsupportedZip(error) ? undefined : describeUnreadable(error);
   }
 }
 
 export function describeUnreadable(error: unknown): string {
-  return `It cannot be read as an archive (${messageOf(error).replace(/\.$/, '')}).`;
+  const cause = messageOf(error).replace(/\.$/, '');
+  const isCutShort = /end of central directory/i.test(cause);
+  return `It cannot be read as an archive (${isCutShort ? 'it is cut short, or no ZIP' : cause}).`;
 }
 
 function checkZip(path: string, signal?: AbortSignal): Promise<string | null> {
@@ -58,11 +67,15 @@ async function filesIn(folder: string): Promise<BookFile[]> {
 async function checkFiles(files: readonly BookFile[], signal?: AbortSignal): Promise<string | null> {
   const pages: JudgedPage[] = [];
   let statedCount = 0;
+  const images = files.filter(({ name }) => isImageName(posix.basename(name)) && !THUMBNAIL_FOLDER.test(name));
+  // A dot hides a file, unless the series' name begins with one.
+  const visible = images.filter(({ name }) => !posix.basename(name).startsWith('.'));
+  const pageFiles = new Set(visible.length > 0 ? visible : images);
   for (const file of files) {
     signal?.throwIfAborted();
     const [name, bytes] = [posix.basename(file.name), await file.read()];
     if (isComicInfoName(name)) statedCount = Number(readComicInfo(decodeText(bytes)).get('pagecount'));
-    if (!isImageName(name) || file.name.includes('__MACOSX/')) continue;
+    if (!pageFiles.has(file)) continue;
     try {
       const page = UNCHECKED_TYPE.test(name) ? { isBlank: false } : await checkPage(bytes, checksumIn(name));
       pages.push({ ...page, bytes: bytes.length, crc: crc32(bytes) });

@@ -48,6 +48,14 @@ export class BookIndex {
     );
   }
 
+  /** How many damaged books each series has, if any. */
+  async damageCounts(): Promise<Map<string, number>> {
+    const rows = await this.database.read.rows<{ manga_id: string; count: number }>(
+      sql`SELECT manga_id, COUNT(*) AS count FROM library_files WHERE damage IS NOT NULL GROUP BY manga_id`,
+    );
+    return new Map(rows.map(({ manga_id, count }) => [manga_id, count]));
+  }
+
   /** Opens every book, and stores nothing. */
   async readAfresh(folder: Place, seriesNames: string[]): Promise<Book[]> {
     return this.read(folder, await this.namesIn(folder, seriesNames), seriesNames);

@@ -6,7 +6,7 @@ import { entriesOf } from '../../common/files/files.js';
 import { isVolumeName } from '../../common/numbers/file-number.js';
 import { codeOf } from '../../common/text/text.js';
 import { LibraryRoot } from './library-root.js';
-import { isArchiveName, isClutterFolder, isHiddenIn, isPageName } from './names.js';
+import { isArchiveName, isClutterFolder, isHiddenIn, isPageName, YEAR_AT_END } from './names.js';
 
 const MAX_DEPTH = 4;
 
@@ -44,8 +44,9 @@ export class FolderWalk {
     if (hasChapters && others.length === 0) this.leaves.add(path);
 
     // Volumes that are series in their own right leave nothing for the folder above them.
-    const hasTakenVolume = others.some((name) => skipped.has(posix.join(path, name)) && isVolumeName(name, [ownName]));
-    const nested = others.filter((name) => hasTakenVolume || !isVolumeName(name, [ownName]));
+    const isVolume = (name: string): boolean => isVolumeName(name, [ownName, ownName.replace(YEAR_AT_END, '')]);
+    const hasTakenVolume = others.some((name) => skipped.has(posix.join(path, name)) && isVolume(name));
+    const nested = others.filter((name) => hasTakenVolume || !isVolume(name));
     const hasContents = hasChapters || nested.length < others.length;
     // A title may begin with a dot, but what else lies in a hidden folder is some program's.
     if (ownName.startsWith('.')) return { isSeries: hasContents, nested: [] };

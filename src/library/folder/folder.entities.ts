@@ -20,6 +20,7 @@ export type BookKind = 'chapter' | 'volume' | 'unknown';
 
 /** What was learnt from a file or image folder, so that it is opened again only when it has changed. */
 @Entity('library_files')
+@Index('ix_library_files_damaged', ['mangaId'], { where: 'damage IS NOT NULL' })
 export class Book {
   @TextColumn({ primary: true }) mangaId!: string;
   /** From the series' folder, so with its volume's folder if it lies in one. */

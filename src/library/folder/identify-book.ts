@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { readZip } from '../../common/files/zip.js';
+import { isUnsupportedZip, readZip } from '../../common/files/zip.js';
 import { readBytes } from '../../common/http/http-body.js';
 import { readFileNumber, readStatedNumber } from '../../common/numbers/file-number.js';
 import { limitBytes, type SizeLimit, TooLargeError } from '../../common/size-limits.js';
@@ -14,7 +14,8 @@ import { isZipName } from './names.js';
 
 const COMIC_INFO_BYTES: SizeLimit = { max: 1024 * 1024, description: 'the limit of 1 MB' };
 /** Readers go by a file's content, so one of these that is named `.cbz` is not damaged. */
-const OTHER_SIGNATURE = /^(?:Rar!|7z\xbc\xaf|%PDF)/;
+const OTHER_SIGNATURE = /^(?:Rar!|7z\xbc\xaf|%PDF|.{257}ustar)/s;
+const SIGNATURE_BYTES = 262;
 
 type Identity = Pick<Book, 'kind' | 'chapterNumber' | 'seriesName' | 'isImageFolder' | 'damage'>;
 
@@ -29,7 +30,7 @@ export async function identifyBook(path: string, seriesNames: readonly string[])
   } catch (error) {
     // A damaged archive still has its name.
     const isOfContents = !isImageFolder && !isSystemError(error) && !(error instanceof TooLargeError);
-    if (isOfContents && (await isZipFile(path))) damage = describeUnreadable(error);
+    if (isOfContents && !isUnsupportedZip(error) && (await isZipFile(path))) damage = describeUnreadable(error);
   }
   const seriesName = oneLine(fields.get('series') ?? '', 500) || null;
   const read = readStatedNumber(fields.get('number') ?? '') ?? readFileNumber(basename(path), seriesNames);
@@ -44,9 +45,9 @@ export async function identifyBook(path: string, seriesNames: readonly string[])
 
 /** Named as a ZIP, and not plainly something else. */
 export async function isZipFile(path: string): Promise<boolean> {
-  return (
-    isZipName(path) && !OTHER_SIGNATURE.test((await readBytes(createReadStream(path, { end: 3 }))).toString('latin1'))
-  );
+  if (!isZipName(path)) return false;
+  const start = await readBytes(createReadStream(path, { end: SIGNATURE_BYTES - 1 }));
+  return !OTHER_SIGNATURE.test(start.toString('latin1'));
 }
 
 async function comicInfoOf(path: string, isImageFolder: boolean): Promise<Buffer | null> {

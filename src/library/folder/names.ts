@@ -7,7 +7,9 @@ const RESERVED_ON_WINDOWS = /^(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³]) *(?:\.|$
 /** Kavita would read these in a file name as a volume, a chapter or a special. */
 const CONFUSES_KAVITA = /sp?\d|\b(?:v|vol|volume|c|ch|chapter|t|tome|ep|episode)[. ]{0,2}\d|\d ?[巻卷话話화권]/i;
 const ARCHIVE = /\.(?:cb[zr7t]|zip|rar|7z|pdf|epub)$/i;
-const IMAGE = /\.(?:jpe?g|png|webp|gif|avif|jxl|bmp|tiff?|hei[cf]|jp2)$/i;
+const IMAGE = /\.(?:jpe?g|jfif|png|webp|gif|avif|jxl|bmp|tiff?|hei[cf]|jp2)$/i;
+/** `Title (2019)`, `Title [2019-2022]`, and whatever tags follow the year. */
+export const YEAR_AT_END = /[ _]*[([]((?:19|20)\d\d)(?: ?[-–] ?(?:\d{2,4})?)?[)\]](?:[ _]*[([][^()[\]]*[)\]])*[ _]*$/;
 const COVER = /^(?:cover|default|folder|poster|series)\.\w+$/i;
 /** What systems, network drives and sync tools keep in a library. A title may begin with any of their signs. */
 const CLUTTER = new RegExp(

@@ -1,5 +1,6 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { HttpClient } from '../../common/http/http-client.js';
+import { ServiceError } from '../../common/service-error.js';
 import { joinUrl } from '../../common/urls.js';
 import { Settings } from '../../config/settings.js';
 import { withApiKey } from '../../limits/rotations.js';
@@ -33,27 +34,37 @@ export class ReadersClient {
    * because for any other path it takes the parent, and scans the first library that it finds there.
    */
   async rescanKavita(baseUrl: string, signal: AbortSignal, mangaIds: readonly string[] = []): Promise<void> {
-    const { kavitaApiKey, kavitaFolder, fetchTimeoutMs } = this.settings;
-    const separator = kavitaFolder.includes('\\') ? '\\' : '/';
+    let refusal: ServiceError | undefined;
     for (const mangaId of mangaIds) {
-      const claim = await this.folders.claimOf(mangaId);
-      if (!claim) continue;
-      if (claim.path.includes('..')) {
-        this.logger.warn(
-          `Kavita refuses a path with two full stops, so only its own scans find new files in ${claim.path}.`,
-        );
-        continue;
-      }
-      const folderPath = [kavitaFolder.replace(/[/\\]+$/, ''), ...claim.path.split('/')].join(separator);
-      await this.http.notify({
-        service: { key: 'kavita', name: 'Kavita' },
-        url: joinUrl(baseUrl, '/api/Library/scan-folder'),
-        method: 'POST',
-        json: { apiKey: kavitaApiKey, folderPath },
-        secrets: [kavitaApiKey],
-        timeoutMs: fetchTimeoutMs,
-        signal,
+      await this.rescanKavitaFolder(baseUrl, signal, mangaId).catch((error: unknown) => {
+        // One folder that it refuses does not hold up the others.
+        if (!(error instanceof ServiceError) || error.failure.fault !== 'failed' || !error.failure.status) throw error;
+        refusal ??= error;
       });
     }
+    if (refusal) throw refusal;
+  }
+
+  private async rescanKavitaFolder(baseUrl: string, signal: AbortSignal, mangaId: string): Promise<void> {
+    const { kavitaApiKey, kavitaFolder, fetchTimeoutMs } = this.settings;
+    const claim = await this.folders.claimOf(mangaId);
+    if (!claim) return;
+    if (claim.path.includes('..')) {
+      this.logger.warn(
+        `Kavita refuses a path with two full stops, so only its own scans find new files in ${claim.path}.`,
+      );
+      return;
+    }
+    const separator = kavitaFolder.includes('\\') ? '\\' : '/';
+    const folderPath = [kavitaFolder.replace(/[/\\]+$/, ''), ...claim.path.split('/')].join(separator);
+    await this.http.notify({
+      service: { key: 'kavita', name: 'Kavita' },
+      url: joinUrl(baseUrl, '/api/Library/scan-folder'),
+      method: 'POST',
+      json: { apiKey: kavitaApiKey, folderPath },
+      secrets: [kavitaApiKey],
+      timeoutMs: fetchTimeoutMs,
+      signal,
+    });
   }
 }

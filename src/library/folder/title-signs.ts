@@ -1,27 +1,23 @@
 import { foldCase } from '../../common/text/text.js';
 
 /** Symbols, and the punctuation that sequels are named with. */
-const SIGN = /[\p{Sm}\p{So}#'’′″†‡]/gu;
-/** These join, quote or frame a title, or cannot be in a file name. */
-const ORNAMENT = /[~〜∼|<>=™®©]/gu;
+const SIGN = /[\p{Sm}\p{So}#'″†‡]/gu;
+/** These decorate or frame a title, or cannot be in a file name. */
+const ORNAMENT = /[~〜∼|<>=™®©♪♫♥♡❤]/gu;
+/** Quotes around words, and the apostrophe of "The Sisters'". */
+const PLAIN_APOSTROPHES = /(?<=^| )'(.*)'|(?<=\p{L}{2}s)'$/gu;
 const WORDS = /[\p{L}\p{M}\p{N}](?:.*[\p{L}\p{M}\p{N}])?/su;
-
-/** What tells a series from its sequel where their letters are the same. */
-interface Signs {
-  /** Before the first word and after the last, and each plus that ends a word between. Inside, the rest is decoration. */
-  symbols: string;
-  /** After the last word. */
-  exclamations: number;
-}
+/** As in "Title+ Second Year". Any other sign between words is decoration. */
+const PLUS_ENDING_A_WORD = /(?<=[\p{L}\p{N}])\++(?![\p{L}\p{N}+])/gu;
 
 /** How a name's signs stand to a title's. A name that `lacks` some may be a prequel's, or one that a tool has stripped. */
 export function compareSigns(name: string, title: string): 'same' | 'lacks' | 'differs' {
+  if (foldCase(name).replaceAll(' ', '') === foldCase(title).replaceAll(' ', '')) return 'same';
   const [ofName, ofTitle] = [signsOf(name), signsOf(title)];
-  // Sites and tools add or drop an exclamation mark freely. "K-On!" and "K-On!!" both keep theirs.
-  const isAsLoud = [0, ofTitle.exclamations || 1].includes(ofName.exclamations);
-  if (!isAsLoud) return 'differs';
-  if (ofName.symbols === ofTitle.symbols) return 'same';
-  return ofName.symbols === '' ? 'lacks' : 'differs';
+  if (ofName === ofTitle) return 'same';
+  if (ofName !== '' || (ofTitle.includes('!') && name.includes('!'))) return 'differs';
+  // Some tools write an underscore for each sign.
+  return name.endsWith('_') ? 'same' : 'lacks';
 }
 
 /** Kavita ignores all other signs when it groups series by name. */
@@ -29,15 +25,17 @@ export function signsKeptByKavita(name: string): string {
   return foldCase(name).replace(/[^+!]/g, '');
 }
 
-function signsOf(name: string): Signs {
-  const text = foldCase(name.replace(ORNAMENT, '')).replace(/[’′]/g, "'");
+/** The signs that may tell a series from its sequel. */
+function signsOf(name: string): string {
+  const text = foldCase(name.replace(ORNAMENT, '')).replace(/[’′]/g, "'").replace(PLAIN_APOSTROPHES, '$1');
   const { 0: words = '', index = 0 } = WORDS.exec(text) ?? {};
-  // New folders lose a leading #, and an opening quote makes the last one a quote too.
-  const opening = text.slice(0, index).replace(/[#']/g, '');
-  const closing = text.slice(index + words.length).replace(/(?:^| )'/.test(text) ? /'/g : /^$/, '');
-  const inner = words.match(/(?<=[\p{L}\p{N}])\++(?![\p{L}\p{N}+])/gu) ?? [];
-  return {
-    symbols: [...(opening.match(SIGN) ?? []), ...inner, ...(closing.match(SIGN) ?? [])].join(''),
-    exclamations: closing.split('!').length - 1,
-  };
+  const [opening, closing] = [text.slice(0, index), text.slice(index + words.length)];
+  return [
+    // New folders lose a leading #.
+    ...(opening.replaceAll('#', '').match(SIGN) ?? []),
+    ...(words.match(PLUS_ENDING_A_WORD) ?? []),
+    ...(closing.match(SIGN) ?? []),
+    // Sites and tools add or drop one exclamation mark freely, but "K-On!!" is not "K-On!".
+    ...(closing.match(/!{2,}/g) ?? []),
+  ].join('');
 }

@@ -45,6 +45,7 @@ export class Verifier {
         if (!(await this.root.has(`${folder.path}/${book.name}`))) continue;
         if (!book.isImageFolder && !(await isZipFile(path))) continue;
         const problem = await findDamage(path, book.isImageFolder, signal);
+        if (problem === undefined) continue;
         verdict.checked++;
         if (problem) verdict.damage.push({ file: book.name, number: book.chapterNumber, problem });
         if (problem !== book.damage) await this.index.noteDamage(book, problem);

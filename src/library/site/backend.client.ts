@@ -28,9 +28,20 @@ const chapterNumber = z.union([
 const listPage = z.object({
   retcode: z.number().optional().catch(undefined),
   data: z.array(z.object({ chapter_id: z.union([z.string(), z.number()]), chapter_number: chapterNumber })).nullable(),
-  meta: z.object({ total_page: z.number(), total_record: z.number() }).nullish(),
+  meta: z.object({ total_page: z.number(), total_record: z.number() }).nullish().catch(null),
 });
 const createReply = z.object({ retcode: z.number(), message: z.string().nullish() });
+
+interface ListRequest {
+  mangaId: string;
+  signal: AbortSignal;
+  search?: number;
+}
+
+interface ListPage {
+  listed: LibraryChapter[];
+  meta: z.infer<typeof listPage>['meta'];
+}
 
 export interface BackendChapter {
   chapter_id: string;
@@ -57,7 +68,7 @@ export class BackendClient {
   /** Every page of the list. `search` takes a whole chapter number only. */
   async listChapters(mangaId: string, signal: AbortSignal, search?: number): Promise<LibraryChapter[]> {
     for (let tries = 0; tries < LIST_TRIES; tries++) {
-      const chapters = await this.readPages(mangaId, signal, search);
+      const chapters = await this.readPages({ mangaId, signal, search });
       if (chapters) return chapters;
     }
     throw badReply(BACKEND, 'its list has fewer chapters than it counts.');
@@ -82,39 +93,15 @@ export class BackendClient {
   }
 
   /** Null if a chapter may have slipped between two pages. Additions only repeat entries, but a removal hides one. */
-  private async readPages(mangaId: string, signal: AbortSignal, search?: number): Promise<LibraryChapter[] | null> {
+  private async readPages(list: ListRequest): Promise<LibraryChapter[] | null> {
     const chapters: LibraryChapter[] = [];
     let [counted, hasGrown] = [0, false];
     let previous: LibraryChapter[] = [];
     for (let page = 1; ; page++) {
-      const query = {
-        page: `${page}`,
-        page_size: `${PAGE_SIZE}`,
-        sort_order: 'asc',
-        ...(search && { search: `${search}` }),
-      };
-      const request = { service: BACKEND, ...this.to(`/chapter/${mangaId}/list`, query), signal };
-      const { retcode, data, meta } = await this.keys.use((key) =>
-        this.http.json({ ...request, ...withApiKey(key) }, listPage),
-      );
-      const listed = (data ?? []).map((one) => ({ id: String(one.chapter_id), number: one.chapter_number }));
-      assertWithin(
-        SERIES_CHAPTERS,
-        Math.max(meta?.total_record ?? 0, chapters.length + listed.length),
-        "The backend's list",
-      );
+      const { listed, meta } = await this.readPage(list, page);
+      if (!meta) return page === 1 ? this.readUncounted(list, listed) : null;
+      assertWithin(SERIES_CHAPTERS, Math.max(meta.total_record, chapters.length + listed.length), "The backend's list");
       const isStuck = listed.length === 0 || isDeepStrictEqual(listed, previous);
-      if (!meta) {
-        // With no totals, only a code tells an empty list from a failure, and only a page with nothing new ends the list.
-        if (retcode === undefined ? data === null : !isSuccess(retcode)) {
-          throw badReply(BACKEND, `its list has no meta, and the retcode ${retcode ?? 'is missing too'}.`);
-        }
-        const ignoresPage = page === 2 && listed.length === PAGE_SIZE;
-        if (isStuck) return chapters.length < counted || ignoresPage ? null : chapters;
-        chapters.push(...listed);
-        previous = listed;
-        continue;
-      }
       if (meta.total_record < counted) return null;
       hasGrown ||= page > 1 && meta.total_record > counted;
       counted = meta.total_record;
@@ -126,6 +113,47 @@ export class BackendClient {
       // Unless the list grew meanwhile, a repeat is no effect of paging: the backend does hold the chapter twice.
       return hasGrown ? [...new Map(chapters.map((one) => [`${one.id} ${one.number}`, one])).values()] : chapters;
     }
+  }
+
+  /** With no totals, only a page with nothing new ends the list. Null if the backend gives just a part of it. */
+  private async readUncounted(list: ListRequest, first: LibraryChapter[]): Promise<LibraryChapter[] | null> {
+    const chapters: LibraryChapter[] = [];
+    for (let [page, previous] = [2, first]; previous.length > 0; page++) {
+      chapters.push(...previous);
+      assertWithin(SERIES_CHAPTERS, chapters.length, "The backend's list");
+      const { listed } = await this.readPage(list, page).catch((error: unknown) => {
+        if (error instanceof ServiceError && error.failure.status === 404) return { listed: [] };
+        throw error;
+      });
+      if (isDeepStrictEqual(listed, previous)) return page > 2 || (await this.isWhole(list, first)) ? chapters : null;
+      previous = listed;
+    }
+    return chapters;
+  }
+
+  /** A backend that takes no notice of `page` may cut its list short, which shows from the other end. */
+  private async isWhole(list: ListRequest, chapters: readonly LibraryChapter[]): Promise<boolean> {
+    if (chapters.length === PAGE_SIZE) return false;
+    const numbers = new Set(chapters.map(({ number }) => number));
+    return (await this.readPage(list, 1, 'desc')).listed.every(({ number }) => numbers.has(number));
+  }
+
+  private async readPage({ mangaId, signal, search }: ListRequest, page: number, order = 'asc'): Promise<ListPage> {
+    const query = {
+      page: `${page}`,
+      page_size: `${PAGE_SIZE}`,
+      sort_order: order,
+      ...(search && { search: `${search}` }),
+    };
+    const request = { service: BACKEND, ...this.to(`/chapter/${mangaId}/list`, query), signal };
+    const { retcode, data, meta } = await this.keys.use((key) =>
+      this.http.json({ ...request, ...withApiKey(key) }, listPage),
+    );
+    // With no totals, only a code tells an empty list from a failure.
+    if (!meta && (retcode === undefined ? data === null : !isSuccess(retcode))) {
+      throw badReply(BACKEND, `its list has no meta, and the retcode ${retcode ?? 'is missing too'}.`);
+    }
+    return { listed: (data ?? []).map((one) => ({ id: String(one.chapter_id), number: one.chapter_number })), meta };
   }
 
   private to(path: string, query?: Record<string, string>): { url: URL; timeoutMs: number } {

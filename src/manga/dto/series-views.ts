@@ -45,6 +45,7 @@ export class SeriesView {
   @NumberOrNull() source_last_chapter!: number | null;
   @ApiProperty({ description: 'In the library, of either kind.' }) backend_chapter_count!: number;
   @NumberOrNull() backend_last_chapter!: number | null;
+  @ApiProperty({ description: 'Files in the folder library that are known not to be whole.' }) damaged_files!: number;
 
   @TimeOrNull() last_scanned_at!: string | null;
   @TimeOrNull() last_synced_at!: string | null;
@@ -68,7 +69,7 @@ export class SeriesPage extends Page {
   @ListOf(SeriesView) manga!: SeriesView[];
 }
 
-export function toSeriesView(series: Series, waitingFor: string | null = null): SeriesView {
+export function toSeriesView(series: Series, waitingFor: string | null = null, damagedFiles = 0): SeriesView {
   return {
     id: series.id,
     manga_id: series.mangaId,
@@ -97,6 +98,7 @@ export function toSeriesView(series: Series, waitingFor: string | null = null): 
     source_last_chapter: series.sourceLastChapter,
     backend_chapter_count: series.backendChapterCount,
     backend_last_chapter: series.backendLastChapter,
+    damaged_files: damagedFiles,
     last_scanned_at: series.lastScannedAt,
     last_synced_at: series.lastSyncedAt,
     next_scan_at: series.nextScanAt,

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { BadRequestException, Injectable } from '@nestjs/common';
+import { distinct } from '../../common/lists.js';
 import { domainOf, sameUrlKey, slugOf, spellingsOf } from '../../common/urls.js';
 import { UUID_PATTERN } from '../../common/uuid.js';
 import { Settings } from '../../config/settings.js';
@@ -11,6 +12,8 @@ import { findSeries } from './find-series.js';
 import { Series } from './series.entity.js';
 
 const ID_AT_END = new RegExp(`${UUID_PATTERN}$`);
+/** MangaDex's addresses may go on with a slug, and the one that a chapter leads to does not. */
+const SLUG_AFTER_ID = new RegExp(`(?<=/title/${UUID_PATTERN})/[^/?]+/?$`);
 
 export interface SeriesClues {
   manga_url: string;
@@ -53,7 +56,6 @@ export class SeriesIdentity {
     { mangaId, url, language }: Pick<LibrarySeries, 'mangaId' | 'url' | 'language'>,
   ): Promise<void> {
     if (this.library.needsMangaId) return;
-    // MangaDex's addresses may go on with a slug.
     const key = sameUrlKey(url);
     const near = await reader.find(
       Series,
@@ -68,7 +70,8 @@ export class SeriesIdentity {
   }
 
   atUrl(reader: Reader, url: string): Promise<Series[]> {
-    return reader.find(Series, sql`manga_url IN (${spellingsOf(url)})`);
+    const spellings = distinct([url, url.replace(SLUG_AFTER_ID, '')]).flatMap(spellingsOf);
+    return reader.find(Series, sql`manga_url IN (${spellings})`);
   }
 
   /** Two requests that share any of these mean the same series. */
