@@ -3,22 +3,20 @@ const { join } = require('node:path');
 
 /** The folders of src/. A row imports only from itself and the rows above it, and tells those below through events. */
 const ROWS = [
-  ['config', 'common', 'database'],
+  ['config', 'common', 'database', 'model', 'chapter-numbers', 'images', 'api', 'runtime'],
   ['events', 'limits'],
   ['sources', 'library'],
   ['sync'],
   ['manga', 'domains', 'sync-jobs', 'jobs', 'nightly', 'fleet'],
-  ['notifications', 'webhooks', 'health', 'maintenance', 'dashboard', 'cli'],
+  ['notifications', 'webhooks', 'health', 'maintenance', 'dashboard', 'cli', 'contracts', 'compat'],
 ];
 const COMPOSITION_ROOT = '^src/[^/]+$';
 const SPEC_FILE = '\\.spec\\.ts$';
 
-// Checked here, because a rule sees only imports and would miss a folder that has none.
-for (const entry of readdirSync(join(__dirname, 'src'), { withFileTypes: true })) {
-  if (entry.isDirectory() && !ROWS.flat().includes(entry.name)) {
-    throw new Error(`src/${entry.name} is in no row. Add it to ROWS in .dependency-cruiser.cjs.`);
-  }
-}
+// A folder that is in no row, such as one that `nest g` has made, may use all of them, and none may use it.
+const folders = readdirSync(join(__dirname, 'src'), { withFileTypes: true }).filter((entry) => entry.isDirectory());
+const added = folders.map(({ name }) => name).filter((name) => !ROWS.flat().includes(name));
+if (added.length > 0) ROWS.push(added);
 
 const inFolders = (folders) => `^src/(${folders.join('|')})/`;
 
@@ -30,6 +28,12 @@ const rowRules = ROWS.slice(0, -1).map((row, index) => ({
 
 const rules = [
   ...rowRules,
+  {
+    name: 'sync-is-reached-through-its-index',
+    from: { pathNot: inFolders(['sync', 'compat']) },
+    to: { path: inFolders(['sync']), pathNot: '^src/sync/index\\.ts$' },
+  },
+  { name: 'nothing-uses-compat', from: { pathNot: inFolders(['compat']) }, to: { path: inFolders(['compat']) } },
   { name: 'no-cycle', from: {}, to: { circular: true } },
   { name: 'no-import-of-the-composition-root', from: { pathNot: COMPOSITION_ROOT }, to: { path: COMPOSITION_ROOT } },
   {

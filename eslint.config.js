@@ -5,7 +5,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  globalIgnores(['dist', 'coverage', 'data', 'demo-data']),
+  globalIgnores(['dist', 'coverage', 'data', 'demo-data', 'test/fixtures']),
   js.configs.recommended,
   typescript.configs.recommended,
   {

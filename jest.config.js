@@ -18,7 +18,10 @@ export default {
   // Tests mostly wait for their servers, so no core need be left free.
   maxWorkers: Math.min(Math.max(availableParallelism(), 2), 8),
   extensionsToTreatAsEsm: ['.ts'],
-  moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
+  moduleNameMapper: {
+    '^scraper-worker$': '<rootDir>/src/index.ts',
+    '^(\\.{1,2}/.*)\\.js$': '$1',
+  },
   transform: {
     '\\.ts$': ['@swc/jest', { jsc: typescript }],
     'node_modules/.+\\.js$': ['@swc/jest', { jsc: { target: 'es2022' }, module: { type: 'commonjs' } }],

@@ -1,8 +1,7 @@
 import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Injectable, Module } from '@nestjs/common';
-import { Settings } from '../src/config/settings.js';
-import { Events } from '../src/events/events.js';
+import { Events, Settings } from 'scraper-worker';
 
 /** Adds a line to a file for each chapter that is published. */
 @Injectable()

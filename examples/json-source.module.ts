@@ -1,21 +1,23 @@
 import { Injectable, Module } from '@nestjs/common';
-import { z } from 'zod';
-import { HttpClient } from '../src/common/http/http-client.js';
-import { domainService, type Service } from '../src/common/service-error.js';
-import { domainOf } from '../src/common/urls.js';
-import { Settings } from '../src/config/settings.js';
-import { perSecond, RequestRates } from '../src/limits/request-rates.js';
-import { PageDownloader } from '../src/sources/page-downloader.js';
 import {
   type Archive,
   type ChapterRequest,
+  domainOf,
+  domainService,
   type FetchRequest,
+  HttpClient,
   type Listing,
+  PageDownloader,
+  perSecond,
+  RequestRates,
+  type Service,
+  Settings,
   Source,
   type SourceRequest,
-} from '../src/sources/source.js';
-import { Sources } from '../src/sources/sources.js';
-import { SourcesModule } from '../src/sources/sources.module.js';
+  Sources,
+  SourcesModule,
+} from 'scraper-worker';
+import { z } from 'zod';
 
 const seriesReply = z.object({ chapters: z.array(z.object({ number: z.string(), url: z.url() })) });
 const chapterReply = z.object({ pages: z.array(z.url()) });

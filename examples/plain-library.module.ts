@@ -1,24 +1,29 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type DynamicModule, Module } from '@nestjs/common';
-import { entriesOf, finishPart, writePart } from '../src/common/files/files.js';
-import { asStorageOutage } from '../src/common/files/storage-errors.js';
-import { streamZip } from '../src/common/files/zip.js';
-import { type Service, ServiceError } from '../src/common/service-error.js';
+import { Global, Module } from '@nestjs/common';
 import {
+  type Archive,
+  asStorageOutage,
   CUSTOM_LIBRARY,
+  entriesOf,
+  Environment,
+  finishPart,
   Library,
   type LibraryChapter,
   type LibraryContents,
   type LibrarySeries,
   type NewChapter,
+  RemoteArchives,
+  type Service,
+  ServiceError,
+  SourcesModule,
+  SPOOL,
   type StagedChapter,
-} from '../src/library/library.js';
-import { RemoteArchives, ZIP_STORE } from '../src/sources/remote-archives.js';
-import type { Archive } from '../src/sources/source.js';
-import { SourcesModule } from '../src/sources/sources.module.js';
-import { SPOOL } from '../src/sources/spool.js';
+  streamZip,
+  writePart,
+  ZIP_STORE,
+} from 'scraper-worker';
 
 const SHELF: Service = { key: 'shelf', name: 'the shelf' };
 /** Kept apart, since a full disk can still be read. */
@@ -79,15 +84,16 @@ class PlainLibrary extends Library {
   }
 }
 
-@Module({})
-export class PlainLibraryModule {
-  /** With no folder, the built-in libraries stay in place. */
-  static at(root: string | undefined): DynamicModule {
-    const library = {
-      provide: CUSTOM_LIBRARY,
-      inject: [RemoteArchives],
-      useFactory: (archives: RemoteArchives) => (root ? new PlainLibrary(root, archives) : null),
-    };
-    return { module: this, global: true, imports: [SourcesModule], providers: [library], exports: [library] };
-  }
-}
+const library = {
+  provide: CUSTOM_LIBRARY,
+  inject: [Environment, RemoteArchives],
+  useFactory(environment: Environment, archives: RemoteArchives): Library | null {
+    const root = environment.get('PLAIN_LIBRARY_PATH');
+    // With no folder, the built-in libraries stay in place.
+    return root ? new PlainLibrary(root, archives) : null;
+  },
+};
+
+@Global()
+@Module({ imports: [SourcesModule], providers: [library], exports: [library] })
+export class PlainLibraryModule {}

@@ -11,3 +11,6 @@ export const MIGRATIONS = [
   ShareFolderKeys1798185600000,
   NoteDamagedFiles1798214400000,
 ];
+
+/** Every version has this table, with a row for each series, so it tells our files from others. */
+export const SIGNATURE_TABLE = 'manga_registry';

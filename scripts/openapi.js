@@ -4,7 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { NestFactory } from '@nestjs/core';
 import { format, resolveConfig } from 'prettier';
 import { AppModule } from '../dist/src/app.module.js';
-import { createHttpAdapter, describeApi } from '../dist/src/common/api/http-app.js';
+import { createHttpAdapter, describeApi } from '../dist/src/api/http-app.js';
 import { Settings } from '../dist/src/config/settings.js';
 import { toTypeScript } from './lib/api-types.js';
 import { inProject } from './lib/project.js';

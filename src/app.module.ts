@@ -1,7 +1,6 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { ScheduleModule } from '@nestjs/schedule';
-import { ApiModule } from './common/api/api.module.js';
-import { CommonModule } from './common/common.module.js';
+import { ApiModule } from './api/api.module.js';
 import type { Settings } from './config/settings.js';
 import { DashboardModule } from './dashboard/dashboard.module.js';
 import { DatabaseModule } from './database/database.module.js';
@@ -16,43 +15,42 @@ import { MaintenanceModule } from './maintenance/maintenance.module.js';
 import { MangaModule } from './manga/manga.module.js';
 import { NightlyModule } from './nightly/nightly.module.js';
 import { NotificationsModule } from './notifications/notifications.module.js';
+import type { Additions } from './runtime/additions.js';
+import { CommonModule } from './runtime/common.module.js';
 import { SyncJobsModule } from './sync-jobs/sync-jobs.module.js';
-import { EmbeddedModule } from './sync/dispatch/embedded.module.js';
-import { SyncModule } from './sync/sync.module.js';
-import { timers } from './timers.js';
+import { EmbeddedModule, SyncModule } from './sync/index.js';
+import { TIMERS } from './timers.js';
 import { WebhooksModule } from './webhooks/webhooks.module.js';
 
-@Module({})
+@Module({
+  imports: [
+    ScheduleModule.forRoot(),
+    ApiModule,
+    EventsModule,
+    LimitsModule,
+    SyncModule,
+    MangaModule,
+    DomainsModule,
+    SyncJobsModule,
+    JobsModule,
+    NightlyModule,
+    WorkersModule,
+    NotificationsModule,
+    WebhooksModule,
+    HealthModule,
+    MaintenanceModule,
+    DashboardModule,
+  ],
+  providers: [...TIMERS],
+})
 export class AppModule {
-  static with(settings: Settings): DynamicModule {
+  /** Adds the modules that depend on the settings, and a team's own. */
+  static with(settings: Settings, { imports = [], entities = [], migrations }: Additions = {}): DynamicModule {
     // BullMQ is loaded only for a fleet.
     const dispatch = settings.databaseUrl
       ? import('./fleet/fleet.module.js').then(({ FleetModule }) => ({ module: FleetModule }))
       : EmbeddedModule;
-    return {
-      module: AppModule,
-      imports: [
-        CommonModule.with(settings),
-        DatabaseModule.with(ENTITIES),
-        ScheduleModule.forRoot(),
-        ApiModule,
-        EventsModule,
-        LimitsModule,
-        SyncModule,
-        dispatch,
-        MangaModule,
-        DomainsModule,
-        SyncJobsModule,
-        JobsModule,
-        NightlyModule,
-        WorkersModule,
-        NotificationsModule,
-        WebhooksModule,
-        HealthModule,
-        MaintenanceModule,
-        DashboardModule,
-      ],
-      providers: timers(settings),
-    };
+    const database = DatabaseModule.with([...ENTITIES, ...entities], migrations);
+    return { module: AppModule, imports: [CommonModule.with(settings), database, dispatch, ...imports] };
   }
 }

@@ -10,10 +10,7 @@ import { Hold } from './limits/hold.entity.js';
 import { QueueEntry } from './nightly/queue-entry.entity.js';
 import { Cooldown } from './notifications/cooldown.entity.js';
 import { JobTask, SyncJob } from './sync-jobs/sync-job.entity.js';
-import { ChapterRecord } from './sync/chapters/chapter-record.entity.js';
-import { Scan } from './sync/scans/scan.entity.js';
-import { ScanReport, Series } from './sync/series/series.entity.js';
-import { Lane, Task } from './sync/tasks/task.entity.js';
+import { SYNC_ENTITIES } from './sync/index.js';
 import { Subscription } from './webhooks/subscription.entity.js';
 
 /** Every table. A new one needs a migration as well. */
@@ -26,12 +23,7 @@ export const ENTITIES: EntityClass<object>[] = [
   ListenerState,
   SeriesFolder,
   Book,
-  Series,
-  ScanReport,
-  ChapterRecord,
-  Scan,
-  Task,
-  Lane,
+  ...SYNC_ENTITIES,
   SyncJob,
   JobTask,
   BatchJob,

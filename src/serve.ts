@@ -1,16 +1,20 @@
 import { type INestApplication, Logger } from '@nestjs/common';
-import { AdminKeys } from './common/api/admin-keys.js';
-import { PublicAddress } from './common/api/public-address.js';
+import { AdminKeys } from './api/admin-keys.js';
+import { PublicAddress } from './api/public-address.js';
 import { PRODUCT_NAME, PRODUCT_VERSION } from './common/product.js';
 import type { Settings } from './config/settings.js';
+import type { Additions } from './runtime/additions.js';
 import { startServer } from './server.js';
 
 /** Time to unwind after the work in flight has had its own. Whatever is cut off then resumes at the next start. */
 const UNWIND_MS = 1500;
 
 /** Runs the server as this process's one job, until a signal stops it. */
-export async function serve(settings: Settings, { greets }: { greets: boolean }): Promise<INestApplication> {
-  const starting = startServer(settings);
+export async function serve(
+  settings: Settings,
+  { greets, additions }: { greets: boolean; additions?: Additions },
+): Promise<INestApplication> {
+  const starting = startServer(settings, additions);
   let isStopping = false;
   const stop = (): void => {
     if (isStopping) return;

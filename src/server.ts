@@ -1,17 +1,32 @@
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { configureHttp, createHttpAdapter } from './api/http-app.js';
 import { AppModule } from './app.module.js';
-import { configureHttp, createHttpAdapter } from './common/api/http-app.js';
 import { StartupError } from './common/startup-error.js';
 import { messageOf } from './common/text/text.js';
-import { BackgroundWork } from './common/work/background-work.js';
+import { readEnvironment, type Variables } from './config/environment.js';
 import { ProductLogger } from './config/logger.js';
-import type { Settings } from './config/settings.js';
+import { Settings } from './config/settings.js';
+import type { Additions } from './runtime/additions.js';
+import { BackgroundWork } from './runtime/background-work.js';
 
-/** Starts the server and its background work. `app.close()` stops both. */
-export async function startServer(settings: Settings): Promise<NestFastifyApplication> {
+export interface ServerOptions extends Additions {
+  /** The settings, in place of the process's variables and `.env`. */
+  variables?: Variables;
+}
+
+/** Starts the server and its background work, for tests and embedding. `app.close()` stops both. */
+export async function createServer({ variables, ...additions }: ServerOptions = {}): Promise<NestFastifyApplication> {
+  return startServer(Settings.from(variables ?? readEnvironment()), additions);
+}
+
+export async function startServer(settings: Settings, additions?: Additions): Promise<NestFastifyApplication> {
   const options = { logger: new ProductLogger(settings), bodyParser: false, abortOnError: false };
-  const app = await NestFactory.create<NestFastifyApplication>(AppModule.with(settings), createHttpAdapter(), options);
+  const app = await NestFactory.create<NestFastifyApplication>(
+    AppModule.with(settings, additions),
+    createHttpAdapter(),
+    options,
+  );
   try {
     await launch(app, settings);
     return app;

@@ -1,57 +1,107 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { Body, Controller, Module, Post } from '@nestjs/common';
 import { describe, expect, it } from '@jest/globals';
-import { JournalModule } from '../examples/journal.module.js';
-import { JsonSourceModule } from '../examples/json-source.module.js';
+import { IsObject, ValidateBy } from 'class-validator';
+import { createServer, Library } from 'scraper-worker';
+import { CreateNotes1800000000000, Note, NotesModule } from '../examples/notes.module.js';
 import { PlainLibraryModule } from '../examples/plain-library.module.js';
-import { Library } from '../src/library/library.js';
 import { startApp } from './support/app.js';
-import { png, readZip } from './support/files.js';
-import { serve } from './support/http.js';
-import { tempFolder, until, world } from './support/world.js';
+import { afterTest, API_KEY, asEnvironment, baseSettings, tempFolder } from './support/world.js';
 
-describe('the examples of the manual', () => {
-  it('carry chapters from a new source to a new library, and tell a new listener', async () => {
-    const site = await serve(world, 'json', ({ path }) => {
-      if (path === '/series') {
-        return { json: { chapters: ['1', '2.5'].map((number) => ({ number, url: `${site}/chapter/${number}` })) } };
-      }
-      if (path.startsWith('/chapter/')) {
-        return { json: { pages: ['a', 'b'].map((page) => `${site}/page${path}/${page}`) } };
-      }
-      return { body: png(path) };
+const NOTES = { imports: [NotesModule], entities: [Note], migrations: [CreateNotes1800000000000] };
+const mangaId = '3f2b8c1e-7d4a-4e9b-a6c5-1f0e2d3c4b5a';
+
+async function start(additions, variables?) {
+  variables ??= asEnvironment(await baseSettings(tempFolder()));
+  const app = await createServer({ ...additions, variables: { ...variables, LOG_LEVEL: 'silent' } });
+  let closing;
+  const stop = () => (closing ??= app.close());
+  afterTest(stop);
+  const call = async (path, body?, key = API_KEY) => {
+    const headers = { 'x-api-key': key, 'content-type': 'application/json' };
+    const reply = await fetch((await app.getUrl()) + path, {
+      method: body ? 'POST' : 'GET',
+      headers,
+      body: JSON.stringify(body),
     });
-    const shelf = tempFolder();
-    const modules = [JsonSourceModule, PlainLibraryModule.at(shelf), JournalModule];
-    const app = await startApp({ PRIVATE_SOURCE_HOSTS: '127.0.0.1' }, { modules });
-    await app.call('PUT', '/domains/127.0.0.1', { source: 'json' });
+    return { status: reply.status, body: await reply.json() };
+  };
+  return { variables, call, stop };
+}
 
-    const id = await app.register({ manga_url: `${site}/series` });
-    const folder = join(shelf, (await app.waitForStatus(id, 'idle')).manga_id);
+describe("a team's controller", () => {
+  it('is behind the key, is in Swagger, and has a table that outlasts a start without it', async () => {
+    const first = await start(NOTES);
+    const note = { mangaId, remarks: [{ page: 3, text: 'Upside down.' }] };
+    expect((await first.call('/notes', note, 'wrong')).status).toBe(401);
+    expect(await first.call('/notes', note)).toMatchObject({ status: 201, body: note });
+    expect((await first.call('/docs-json')).body.components.schemas.NewNote.required).toContain('remarks');
+    await first.stop();
 
-    expect(readdirSync(folder).sort()).toEqual(['1.cbz', '2.5.cbz']);
-    const pages = readZip(readFileSync(join(folder, '2.5.cbz')));
-    expect([...pages.values()]).toEqual([png('/page/chapter/2.5/a'), png('/page/chapter/2.5/b')]);
-    const journal = () =>
-      readFileSync(join(app.folder, 'data', 'journal.jsonl'), { encoding: 'utf8', flag: 'a+' })
-        .split('\n')
-        .filter(Boolean);
-    await until('both lines of the journal', () => journal().length === 2);
-    expect(
-      journal()
-        .map((line) => JSON.parse(line).data.chapter_number)
-        .sort(),
-    ).toEqual([1, 2.5]);
+    await (await start({}, first.variables)).stop();
+    expect((await (await start(NOTES, first.variables)).call(`/notes?mangaId=${mangaId}`)).body).toMatchObject([note]);
   });
 
+  it.each([
+    [{ mangaId: 'x', remarks: [] }, 'mangaId must be a UUID'],
+    [
+      {
+        mangaId,
+        remarks: [
+          { page: 1, text: 'a' },
+          { page: 0, text: 'b' },
+        ],
+      },
+      'remarks.1.page must not be less than 1',
+    ],
+    [{ mangaId, remarks: [{ page: 1, text: 'a', colour: 'red' }] }, 'Unknown field: remarks.0.colour'],
+    [
+      { mangaId, remarks: [{ page: 1, text: 'a', constructor: 'x' }] },
+      'remarks must not have a field named constructor',
+    ],
+    [{ mangaId, remarks: 'none' }, 'remarks'],
+  ])('refuses %j, and names the field', async (body, error) => {
+    expect(await (await start(NOTES)).call('/notes', body)).toMatchObject({
+      status: 400,
+      body: { error: expect.stringContaining(error) },
+    });
+  });
+
+  it('may take a body that has no class, and have rules that are asynchronous', async () => {
+    class Labels {
+      @IsObject()
+      @ValidateBy({
+        name: 'free',
+        validator: { validate: async (value) => !value.taken, defaultMessage: () => 'labels are taken' },
+      })
+      labels: object;
+    }
+    @Controller()
+    class Echo {
+      @Post('any') any(@Body() body: Record<string, unknown>) {
+        return body;
+      }
+      @Post('labels') labels(@Body() body: Labels) {
+        return body;
+      }
+    }
+    @Module({ controllers: [Echo] })
+    class EchoModule {}
+
+    const { call } = await start({ imports: [EchoModule] });
+    expect((await call('/any', { a: [1] })).body).toEqual({ a: [1] });
+    expect((await call('/labels', { labels: { a: 1 } })).body).toEqual({ labels: { a: 1 } });
+    expect((await call('/labels', { labels: { taken: true } })).body.error).toBe('labels are taken.');
+  });
+});
+
+describe('the examples of the manual', () => {
   it('leave the built-in library in place while the new one has no folder', async () => {
-    const app = await startApp({}, { modules: [PlainLibraryModule.at(undefined)] });
+    const app = await startApp({}, { modules: [PlainLibraryModule] });
     expect(app.get(Library).kind).toBe('folder');
   });
 
-  it.each(['json-source', 'plain-library', 'journal'])('are shown as they are: %s', (name) => {
-    const code = readFileSync(`examples/${name}.module.ts`, 'utf8');
-    const afterImports = code.slice(code.indexOf('\n\n') + 2);
-    expect(readFileSync('docs/extending.md', 'utf8')).toContain(afterImports);
+  it.each(['main', 'journal.module'])('are shown as they are: %s', (name) => {
+    expect(readFileSync('docs/extending.md', 'utf8')).toContain(readFileSync(`examples/${name}.ts`, 'utf8'));
   });
 });

@@ -1,13 +1,16 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import type { Settings } from '../config/settings.js';
 import type { EntityClass } from '../database/reader.js';
+import type { Additions } from '../runtime/additions.js';
 import type { ExitCode } from './exit-codes.js';
 import type { Output } from './output.js';
 
 /** What commands need of the whole application. Each part is loaded when asked for, as most commands need none. */
 export interface Product {
+  additions: Additions;
   /** Starts the server, which then runs until a signal stops it. */
-  serve(settings: Settings, options: { greets: boolean }): Promise<INestApplicationContext>;
+  serve(settings: Settings, options: { greets: boolean; additions?: Additions }): Promise<INestApplicationContext>;
+  /** Ours, and the added ones. */
   entities(): Promise<EntityClass<object>[]>;
 }
 
@@ -43,9 +46,3 @@ export interface Command {
   /** Put off until the command runs, so that help and the remote commands start at once. */
   load(): Promise<{ run(invocation: Invocation): Promise<Outcome> }>;
 }
-
-export const COMMON_OPTIONS: Option[] = [
-  { name: 'json', help: 'Print the result as one JSON document.' },
-  { name: 'help', help: 'Show this text.' },
-  { name: 'version', help: 'Show the version.' },
-];

@@ -17,7 +17,7 @@ export const SERVE: Command = {
   load: () => import('./serve.command.js'),
 };
 
-export const COMMANDS: Command[] = [
+export const COMMANDS: [Command, ...Command[]] = [
   SERVE,
   {
     name: 'sync',

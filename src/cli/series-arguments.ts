@@ -1,4 +1,4 @@
-import { MAX_CHAPTER_NUMBER } from '../common/ranges.js';
+import { MAX_CHAPTER_NUMBER } from '../chapter-numbers/ranges.js';
 import { normaliseSeriesUrl } from '../common/urls.js';
 import { decimal, language } from '../config/setting-reader.js';
 import type { NewSeries } from '../manga/dto/series-input.js';

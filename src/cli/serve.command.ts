@@ -3,6 +3,6 @@ import { Settings } from '../config/settings.js';
 import type { Invocation, Outcome } from './command.js';
 
 export async function run({ product, output }: Invocation): Promise<Outcome> {
-  await product.serve(Settings.from(readEnvironment()), { greets: !output.isJson });
+  await product.serve(Settings.from(readEnvironment()), { greets: !output.isJson, additions: product.additions });
   return 'serving';
 }

@@ -4,17 +4,19 @@ import { StartupError } from '../common/startup-error.js';
 import { decodeText } from '../common/text/decode-text.js';
 import { codeOf, messageOf } from '../common/text/text.js';
 
-export type Environment = Record<string, string | undefined>;
+export type Variables = Record<string, string | undefined>;
+/** @deprecated Use `Variables`. */
+export type Environment = Variables;
 
 const BLANK_OR_COMMENT = /^\s*(#|$)/;
 
 /** The process's variables over those of a `.env` file. An empty variable is no variable, so it hides nothing. */
-export function readEnvironment(file = '.env', variables: Environment = process.env): Environment {
+export function readEnvironment(file = '.env', variables: Variables = process.env): Variables {
   const given = Object.entries(variables).filter(([, value]) => value?.trim());
   return { ...readEnvFile(file), ...Object.fromEntries(given) };
 }
 
-function readEnvFile(file: string): Environment {
+function readEnvFile(file: string): Variables {
   let bytes: Buffer;
   try {
     bytes = readFileSync(file);
@@ -24,7 +26,7 @@ function readEnvFile(file: string): Environment {
   }
 
   // Parsed line by line, since dotenv passes over what it cannot read, and a lost setting can switch the library.
-  const variables: Environment = {};
+  const variables: Variables = {};
   const problems: string[] = [];
   for (const [index, line] of decodeText(bytes)
     .split(/\r\n|\r|\n/)

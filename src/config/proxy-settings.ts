@@ -1,4 +1,4 @@
-import type { SettingReader, SettingType } from './setting-reader.js';
+import { readBy, type SettingReader } from './setting-reader.js';
 
 const PROTOCOLS = ['http:', 'https:', 'socks:', 'socks5:', 'socks5h:'];
 /** Programs differ in the case that they read these in, so people set either. */
@@ -16,14 +16,11 @@ export interface ProxySettings {
   problem?: string;
 }
 
-const proxyUrl: SettingType<URL | typeof OFF> = {
-  accepts: 'an http://, https://, socks5:// or socks5h:// URL, or off',
-  parse(text) {
-    if (text.toLowerCase() === OFF) return OFF;
-    const url = URL.parse(text.includes('://') ? text : `http://${text}`);
-    return url?.hostname && PROTOCOLS.includes(url.protocol) ? url : undefined;
-  },
-};
+const proxyUrl = readBy('an http://, https://, socks5:// or socks5h:// URL, or off', (text) => {
+  if (text.toLowerCase() === OFF) return OFF;
+  const url = URL.parse(text.includes('://') ? text : `http://${text}`);
+  return url?.hostname && PROTOCOLS.includes(url.protocol) ? url : undefined;
+});
 
 export function readProxySettings(read: SettingReader): ProxySettings {
   const exceptions = (read.textOf('NO_PROXY') ?? read.textOf('no_proxy') ?? '').toLowerCase().match(/[^\s,]+/g) ?? [];
@@ -31,7 +28,9 @@ export function readProxySettings(read: SettingReader): ProxySettings {
   const own = read.optional('SOURCE_PROXY_URL', proxyUrl);
   if (own || !systemName) return { url: own === OFF ? null : (own ?? null), setting: 'SOURCE_PROXY_URL', exceptions };
 
-  const system = proxyUrl.parse(read.textOf(systemName) ?? '');
-  const problem = system ? undefined : `${systemName} is not ${proxyUrl.accepts}, so sources are reached directly.`;
+  const system = proxyUrl.safeParse(read.textOf(systemName)).data;
+  const problem = system
+    ? undefined
+    : `${systemName} is not ${proxyUrl.description ?? ''}, so sources are reached directly.`;
   return { url: system === OFF ? null : (system ?? null), setting: systemName, exceptions, problem };
 }

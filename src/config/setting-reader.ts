@@ -1,90 +1,97 @@
 import { resolve } from 'node:path';
 import { CronTime } from 'cron';
+import { z } from 'zod';
 import { LANGUAGE_CODE, normaliseLanguage } from '../common/language.js';
 import { StartupError } from '../common/startup-error.js';
 import { parseHttpUrl } from '../common/urls.js';
-import type { Environment } from './environment.js';
+import type { Variables } from './environment.js';
 
 /** The longest span that a Node timer can wait. */
 const MAX_INTEGER = 2 ** 31 - 1;
-const FLAGS = new Map([
-  ...['true', '1', 'yes', 'on'].map((word) => [word, true] as const),
-  ...['false', '0', 'no', 'off'].map((word) => [word, false] as const),
-]);
 
-/** What a setting accepts, in words, and how to read it. `parse` gives undefined for a bad value. */
-export interface SettingType<Value> {
-  accepts: string;
-  parse(text: string): Value | undefined;
+/** Reads a variable's text. Its description completes the sentence "<name> must be". */
+export type SettingType<Value> = z.ZodType<Value, string>;
+
+/** For a value that some other function reads. `read` gives null or undefined for a bad one. */
+export function readBy<Value>(
+  description: string,
+  read: (text: string) => Value | null | undefined,
+): SettingType<Value> {
+  return z
+    .string()
+    .transform((text, { issues }) => {
+      const value = read(text);
+      if (value === null || value === undefined) issues.push({ code: 'custom', input: text });
+      return value ?? z.NEVER;
+    })
+    .describe(description);
 }
 
 export function integer(min: number, max = MAX_INTEGER): SettingType<number> {
-  return {
-    accepts: `a whole number from ${min} to ${max}`,
-    parse: (text) => (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max ? Number(text) : undefined),
-  };
+  return z
+    .string()
+    .regex(/^\d+$/)
+    .pipe(z.coerce.number<string>().min(min).max(max))
+    .describe(`a whole number from ${min} to ${max}`);
 }
 
 export function decimal(min: number, max: number): SettingType<number> {
-  return {
-    accepts: `a number from ${min} to ${max}`,
-    parse: (text) => (Number(text) >= min && Number(text) <= max ? Number(text) : undefined),
-  };
+  return z.coerce.number<string>().min(min).max(max).describe(`a number from ${min} to ${max}`);
 }
 
 export function oneOf<Word extends string>(words: readonly Word[]): SettingType<Word> {
-  return { accepts: `one of ${words.join(', ')}`, parse: (text) => words.find((word) => word === text.toLowerCase()) };
+  return z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(words))
+    .describe(`one of ${words.join(', ')}`);
 }
 
 export function listOf<Value>(item: SettingType<Value>): SettingType<Value[]> {
-  return {
-    accepts: `${item.accepts}, or several with commas between`,
-    parse(text) {
-      const parts = text.split(',').map((part) => part.trim());
-      const values = parts.filter(Boolean).map((part) => item.parse(part));
-      return values.every((value) => value !== undefined) ? [...new Set(values)] : undefined;
-    },
-  };
+  return z
+    .string()
+    .transform((text) => text.split(/\s*,\s*/).filter(Boolean))
+    .pipe(z.array(item))
+    .transform((values) => [...new Set(values)])
+    .describe(`${item.description ?? ''}, or several with commas between`);
 }
 
-export const language: SettingType<string> = {
-  accepts: 'a language code such as en or pt-br',
-  parse: (text) => LANGUAGE_CODE.exec(normaliseLanguage(text))?.[0],
-};
+export const language = z
+  .string()
+  .overwrite(normaliseLanguage)
+  .regex(LANGUAGE_CODE)
+  .describe('a language code such as en or pt-br');
+export const flag = z
+  .stringbool({ truthy: ['true', '1', 'yes', 'on'], falsy: ['false', '0', 'no', 'off'] })
+  .describe('true/false, 1/0, yes/no or on/off');
+export const anyText = z.string().describe('text');
+export const path = z
+  .string()
+  .overwrite((text) => resolve(text))
+  .describe('a path');
+export const url = readBy('an http:// or https:// URL', (text) =>
+  /^https?:\/\//i.test(text) ? parseHttpUrl(text)?.href : null,
+);
+export const key = z
+  .string()
+  .regex(/^[ -~]+$/)
+  .describe('a key of printable ASCII characters');
 
-export const flag: SettingType<boolean> = {
-  accepts: 'true/false, 1/0, yes/no or on/off',
-  parse: (text) => FLAGS.get(text.toLowerCase()),
-};
-export const anyText: SettingType<string> = { accepts: 'text', parse: (text) => text };
-export const path: SettingType<string> = { accepts: 'a path', parse: (text) => resolve(text) };
-export const url: SettingType<string> = {
-  accepts: 'an http:// or https:// URL',
-  parse: (text) => (/^https?:\/\//i.test(text) ? parseHttpUrl(text)?.href : undefined),
-};
-export const key: SettingType<string> = {
-  accepts: 'a key of printable ASCII characters',
-  parse: (text) => (/^[ -~]+$/.test(text) ? text : undefined),
-};
-
-export const cron: SettingType<string> = {
-  accepts: 'a cron expression of five or six fields that names a time that comes, or off',
-  parse(text) {
-    if (text.toLowerCase() === 'off') return 'off';
-    try {
-      new CronTime(text).sendAt();
-      return text;
-    } catch {
-      return undefined;
-    }
-  },
-};
+export const cron = readBy('a cron expression of five or six fields that names a time that comes, or off', (text) => {
+  if (text.toLowerCase() === 'off') return 'off';
+  try {
+    new CronTime(text).sendAt();
+    return text;
+  } catch {
+    return null;
+  }
+});
 
 /** Reads settings and gathers every problem, so that one failed start shows them all. */
 export class SettingReader {
   private readonly problems: string[] = [];
 
-  constructor(private readonly environment: Environment) {}
+  constructor(private readonly environment: Variables) {}
 
   isSet(name: string): boolean {
     return this.textOf(name) !== undefined;
@@ -97,10 +104,10 @@ export class SettingReader {
   optional<Value>(name: string, type: SettingType<Value>): Value | undefined {
     const text = this.textOf(name);
     if (!text) return undefined;
-    const value = type.parse(text);
+    const { success, data } = type.safeParse(text);
     // The value is not repeated: it may be a key.
-    if (value === undefined) this.complain(`${name} must be ${type.accepts}.`);
-    return value;
+    if (!success) this.complain(`${name} must be ${type.description ?? 'valid'}.`);
+    return data;
   }
 
   get<Value>(name: string, type: SettingType<Value>, fallback: Value): Value {

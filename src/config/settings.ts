@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { dirname, join, resolve } from 'node:path';
 import { parseHttpUrl } from '../common/urls.js';
-import type { Environment } from './environment.js';
+import type { Variables } from './environment.js';
 import { readProxySettings } from './proxy-settings.js';
 import {
   anyText,
@@ -14,47 +14,39 @@ import {
   listOf,
   oneOf,
   path,
+  readBy,
   SettingReader,
-  type SettingType,
   url,
 } from './setting-reader.js';
 
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
 
-const host: SettingType<string> = {
-  accepts: 'a host name or IP address',
-  parse(text) {
-    const bare = text.replace(/^\[|\]$/g, '');
-    if (isIP(bare) === 6) return parseHttpUrl(`http://[${bare}]`)?.hostname.slice(1, -1);
-    return /[/:@?#]/.test(bare) ? undefined : parseHttpUrl(`http://${bare}`)?.hostname;
-  },
-};
-const origin: SettingType<string> = {
-  accepts: 'an origin such as https://reader.example',
-  parse: (text) => (text === '*' ? text : parseHttpUrl(text)?.origin),
-};
-const webhookSecret: SettingType<string> = {
-  accepts: 'whsec_ followed by at least 16 bytes in base64',
-  parse: (text) => /^(?:whsec_)?(?:[a-z\d+/]{4}){5,}(?:[a-z\d+/]{2}==|[a-z\d+/]{3}=|[a-z\d+/]{4})$/i.exec(text)?.[0],
-};
+const host = readBy('a host name or IP address', (text) => {
+  const bare = text.replace(/^\[|\]$/g, '');
+  if (isIP(bare) === 6) return parseHttpUrl(`http://[${bare}]`)?.hostname.slice(1, -1);
+  return /[/:@?#]/.test(bare) ? undefined : parseHttpUrl(`http://${bare}`)?.hostname;
+});
+const origin = readBy('an origin such as https://reader.example', (text) =>
+  text === '*' ? text : parseHttpUrl(text)?.origin,
+);
+const webhookSecret = readBy(
+  'whsec_ followed by at least 16 bytes in base64',
+  (text) => /^(?:whsec_)?(?:[a-z\d+/]{4}){5,}(?:[a-z\d+/]{2}==|[a-z\d+/]{3}=|[a-z\d+/]{4})$/i.exec(text)?.[0],
+);
 const SYSTEM_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone || 'UTC';
-const timeZone: SettingType<string> = {
-  accepts: 'a time zone such as Asia/Jakarta',
-  parse(text) {
-    try {
-      // A value that starts with a colon names a file, which only the system can read.
-      return text.startsWith(':')
-        ? SYSTEM_ZONE
-        : Intl.DateTimeFormat('en', { timeZone: text }).resolvedOptions().timeZone;
-    } catch {
-      return undefined;
-    }
-  },
-};
-const postgresUrl: SettingType<string> = {
-  accepts: 'a postgres:// or postgresql:// URL',
-  parse: (text) => (/^postgres(ql)?:\/\//.test(text) ? text : undefined),
-};
+const timeZone = readBy('a time zone such as Asia/Jakarta', (text) => {
+  try {
+    // A value that starts with a colon names a file, which only the system can read.
+    return text.startsWith(':')
+      ? SYSTEM_ZONE
+      : Intl.DateTimeFormat('en', { timeZone: text }).resolvedOptions().timeZone;
+  } catch {
+    return undefined;
+  }
+});
+const postgresUrl = readBy('a postgres:// or postgresql:// URL', (text) =>
+  /^postgres(ql)?:\/\//.test(text) ? text : undefined,
+);
 const hours = decimal(0, 1_000_000);
 const count = integer(1, 10_000);
 const span = integer(1);
@@ -64,7 +56,7 @@ const keys = listOf(key);
 /** Every setting, checked and typed. `docs/settings.md` says what each one means. */
 export class Settings {
   /** @throws StartupError with one line for each bad setting. */
-  static from(environment: Environment): Settings {
+  static from(environment: Variables): Settings {
     const reader = new SettingReader(environment);
     const settings = new Settings(reader);
     reader.together(['UPLOADER_BASE_URL', 'BACKEND_API_URL'], 'to publish to a site; set neither to use a folder');
@@ -166,4 +158,9 @@ export class Settings {
   readonly enqueueDelayMs = this.databaseUrl && this.skipQueueEnqueue ? this.pendingAgeSeconds * 1000 : 0;
 
   private constructor(private readonly read: SettingReader) {}
+
+  /** Any variable of those that the settings were read from. */
+  variable(name: string): string | undefined {
+    return this.read.textOf(name);
+  }
 }

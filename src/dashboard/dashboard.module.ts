@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { HealthModule } from '../health/health.module.js';
-import { SyncModule } from '../sync/sync.module.js';
+import { SyncModule } from '../sync/index.js';
 import { EventStreams } from './event-stream.js';
 import { OverviewController } from './overview.controller.js';
 import { OverviewService } from './overview.service.js';

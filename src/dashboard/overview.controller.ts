@@ -1,8 +1,8 @@
 import { Controller, Get, Post, Res } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Answers, ok, type Success } from '../common/api/envelope.js';
-import { TakesNoBody } from '../common/api/validation.js';
+import { Answers, ok, type Success } from '../api/envelope.js';
+import { TakesNoBody } from '../api/validation.js';
 import { EventStreams } from './event-stream.js';
 import { Overview, Probing } from './overview.dto.js';
 import { OverviewService } from './overview.service.js';
@@ -40,7 +40,7 @@ export class OverviewController {
   events(@Res() reply: FastifyReply): void {
     const stream = this.streams.open();
     reply.raw.on('close', () => stream.destroy());
-    // The last header keeps nginx from holding events back.
+    // The last header keeps nginx from buffering events.
     void reply
       .headers({
         'content-type': 'text/event-stream',

@@ -1,7 +1,7 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { ListOf, NumberOrNull, TextOrNull } from '../common/api/properties.js';
+import { ListOf, NumberOrNull, TextOrNull } from '../api/properties.js';
 import { ServiceState } from '../health/service-states.js';
-import { Progress } from '../sync/progress.dto.js';
+import { Progress } from '../sync/index.js';
 
 export class SeriesCounts {
   @ApiProperty() idle!: number;

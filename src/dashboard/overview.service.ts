@@ -4,7 +4,6 @@ import { PRODUCT_VERSION } from '../common/product.js';
 import { Clock, DAY_MS, MINUTE_MS, SECOND_MS, toIso } from '../common/time/clock.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
-import { sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { Events } from '../events/events.js';
 import { QueueCounts } from '../health/queue-counts.js';
@@ -12,34 +11,35 @@ import { ServiceStates } from '../health/service-states.js';
 import { BookIndex } from '../library/folder/book-index.js';
 import { Library } from '../library/library.js';
 import { Pause } from '../limits/pause.js';
+import { Pruning } from '../runtime/pruning.js';
 import { SiteProfiles } from '../sources/html/profiles/site-profiles.js';
-import { progressOf } from '../sync/series/rounds.js';
-import { Series } from '../sync/series/series.entity.js';
-import { WaitingReasons } from '../sync/series/waiting-reasons.js';
-import { IS_RUNNING, Task } from '../sync/tasks/task.entity.js';
-import { DailyCount } from './daily-count.entity.js';
+import { progressOf, type Series, SyncService } from '../sync/index.js';
+import { dailyCountRepository } from './daily-count.repository.js';
 import type { DamagedSeries, DayCount, Overview, SyncingSeries } from './overview.dto.js';
 
 const DAYS_SHOWN = 30;
+const DAYS_KEPT = 400;
 const SERIES_SHOWN = 20;
 const PACE_WINDOW_MS = 5 * MINUTE_MS;
 
-/** All that an operator needs for a first look, in one reply. */
+/** All that an operator needs at a glance, in one reply. */
 @Injectable()
 export class OverviewService {
   constructor(
     private readonly database: Database,
     private readonly counts: QueueCounts,
     private readonly states: ServiceStates,
-    private readonly waitingReasons: WaitingReasons,
     private readonly library: Library,
     private readonly books: BookIndex,
     private readonly profiles: SiteProfiles,
     private readonly pause: Pause,
     private readonly clock: Clock,
     private readonly settings: Settings,
+    private readonly sync: SyncService,
     events: Events,
+    pruning: Pruning,
   ) {
+    dailyCountRepository.pruneWith(pruning, () => dayOf(clock.now() - DAYS_KEPT * DAY_MS));
     events.observe('chapter.ended', async (tx, { outcome }) => outcome !== 'skipped' && this.countToday(tx, outcome));
   }
 
@@ -69,23 +69,26 @@ export class OverviewService {
       published: Number(outcome === 'completed'),
       failed: Number(outcome === 'failed'),
     };
-    const added = sql`published = daily_counts.published + excluded.published, failed = daily_counts.failed + excluded.failed`;
-    await tx.insert(DailyCount, today, sql`ON CONFLICT (day) DO UPDATE SET ${added}`);
+    await dailyCountRepository.add(tx, today);
   }
 
   private async days(): Promise<DayCount[]> {
     const days = Array.from({ length: DAYS_SHOWN }, (_, index) =>
       dayOf(this.clock.now() - (DAYS_SHOWN - 1 - index) * DAY_MS),
     );
-    const counts = await this.database.read.find(DailyCount, sql`day IN (${days})`);
+    const counts = await dailyCountRepository.ofDays(this.database.read, days);
     return days.map((day) => counts.find((count) => count.day === day) ?? { day, published: 0, failed: 0 });
   }
 
   private async syncing(): Promise<SyncingSeries[]> {
     const { read } = this.database;
-    const found = await read.find(Series, sql`status = 'syncing' ORDER BY updated_at DESC LIMIT ${SERIES_SHOWN}`);
-    const running = await read.find(Task, IS_RUNNING);
-    const reasons = await this.waitingReasons.of(found.map(({ mangaId }) => mangaId));
+    const found = await this.sync.series.list(
+      read,
+      { status: 'syncing' },
+      { orderBy: ['updatedAt DESC'], limit: SERIES_SHOWN },
+    );
+    const running = await this.sync.tasks.running(read);
+    const reasons = await this.sync.reasonsToWait(found.map(({ mangaId }) => mangaId));
     return Promise.all(
       found.map(async (series) => ({
         id: series.id,
@@ -103,7 +106,7 @@ export class OverviewService {
   private async damaged(): Promise<DamagedSeries[]> {
     const counts = await this.books.damageCounts();
     const mangaIds = [...counts.keys()].slice(0, SERIES_SHOWN);
-    const found = mangaIds.length > 0 ? await this.database.read.find(Series, sql`manga_id IN (${mangaIds})`) : [];
+    const found = await this.sync.series.byMangaIds(this.database.read, mangaIds);
     return found.map(({ id, seriesTitle, mangaId }) => ({
       id,
       series_title: seriesTitle,
@@ -113,12 +116,14 @@ export class OverviewService {
 
   private async secondsLeft(series: Series): Promise<number | null> {
     const now = this.clock.now();
-    const [recent] = await this.database.read.rows<{ count: number; first_at: string }>(sql`
-      SELECT COUNT(*) AS count, MIN(published_at) AS first_at FROM chapters
-      WHERE manga_id = ${series.mangaId} AND published_at > ${toIso(now - PACE_WINDOW_MS)}`);
-    if (!recent || recent.count < 2) return null;
+    const recent = await this.sync.chapters.publishedSince(
+      this.database.read,
+      series.mangaId,
+      toIso(now - PACE_WINDOW_MS),
+    );
+    if (recent.firstAt === null || recent.count < 2) return null;
     const { total, completed, failed } = progressOf(series);
-    const msEach = (now - Date.parse(recent.first_at)) / (recent.count - 1);
+    const msEach = (now - Date.parse(recent.firstAt)) / (recent.count - 1);
     return Math.ceil(((total - completed - failed) * msEach) / SECOND_MS);
   }
 }

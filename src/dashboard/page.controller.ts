@@ -3,7 +3,7 @@ import { extname } from 'node:path';
 import { Controller, Get, Header, NotFoundException, Param, Res, StreamableFile } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Open } from '../common/api/api-key.guard.js';
+import { Open } from '../api/api-key.guard.js';
 import { unlessAbsent } from '../common/files/files.js';
 
 // Tests run this file from its source, which lies outside the build.

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../common/time/clock.js';
 import { Database } from '../database/database.js';
+import { WriteScope } from '../database/write-scope.js';
 import { Holds } from '../limits/holds.js';
 
 /** For an operator who has mended a service, and need not wait for its next probe. */
@@ -18,6 +19,6 @@ export class Probes {
       const outages = (await this.holds.snapshot(tx)).all.filter(({ kind }) => kind === 'outage');
       for (const outage of outages) await this.holds.place(tx, outage, { ...outage, until: this.clock.now() });
       return outages.map(({ name }) => name);
-    });
+    }, WriteScope.holds);
   }
 }

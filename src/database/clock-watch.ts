@@ -2,9 +2,10 @@ import { Injectable, Logger, type OnModuleInit } from '@nestjs/common';
 import { Clock, SECOND_MS } from '../common/time/clock.js';
 import { deadlinesOf } from './columns.js';
 import { Database } from './database.js';
-import { Sql, sql } from './sql.js';
+import { sql, Sql } from './sql.js';
 import { StoredValue } from './stored-value.js';
 import type { Transaction } from './transaction.js';
+import { WriteScope } from './write-scope.js';
 
 const LAST_SEEN_TIME = new StoredValue<number>('last_seen_time');
 const TOLERANCE_MS = SECOND_MS;
@@ -32,16 +33,24 @@ export class ClockWatch implements OnModuleInit {
     this.listeners.push(listener);
   }
 
-  check(): Promise<void> {
-    return this.database.write(async (tx) => {
-      const [now, elapsedMs] = [this.clock.now(), this.clock.elapsedMs()];
-      const lastSeen = (await LAST_SEEN_TIME.get(tx)) ?? now;
-      // How much time has passed since is known only if this process made the last check.
-      const expected = lastSeen + (this.lastCheck?.now === lastSeen ? elapsedMs - this.lastCheck.elapsedMs : 0);
-      if (expected - now > TOLERANCE_MS) await this.rewind(tx, Math.round(expected - now));
-      await LAST_SEEN_TIME.set(tx, now);
-      tx.afterCommit(() => (this.lastCheck = { now, elapsedMs }));
-    });
+  async check(): Promise<void> {
+    // Only a rewind touches other tables, so only it stops the fleet.
+    const hasGoneBack = await this.database.write((tx) => this.compare(tx, false), WriteScope.housekeeping);
+    if (hasGoneBack) await this.database.write((tx) => this.compare(tx, true), WriteScope.everything);
+  }
+
+  /** Says whether the clock has gone back. */
+  private async compare(tx: Transaction, mayRewind: boolean): Promise<boolean> {
+    const [now, elapsedMs] = [this.clock.now(), this.clock.elapsedMs()];
+    const lastSeen = (await LAST_SEEN_TIME.get(tx)) ?? now;
+    // How much time has passed since is known only if this process made the last check.
+    const expected = lastSeen + (this.lastCheck?.now === lastSeen ? elapsedMs - this.lastCheck.elapsedMs : 0);
+    const hasGoneBack = expected - now > TOLERANCE_MS;
+    if (hasGoneBack && !mayRewind) return true;
+    if (hasGoneBack) await this.rewind(tx, Math.round(expected - now));
+    await LAST_SEEN_TIME.set(tx, now);
+    tx.afterCommit(() => (this.lastCheck = { now, elapsedMs }));
+    return hasGoneBack;
   }
 
   private async rewind(tx: Transaction, byMs: number): Promise<void> {
@@ -49,7 +58,7 @@ export class ClockWatch implements OnModuleInit {
     for (const { target, tableName, columns } of this.database.entities) {
       for (const column of columns.filter(({ propertyName }) => deadlinesOf(target).includes(propertyName))) {
         const name = new Sql(`"${column.databaseName}"`);
-        await tx.run(sql`UPDATE ${new Sql(tableName)} SET ${name} = ${name} - ${byMs} WHERE ${name} > 0`);
+        await tx.run(sql`UPDATE ${new Sql(`"${tableName}"`)} SET ${name} = ${name} - ${byMs} WHERE ${name} > 0`);
       }
     }
     for (const listener of this.listeners) await listener(tx, byMs);

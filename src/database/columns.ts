@@ -1,6 +1,6 @@
 import { Column, type ColumnOptions } from 'typeorm';
 
-// These hold the choice of column types, which are those that both SQLite and PostgreSQL have.
+// These choose the column types, from those that both SQLite and PostgreSQL have.
 
 type Options = Pick<ColumnOptions, 'nullable' | 'default' | 'primary'>;
 

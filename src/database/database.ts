@@ -2,13 +2,15 @@ import { Logger, type OnApplicationShutdown } from '@nestjs/common';
 import type { EntityMetadata } from 'typeorm';
 import type { Engine } from './engine.js';
 import { Reader } from './reader.js';
-import { sql } from './sql.js';
+import { StoredValueRow } from './stored-value.js';
 import { Transaction } from './transaction.js';
+import { WriteScope } from './write-scope.js';
 
 /** The one way to the data: `read` for what is committed, and `write` for a transaction. */
 export class Database implements OnApplicationShutdown {
   readonly read: Reader;
   private readonly logger = new Logger(Database.name);
+  private readonly settlers: ((tx: Transaction) => Promise<void>)[] = [];
 
   constructor(readonly engine: Engine) {
     this.read = new Reader(engine.dataSource, (statement) => engine.read(statement));
@@ -18,16 +20,30 @@ export class Database implements OnApplicationShutdown {
     return this.engine.dataSource.entityMetadatas;
   }
 
+  /** `settle` runs at the end of every write, inside its transaction. */
+  beforeEachCommit(settle: (tx: Transaction) => Promise<void>): void {
+    this.settlers.push(settle);
+  }
+
   /**
-   * Runs `work` as one transaction. It must not await another `write`, which could wait for itself.
-   * With no `scope` it runs alone. With one, such as a `manga_id`, PostgreSQL runs it beside those of other scopes,
-   * so it must touch only what belongs to that scope, or take more with `tx.lock`. docs/architecture.md lists them.
+   * Runs `work` as one transaction, which must touch only what its `scope` covers, or take more with `tx.lock`.
+   * It must not await another `write`, which could wait for itself.
    */
-  async write<Result>(work: (tx: Transaction) => Promise<Result>, scope?: string): Promise<Result> {
+  write<Result>(work: (tx: Transaction) => Promise<Result>, scope: WriteScope): Promise<Result>;
+  /** @deprecated Give a `WriteScope`. With none, the write runs alone. */
+
+  write<Result>(work: (tx: Transaction) => Promise<Result>, scope?: string): Promise<Result>;
+  async write<Result>(
+    work: (tx: Transaction) => Promise<Result>,
+    scope: WriteScope | string = WriteScope.everything,
+  ): Promise<Result> {
+    const { keys } = typeof scope === 'string' ? WriteScope.named(scope) : scope;
     const { result, tx } = await this.engine.transact(async (session) => {
       const tx = new Transaction(this.engine.dataSource, session);
-      return { result: await work(tx), tx };
-    }, scope);
+      const result = await work(tx);
+      for (const settle of this.settlers) await settle(tx);
+      return { result, tx };
+    }, keys);
     for (const action of tx.afterCommitActions) {
       try {
         action();
@@ -39,7 +55,7 @@ export class Database implements OnApplicationShutdown {
   }
 
   async ping(): Promise<void> {
-    await this.read.value(sql`SELECT 1 FROM stored_values LIMIT 1`);
+    await this.read.exists(StoredValueRow);
   }
 
   onApplicationShutdown(): Promise<void> {

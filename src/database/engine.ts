@@ -1,5 +1,6 @@
 import type { DataSource } from 'typeorm';
 import type { Sql } from './sql.js';
+import type { WriteScope } from './write-scope.js';
 
 export interface Outcome {
   rows: unknown[];
@@ -9,7 +10,7 @@ export interface Outcome {
 /** Runs statements: on any connection, or inside one transaction. */
 export interface Session {
   execute(statement: Sql): Promise<Outcome>;
-  lock(scope: string): Promise<void>;
+  lock(keys: readonly string[]): Promise<void>;
 }
 
 /** What differs between SQLite and PostgreSQL. */
@@ -21,7 +22,7 @@ export abstract class Engine {
   abstract read(statement: Sql): Promise<Outcome>;
 
   /** See `Database.write`. `work` may be run again if the engine has to break a deadlock. */
-  abstract transact<Result>(work: (session: Session) => Promise<Result>, scope?: string): Promise<Result>;
+  abstract transact<Result>(work: (session: Session) => Promise<Result>, keys: WriteScope['keys']): Promise<Result>;
 
   /** Waits for the writes in flight. */
   abstract close(): Promise<void>;

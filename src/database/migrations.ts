@@ -1,7 +1,8 @@
-import { MIGRATIONS } from '../../migrations/index.js';
+import { DataSource, type DataSourceOptions, type MigrationInterface } from 'typeorm';
+import { MIGRATIONS, SIGNATURE_TABLE } from '../../migrations/index.js';
 import { StartupError } from '../common/startup-error.js';
 
-export { MIGRATIONS };
+export { MIGRATIONS, SIGNATURE_TABLE };
 export const MIGRATIONS_TABLE = 'scraper_worker_migrations';
 
 /** @throws StartupError if the database has a migration that this version does not know. */
@@ -12,4 +13,16 @@ export function assertNoneIsNewer(applied: readonly string[], database: string):
     `${database} was written by a newer version (it has the migration ${unknown}). ` +
       'It was left untouched. Upgrade, or restore a backup made with this version.',
   );
+}
+
+export type MigrationClass = new () => MigrationInterface;
+
+/** The migrations of added modules are recorded apart from ours, so that either may be upgraded or left out alone. */
+export const ADDED_MIGRATIONS_TABLE = 'scraper_worker_added_migrations';
+
+export async function runAddedMigrations(options: DataSourceOptions, migrations: MigrationClass[]): Promise<void> {
+  if (migrations.length === 0) return;
+  const source = new DataSource({ ...options, migrations, migrationsTableName: ADDED_MIGRATIONS_TABLE });
+  await source.initialize();
+  await source.runMigrations({ transaction: 'all' }).finally(() => source.destroy());
 }

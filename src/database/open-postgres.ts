@@ -3,7 +3,13 @@ import { DataSource } from 'typeorm';
 import { StartupError } from '../common/startup-error.js';
 import { codeOf, messageOf } from '../common/text/text.js';
 import { MINUTE_MS, SECOND_MS, sleep } from '../common/time/clock.js';
-import { assertNoneIsNewer, MIGRATIONS, MIGRATIONS_TABLE } from './migrations.js';
+import {
+  assertNoneIsNewer,
+  type MigrationClass,
+  MIGRATIONS,
+  MIGRATIONS_TABLE,
+  runAddedMigrations,
+} from './migrations.js';
 import { PostgresEngine, WRITES_AT_ONCE } from './postgres.engine.js';
 import type { EntityClass } from './reader.js';
 
@@ -25,6 +31,7 @@ export async function openPostgres(
   url: string,
   entities: EntityClass<object>[],
   leaseMs: number,
+  addedMigrations: MigrationClass[] = [],
 ): Promise<PostgresEngine> {
   const options = { type: 'postgres', url, entities, driver: pg, poolSize: 1, installExtensions: false } as const;
   const dataSource = new DataSource({ ...options, migrations: MIGRATIONS, migrationsTableName: MIGRATIONS_TABLE });
@@ -34,6 +41,7 @@ export async function openPostgres(
     assertNoneIsNewer(await appliedMigrations(client), 'The database at DATABASE_URL');
     await dataSource.initialize();
     await dataSource.runMigrations({ transaction: 'all' });
+    await runAddedMigrations(options, addedMigrations);
   } catch (cause) {
     throw cause instanceof StartupError
       ? cause
@@ -69,7 +77,7 @@ function createPool(url: string, leaseMs: number): pg.Pool {
     keepAliveInitialDelayMillis: KEEP_ALIVE_SECONDS * SECOND_MS,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     query_timeout: MINUTE_MS,
-    // Otherwise a worker that freezes inside a transaction would hold its locks, and the fleet, for ever.
+    // Otherwise a worker that freezes inside a transaction would keep its locks, and stop the fleet, for ever.
     idle_in_transaction_session_timeout: Math.round(leaseMs / 2),
     // eslint-disable-next-line @typescript-eslint/no-misused-promises -- The pool awaits it, whatever its types say.
     onConnect: (client) => client.query(SESSION_SETTINGS),

@@ -6,13 +6,24 @@ import { type FileLock, tryLock } from '../common/files/file-lock.js';
 import { currentUser, ensureWritableFolder } from '../common/files/storage-errors.js';
 import { StartupError } from '../common/startup-error.js';
 import { messageOf } from '../common/text/text.js';
-import { assertNoneIsNewer, MIGRATIONS, MIGRATIONS_TABLE } from './migrations.js';
+import {
+  ADDED_MIGRATIONS_TABLE,
+  assertNoneIsNewer,
+  type MigrationClass,
+  MIGRATIONS,
+  MIGRATIONS_TABLE,
+  runAddedMigrations,
+} from './migrations.js';
 import type { EntityClass } from './reader.js';
 import { backupFolderOf, backUpSqlite } from './sqlite-backup.js';
 import { SqliteEngine } from './sqlite.engine.js';
 
 /** Locks the database for this process, brings its schema up to date and connects to it. */
-export async function openSqlite(path: string, entities: EntityClass<object>[]): Promise<SqliteEngine> {
+export async function openSqlite(
+  path: string,
+  entities: EntityClass<object>[],
+  addedMigrations: MigrationClass[] = [],
+): Promise<SqliteEngine> {
   ensureWritableFolder(dirname(path), 'DATABASE_PATH');
   const options = { type: 'better-sqlite3', database: path, entities, statementCacheSize: 500 } as const;
   const reader = new DataSource({ ...options, readonly: true });
@@ -38,12 +49,13 @@ export async function openSqlite(path: string, entities: EntityClass<object>[]):
   };
   try {
     lock = lockDatabase(path);
-    if (existsSync(path) && needsMigration(path)) {
+    if (existsSync(path) && needsMigration(path, addedMigrations)) {
       const name = `before-upgrade-${new Date().toISOString().replace(/[:.]/g, '-')}.db`;
       await backUpSqlite(path, join(backupFolderOf(path), name), { evenIfDamaged: true });
     }
     await writer.initialize();
     await writer.runMigrations({ transaction: 'all' });
+    await runAddedMigrations(options, addedMigrations);
     await reader.initialize();
   } catch (error) {
     await close();
@@ -63,17 +75,22 @@ export function lockDatabase(path: string): FileLock {
 
 /**
  * Whether the database has tables that a migration is about to change.
- * Looks through a read-only connection, so that a database that is refused stays as it was.
+ * It uses a read-only connection, so that a database that is refused stays as it was.
  */
-function needsMigration(path: string): boolean {
+function needsMigration(path: string, added: MigrationClass[]): boolean {
   accessSync(path, constants.R_OK | constants.W_OK);
   const connection = new Sqlite(path, { readonly: true });
   try {
     const tables = connection.prepare<[], string>(`SELECT name FROM sqlite_master WHERE type = 'table'`).pluck().all();
     if (!tables.includes(MIGRATIONS_TABLE)) return tables.length > 0;
-    const applied = connection.prepare<[], string>(`SELECT name FROM ${MIGRATIONS_TABLE}`).pluck().all();
+    const appliedIn = (table: string): string[] =>
+      tables.includes(table) ? connection.prepare<[], string>(`SELECT name FROM ${table}`).pluck().all() : [];
+    const [applied, appliedAdded] = [appliedIn(MIGRATIONS_TABLE), appliedIn(ADDED_MIGRATIONS_TABLE)];
     assertNoneIsNewer(applied, path);
-    return applied.length < MIGRATIONS.length;
+    return (
+      applied.length < MIGRATIONS.length ||
+      added.some((Migration) => !appliedAdded.includes(new Migration().name ?? Migration.name))
+    );
   } finally {
     connection.close();
   }

@@ -1,10 +1,11 @@
 import { crc32 } from 'node:zlib';
+import pLimit from 'p-limit';
 import pg from 'pg';
 import type { DataSource } from 'typeorm';
 import { codeOf, messageOf } from '../common/text/text.js';
-import { Semaphore } from '../common/work/semaphore.js';
 import { DatabaseOutageError, Engine, type Outcome, type Session } from './engine.js';
 import { Sql } from './sql.js';
+import type { WriteScope } from './write-scope.js';
 
 /** Fewer than the pool has free, so that reads and the queue's lock renewals never wait behind a lock. */
 export const WRITES_AT_ONCE = 2;
@@ -20,7 +21,8 @@ const OUTAGE_CODES = /^(08|53|57|25P03|25006)/;
  * rows that do not exist yet. Every transaction takes the lock on everything: alone, or shared if it has a scope.
  */
 export class PostgresEngine extends Engine {
-  private readonly writes = new Semaphore(WRITES_AT_ONCE);
+  private readonly limit = pLimit(WRITES_AT_ONCE);
+  private readonly writes = new Set<Promise<unknown>>();
 
   constructor(
     readonly dataSource: DataSource,
@@ -33,38 +35,43 @@ export class PostgresEngine extends Engine {
     return execute(this.pool, statement);
   }
 
-  transact<Result>(work: (session: Session) => Promise<Result>, scope?: string): Promise<Result> {
-    return this.writes.run(async () => {
+  transact<Result>(work: (session: Session) => Promise<Result>, keys: WriteScope['keys']): Promise<Result> {
+    const write = this.limit(async () => {
       for (let tries = 1; ; tries++) {
         try {
-          return await this.transactOnce(work, scope);
+          return await this.transactOnce(work, keys);
         } catch (error) {
           if (codeOf(error) !== DEADLOCK || tries === DEADLOCK_TRIES) throw error;
         }
       }
     });
+    this.writes.add(write);
+    return write.finally(() => this.writes.delete(write));
   }
 
   async close(): Promise<void> {
-    await this.writes.idle();
+    while (this.writes.size > 0) await Promise.allSettled(this.writes);
     await this.pool.end();
   }
 
-  private async transactOnce<Result>(work: (session: Session) => Promise<Result>, scope?: string): Promise<Result> {
+  private async transactOnce<Result>(
+    work: (session: Session) => Promise<Result>,
+    keys: WriteScope['keys'],
+  ): Promise<Result> {
     const client = await this.pool.connect().catch((error: unknown) => Promise.reject(asOutage(error)));
     const run = async (text: string): Promise<void> => {
       await execute(client, new Sql(text));
     };
     const locks =
-      scope === undefined
+      keys === null
         ? `SELECT pg_advisory_xact_lock(${EVERYTHING})`
-        : `SELECT pg_advisory_xact_lock_shared(${EVERYTHING}); ${lockOn(scope)}`;
+        : `SELECT pg_advisory_xact_lock_shared(${EVERYTHING}); ${locksOn(keys)}`;
     let isBroken = false;
     try {
       await run(`BEGIN; ${locks}`);
       const result = await work({
         execute: (statement) => execute(client, statement),
-        lock: (other) => run(lockOn(other)),
+        lock: (others) => run(locksOn(others)),
       });
       await run('COMMIT');
       return result;
@@ -78,8 +85,8 @@ export class PostgresEngine extends Engine {
   }
 }
 
-function lockOn(scope: string): string {
-  return `SELECT pg_advisory_xact_lock(2, ${crc32(scope) | 0})`;
+function locksOn(keys: readonly string[]): string {
+  return keys.map((key) => `SELECT pg_advisory_xact_lock(2, ${crc32(key) | 0})`).join('; ');
 }
 
 async function execute(connection: pg.Pool | pg.PoolClient, { text, values }: Sql): Promise<Outcome> {

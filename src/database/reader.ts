@@ -1,11 +1,12 @@
 import type { DataSource, EntityMetadata } from 'typeorm';
 import type { Outcome } from './engine.js';
-import { Sql, sql } from './sql.js';
+import { sql, Sql } from './sql.js';
+import { columnOf, type FindOptions, toCondition, toEnding, type Where } from './where.js';
 
 export type EntityClass<Entity> = new () => Entity;
 
 /**
- * Queries, written in SQL and mapped through the entities. TypeORM's query builder is left out because it writes
+ * Queries, mapped through the entities. TypeORM's query builder is left out because it writes
  * numbers into a statement's text, so SQLite would compile almost every statement anew.
  */
 export class Reader {
@@ -24,31 +25,69 @@ export class Reader {
     return Object.values(row)[0] ?? null;
   }
 
-  /** `where` may end in ORDER BY and LIMIT. */
-  async find<Entity extends object>(entity: EntityClass<Entity>, where = sql`TRUE`): Promise<Entity[]> {
-    const { columns } = this.metadataOf(entity);
+  async find<Entity extends object>(
+    entity: EntityClass<Entity>,
+    where: Where<NoInfer<Entity>> = {},
+    options: FindOptions<NoInfer<Entity>> = {},
+  ): Promise<Entity[]> {
+    const metadata = this.metadataOf(entity);
     const { driver } = this.dataSource;
-    const rows = await this.rows<Record<string, unknown>>(sql`SELECT * FROM ${this.tableOf(entity)} WHERE ${where}`);
+    const rows = await this.rows<Record<string, unknown>>(
+      sql`SELECT * ${this.from(entity, where)} ${toEnding(options, metadata)}`,
+    );
     return rows.map((row) => {
       const found: Record<string, unknown> = {};
-      for (const column of columns) {
+      for (const column of metadata.columns) {
         found[column.propertyName] = driver.prepareHydratedValue(row[column.databaseName], column);
       }
       return found as Entity;
     });
   }
 
-  async findOne<Entity extends object>(entity: EntityClass<Entity>, where: Sql): Promise<Entity | null> {
-    const [first] = await this.find(entity, sql`${where} LIMIT 1`);
+  async findOne<Entity extends object>(
+    entity: EntityClass<Entity>,
+    where: Where<NoInfer<Entity>>,
+    { orderBy }: FindOptions<NoInfer<Entity>> = {},
+  ): Promise<Entity | null> {
+    const [first] = await this.find(entity, where, { orderBy, limit: 1 });
     return first ?? null;
   }
 
-  async count(entity: EntityClass<object>, where = sql`TRUE`): Promise<number> {
-    return Number(await this.value(sql`SELECT COUNT(*) FROM ${this.tableOf(entity)} WHERE ${where}`));
+  async count<Entity extends object>(entity: EntityClass<Entity>, where: Where<NoInfer<Entity>> = {}): Promise<number> {
+    return Number(await this.value(sql`SELECT COUNT(*) ${this.from(entity, where)}`));
   }
 
-  async exists(entity: EntityClass<object>, where = sql`TRUE`): Promise<boolean> {
-    return (await this.value(sql`SELECT 1 FROM ${this.tableOf(entity)} WHERE ${where} LIMIT 1`)) !== null;
+  async exists<Entity extends object>(
+    entity: EntityClass<Entity>,
+    where: Where<NoInfer<Entity>> = {},
+  ): Promise<boolean> {
+    return (await this.value(sql`SELECT 1 ${this.from(entity, where)} LIMIT 1`)) !== null;
+  }
+
+  /** The lowest value of a column. Null if no row matches. */
+  min<Entity extends object, Name extends keyof Entity & string>(
+    entity: EntityClass<Entity>,
+    name: Name,
+    where: Where<NoInfer<Entity>> = {},
+  ): Promise<Entity[Name] | null> {
+    return this.value(sql`SELECT MIN(${columnOf(name, this.metadataOf(entity))}) ${this.from(entity, where)}`);
+  }
+
+  /** The different values of a text column. */
+  async distinct<Entity extends object>(
+    entity: EntityClass<Entity>,
+    name: keyof NoInfer<Entity> & string,
+    where: Where<NoInfer<Entity>> = {},
+  ): Promise<string[]> {
+    const column = columnOf(name, this.metadataOf(entity));
+    const rows = await this.rows<{ value: string }>(
+      sql`SELECT DISTINCT ${column} AS value ${this.from(entity, where)}`,
+    );
+    return rows.map(({ value }) => value);
+  }
+
+  protected from<Entity extends object>(entity: EntityClass<Entity>, where: Where<Entity>): Sql {
+    return sql`FROM ${this.tableOf(entity)} WHERE ${toCondition(where, this.metadataOf(entity))}`;
   }
 
   protected metadataOf(entity: EntityClass<object>): EntityMetadata {
@@ -56,6 +95,6 @@ export class Reader {
   }
 
   protected tableOf(entity: EntityClass<object>): Sql {
-    return new Sql(this.metadataOf(entity).tableName);
+    return new Sql(`"${this.metadataOf(entity).tableName}"`);
   }
 }

@@ -24,7 +24,7 @@ export function assertSoundVerdict(verdict: unknown): void {
   if (verdict !== 'ok') throw new DamagedDatabaseError(`it is damaged (${oneLine(String(verdict), 200)})`);
 }
 
-/** In a thread of its own, since the check reads every page and the driver would hold up the server meanwhile. */
+/** In a thread of its own, since the check reads every page and the driver would stall the server meanwhile. */
 export async function assertUndamaged(path: string): Promise<void> {
   const driver = createRequire(import.meta.url).resolve('better-sqlite3');
   const thread = new Worker(CHECK_IN_THREAD, { eval: true, execArgv: [], workerData: { driver, path } });

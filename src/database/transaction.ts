@@ -1,13 +1,15 @@
 import type { DataSource } from 'typeorm';
 import type { Session } from './engine.js';
 import { type EntityClass, Reader } from './reader.js';
-import { joinSql, Sql, sql } from './sql.js';
+import { joinSql, sql, Sql } from './sql.js';
+import { toCondition, type Where } from './where.js';
+import type { WriteScope } from './write-scope.js';
 
 type Pair = [column: Sql, value: unknown];
 
 /** What `Database.write` hands out. Inside it, use nothing else, and do no network I/O. */
 export class Transaction extends Reader {
-  readonly afterCommitActions: (() => void)[] = [];
+  readonly afterCommitActions = new Set<() => void>();
 
   constructor(
     dataSource: DataSource,
@@ -16,14 +18,16 @@ export class Transaction extends Reader {
     super(dataSource, (statement) => session.execute(statement));
   }
 
-  /** For hints and logs, which must not happen if the transaction is rolled back. */
+  /** For hints and logs, which must not happen if the transaction is rolled back. The same function runs once. */
   afterCommit(action: () => void): void {
-    this.afterCommitActions.push(action);
+    this.afterCommitActions.add(action);
   }
 
-  /** Keeps out the transactions that have this scope, until this one ends. */
-  lock(scope: string): Promise<void> {
-    return this.session.lock(scope);
+  /** Widens the transaction's scope until it ends. Read what the lock covers only after taking it. */
+  async lock(scope: WriteScope | string): Promise<void> {
+    const keys = typeof scope === 'string' ? [scope] : scope.keys;
+    if (!keys) throw new Error('The scope of everything can only be taken at the start of a write.');
+    await this.session.lock(keys);
   }
 
   /** Gives the number of rows changed. */
@@ -51,24 +55,58 @@ export class Transaction extends Reader {
     return this.insert(entity, row, new Sql(`ON CONFLICT (${key}) DO UPDATE SET ${changes.join(', ')}`));
   }
 
-  /** Changes the stored row and the object alike. Values that are undefined are left as they are. */
+  async insertUnlessThere<Entity extends object>(entity: EntityClass<Entity>, row: Entity): Promise<void> {
+    await this.insert(entity, row, sql`ON CONFLICT DO NOTHING`);
+  }
+
+  /** Gives the row as it now is. Values that are undefined are left as they were. */
+  async change<Entity extends object>(
+    entity: EntityClass<Entity>,
+    row: Entity,
+    changes: Partial<Entity>,
+  ): Promise<Entity> {
+    await this.changeWhere(entity, this.keyOf(entity, row), changes);
+    return { ...row, ...Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)) };
+  }
+
+  /** Gives the number of rows changed. */
+  async changeWhere<Entity extends object>(
+    entity: EntityClass<Entity>,
+    where: Where<NoInfer<Entity>>,
+    changes: Partial<NoInfer<Entity>>,
+  ): Promise<number> {
+    const pairs = this.pairs(entity, changes);
+    if (pairs.length === 0) return 0;
+    const condition = toCondition(where, this.metadataOf(entity));
+    return this.run(sql`UPDATE ${this.tableOf(entity)} SET ${equations(pairs, ', ')} WHERE ${condition}`);
+  }
+
+  /** @deprecated It changes `row` too. Use `change`, which gives a new object. */
   async update<Entity extends object>(
     entity: EntityClass<Entity>,
     row: Entity,
     changes: Partial<Entity>,
   ): Promise<void> {
-    const pairs = this.pairs(entity, changes);
-    if (pairs.length === 0) return;
-    await this.run(sql`UPDATE ${this.tableOf(entity)} SET ${equations(pairs, ', ')} WHERE ${this.keyOf(entity, row)}`);
-    Object.assign(row, Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)));
+    Object.assign(row, await this.change(entity, row, changes));
   }
 
   async remove<Entity extends object>(entity: EntityClass<Entity>, row: Entity): Promise<void> {
     await this.removeWhere(entity, this.keyOf(entity, row));
   }
 
-  removeWhere(entity: EntityClass<object>, where: Sql): Promise<number> {
-    return this.run(sql`DELETE FROM ${this.tableOf(entity)} WHERE ${where}`);
+  /** Gives the number of rows removed, which is at most `limit`. */
+  removeWhere<Entity extends object>(
+    entity: EntityClass<Entity>,
+    where: Where<NoInfer<Entity>>,
+    limit?: number,
+  ): Promise<number> {
+    if (limit === undefined) return this.run(sql`DELETE ${this.from(entity, where)}`);
+    const key = new Sql(
+      this.metadataOf(entity)
+        .primaryColumns.map(({ databaseName }) => `"${databaseName}"`)
+        .join(', '),
+    );
+    return this.removeWhere(entity, sql`(${key}) IN (SELECT ${key} ${this.from(entity, where)} LIMIT ${limit})`);
   }
 
   private keyOf(entity: EntityClass<object>, row: object): Sql {

@@ -1,7 +1,7 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { domainName, Field, integerFrom, textUpTo, trueOrFalse } from '../common/api/fields.js';
-import { Page } from '../common/api/paging.js';
-import { ListOf, TextOrNull, TimeOrNull } from '../common/api/properties.js';
+import { domainName, Field, integerFrom, textUpTo, trueOrFalse } from '../api/fields.js';
+import { Page } from '../api/paging.js';
+import { ListOf, TextOrNull, TimeOrNull } from '../api/properties.js';
 import { DAY_MS } from '../common/time/clock.js';
 
 export class DomainPath {

@@ -1,8 +1,8 @@
 import { Body, Controller, Delete, Get, Param, Put, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Answers, ok, type Success } from '../common/api/envelope.js';
-import { PageQuery } from '../common/api/paging.js';
-import { TakesNoBody } from '../common/api/validation.js';
+import { Answers, ok, type Success } from '../api/envelope.js';
+import { PageQuery } from '../api/paging.js';
+import { TakesNoBody } from '../api/validation.js';
 import { DomainChanges, DomainPage, DomainPath, DomainView } from './domain.dto.js';
 import { DomainsService } from './domains.service.js';
 

@@ -1,7 +1,7 @@
 import { Controller, Post } from '@nestjs/common';
 import { ApiProperty, ApiTags } from '@nestjs/swagger';
-import { Answers, ok, type Success } from '../common/api/envelope.js';
-import { TakesNoBody } from '../common/api/validation.js';
+import { Answers, ok, type Success } from '../api/envelope.js';
+import { TakesNoBody } from '../api/validation.js';
 import { Pause } from '../limits/pause.js';
 
 export class PauseState {

@@ -1,11 +1,12 @@
-import { Injectable, Logger } from '@nestjs/common';
+import { Inject, Injectable, Logger, Optional } from '@nestjs/common';
 import { messageOf } from '../common/text/text.js';
 import { Clock, earliest, SECOND_MS } from '../common/time/clock.js';
-import { LeaderLoops } from '../common/work/leader-loops.js';
-import { RunningWork } from '../common/work/running-work.js';
-import type { WorkLoop } from '../common/work/work-loop.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
+import { ONE_OFF_RUN } from '../runtime/additions.js';
+import { LeaderLoops } from '../runtime/leader-loops.js';
+import { RunningWork } from '../runtime/running-work.js';
+import type { WorkLoop } from '../runtime/work-loop.js';
 import { Events } from './events.js';
 import type { Listener } from './listener.js';
 import type { Delivery } from './outbox.entities.js';
@@ -14,7 +15,7 @@ import { type Batch, Outbox, type Trip } from './outbox.js';
 /** A crash repeats what a trip has delivered, so a trip starts no call after this long. */
 const MAX_TRIP_MS = SECOND_MS;
 
-/** Empties the outbox. Each listener has one call in flight at most, so a dead one delays no other. */
+/** The outbox relay. Each listener has one call in flight at most, so a dead one delays no other. */
 @Injectable()
 export class Courier {
   private readonly logger = new Logger(Courier.name);
@@ -28,12 +29,14 @@ export class Courier {
     private readonly clock: Clock,
     settings: Settings,
     loops: LeaderLoops,
+    @Optional() @Inject(ONE_OFF_RUN) private readonly isOneOff?: boolean,
   ) {
     const drain = (): Promise<void> => this.running.drain(Math.min(SECOND_MS, settings.shutdownTimeoutMs));
     this.loop = loops.add(Courier.name, 'deliveries', () => this.startDue(), drain);
   }
 
   private async startDue(): Promise<number | null> {
+    if (this.isOneOff) return null;
     let nextAt: number | null = null;
     for (const listener of await this.events.listeners(this.database.read)) {
       if (this.running.has(listener.id)) continue;

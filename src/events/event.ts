@@ -38,6 +38,8 @@ export interface EventData {
   'round.ended': { manga_id: string; outcome: 'completed' | 'failed' | 'cancelled' };
   'series.blocked': { manga_id: string };
   'series.removed': { manga_id: string };
+  /** The server starts with another kind of library than before. */
+  'library.switched': { kind: string };
   'domain.moved': { from: string; to: string };
   'stage.ended': { stage: 'scan' | 'fetch' | 'publish'; duration_ms: number };
   'chapter.ended': { manga_id: string; outcome: 'completed' | 'skipped' | 'failed'; waited_ms: number };

@@ -2,13 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import { Clock, DAY_MS, toIso } from '../common/time/clock.js';
-import { WorkSignals } from '../common/work/work-signals.js';
 import type { Reader } from '../database/reader.js';
-import { sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
+import { WorkSignals } from '../runtime/work-signals.js';
 import type { EventData, EventType, ProductEvent } from './event.js';
 import type { Listener, ListenerSource } from './listener.js';
-import { Delivery, ListenerState } from './outbox.entities.js';
+import { outboxRepository } from './outbox.repository.js';
 
 type Observer<Type extends EventType> = (tx: Transaction, data: EventData[Type]) => Promise<unknown>;
 
@@ -47,8 +46,7 @@ export class Events {
 
   /** Drops what a listener that has gone was still owed. */
   async forgetListener(tx: Transaction, listenerId: string): Promise<void> {
-    await tx.removeWhere(Delivery, sql`listener_id = ${listenerId}`);
-    await tx.removeWhere(ListenerState, sql`listener_id = ${listenerId}`);
+    await outboxRepository.forgetListener(tx, listenerId);
   }
 
   /** For measurements, which only this process's live listeners get. Nothing is stored. */
@@ -66,7 +64,13 @@ export class Events {
       const owed = listener.prepare ? await listener.prepare(tx, event) : event;
       if (!owed) continue;
       const times = { readyAt: now, expiresAt: now + DAY_MS };
-      await tx.insert(Delivery, { listenerId: listener.id, eventId: event.id, event: owed, failures: 0, ...times });
+      await outboxRepository.add(tx, {
+        listenerId: listener.id,
+        eventId: event.id,
+        event: owed,
+        failures: 0,
+        ...times,
+      });
       tx.afterCommit(() => this.signals.emit('deliveries'));
     }
     tx.afterCommit(() => this.live.emit('event', event));

@@ -1,7 +1,5 @@
 import { Entity, Index } from 'typeorm';
 import { DeadlineColumn, IntegerColumn, JsonColumn, TextColumn, TimeColumn } from '../database/columns.js';
-import type { Reader } from '../database/reader.js';
-import { sql } from '../database/sql.js';
 import type { ProductEvent } from './event.js';
 
 /** An event that one listener is owed. It is removed once it has arrived, or been given up. */
@@ -27,10 +25,4 @@ export class ListenerState {
   @TimeColumn({ nullable: true }) lastDeliveredAt!: string | null;
   @TextColumn({ nullable: true }) lastEventType!: string | null;
   @TextColumn({ nullable: true }) lastError!: string | null;
-}
-
-export async function listenerStateOf(reader: Reader, listenerId: string): Promise<ListenerState> {
-  const stored = await reader.findOne(ListenerState, sql`listener_id = ${listenerId}`);
-  const untried = { lastTriedAt: null, lastDeliveredAt: null, lastEventType: null, lastError: null };
-  return stored ?? { listenerId, readyAt: 0, failures: 0, ...untried };
 }

@@ -5,10 +5,13 @@ import { backoffMs } from '../common/time/backoff.js';
 import { Clock, HOUR_MS, MINUTE_MS } from '../common/time/clock.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
-import { inChunks, type Sql, sql } from '../database/sql.js';
+import { inChunks } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
+import { WriteScope } from '../database/write-scope.js';
+import { Pruning } from '../runtime/pruning.js';
 import type { Listener } from './listener.js';
-import { Delivery, ListenerState, listenerStateOf } from './outbox.entities.js';
+import type { Delivery, ListenerState } from './outbox.entities.js';
+import { outboxRepository } from './outbox.repository.js';
 
 const MIN_PAUSE_MS = 50;
 const MAX_DELIVERY_PAUSE_MS = HOUR_MS;
@@ -34,33 +37,36 @@ export class Outbox {
     private readonly database: Database,
     private readonly clock: Clock,
     private readonly settings: Settings,
-  ) {}
+    pruning: Pruning,
+  ) {
+    outboxRepository.pruneWith(pruning, clock);
+  }
 
   /** Null if the listener is owed nothing. */
   async dueAt({ id, gatherMs = 0 }: Listener): Promise<number | null> {
     const { read } = this.database;
-    const oldest = await read.value<number>(sql`SELECT MIN(ready_at) FROM deliveries WHERE listener_id = ${id}`);
-    return oldest === null ? null : Math.max(oldest + gatherMs, (await listenerStateOf(read, id)).readyAt);
+    const oldest = await outboxRepository.earliestReadyAt(read, id);
+    return oldest === null ? null : Math.max(oldest + gatherMs, (await outboxRepository.stateOf(read, id)).readyAt);
   }
 
-  /** The calls to make now. The interval is stored before them, so that it holds across a crash. */
+  /** The calls to make now. The interval is stored before them, so that it outlasts a crash. */
   take({ id, batchSize = 1, intervalMs = 0 }: Listener): Promise<Batch[]> {
     return this.database.write(async (tx) => {
       const now = this.clock.now();
-      const state = await listenerStateOf(tx, id);
+      const state = await outboxRepository.stateOf(tx, id);
       if (state.readyAt > now) return [];
       // A batch takes along what is pausing after a failure, or newer events would overtake it.
-      const isDue = batchSize > 1 ? sql`TRUE` : sql`ready_at <= ${now}`;
+      const readyBy = batchSize > 1 ? undefined : now;
       const limit = batchSize > 1 || intervalMs > 0 ? batchSize : MAX_CALLS_PER_TRIP;
-      const owed = await tx.find(Delivery, sql`listener_id = ${id} AND ${isDue} ORDER BY ready_at LIMIT ${limit}`);
-      if (owed.length > 0) await tx.upsert(ListenerState, { ...state, readyAt: now + intervalMs });
+      const owed = await outboxRepository.owed(tx, id, limit, readyBy);
+      if (owed.length > 0) await outboxRepository.saveState(tx, { ...state, readyAt: now + intervalMs });
       return [...inChunks(owed, batchSize)] as Batch[];
-    }, id);
+    }, WriteScope.listener(id));
   }
 
   /** False once its listener has been removed, or another process has delivered it. */
-  isOwed({ listenerId, eventId }: Delivery): Promise<boolean> {
-    return this.database.read.exists(Delivery, sql`listener_id = ${listenerId} AND event_id = ${eventId}`);
+  isOwed(delivery: Delivery): Promise<boolean> {
+    return outboxRepository.isOwed(this.database.read, delivery);
   }
 
   async record({ id }: Listener, { delivered, failure }: Trip): Promise<void> {
@@ -68,12 +74,16 @@ export class Outbox {
     if (!last) return;
     await this.database.write(async (tx) => {
       const now = this.clock.nowIso();
-      const state = await listenerStateOf(tx, id);
+      const state = await outboxRepository.stateOf(tx, id);
       const arrival = delivered.length > 0 ? { failures: 0, lastError: null, lastDeliveredAt: now } : {};
-      await tx.update(ListenerState, state, { ...arrival, lastTriedAt: now, lastEventType: last.event.type });
-      for (const where of matching(id, delivered)) await tx.removeWhere(Delivery, where);
-      if (failure) await this.recordFailure(tx, state, failure.batch, failure.error);
-    }, id);
+      const tried = await outboxRepository.changeState(tx, state, {
+        ...arrival,
+        lastTriedAt: now,
+        lastEventType: last.event.type,
+      });
+      await outboxRepository.remove(tx, id, delivered);
+      if (failure) await this.recordFailure(tx, tried, failure.batch, failure.error);
+    }, WriteScope.listener(id));
   }
 
   /** The listener pauses, so that a dead one is not called for each event. So does the event, which may be the cause. */
@@ -83,7 +93,7 @@ export class Outbox {
     const firstPauseMs = Math.max(this.settings.retryDelayMs, MIN_PAUSE_MS);
     const askedForMs = error instanceof ServiceError ? (error.failure.retryAfterMs ?? 0) : 0;
     const pauseMs = Math.max(askedForMs, backoffMs(firstPauseMs, state.failures + 1, MAX_LISTENER_PAUSE_MS));
-    await tx.update(ListenerState, state, {
+    await outboxRepository.changeState(tx, state, {
       failures: state.failures + 1,
       lastError: messageOf(error),
       readyAt: Math.max(state.readyAt, now + pauseMs),
@@ -91,16 +101,9 @@ export class Outbox {
 
     const fewestFailures = batch.reduce((fewest, { failures }) => Math.min(fewest, failures), Infinity);
     const readyAt = now + backoffMs(firstPauseMs, fewestFailures + 1, MAX_DELIVERY_PAUSE_MS);
-    for (const where of matching(listenerId, batch)) {
-      if (error instanceof FinalError) await tx.removeWhere(Delivery, where);
-      else await tx.run(sql`UPDATE deliveries SET failures = failures + 1, ready_at = ${readyAt} WHERE ${where}`);
-    }
-    const expired = await tx.removeWhere(Delivery, sql`listener_id = ${listenerId} AND expires_at < ${now}`);
+    if (error instanceof FinalError) await outboxRepository.remove(tx, listenerId, batch);
+    else await outboxRepository.putOff(tx, listenerId, batch, readyAt);
+    const expired = await outboxRepository.removeExpired(tx, listenerId, now);
     if (expired > 0) this.logger.warn(`Gave up ${expired} event(s) that ${listenerId} did not take for a day.`);
   }
-}
-
-function matching(listenerId: string, deliveries: Delivery[]): Sql[] {
-  const eventIds = deliveries.map(({ eventId }) => eventId);
-  return [...inChunks(eventIds)].map((chunk) => sql`listener_id = ${listenerId} AND event_id IN (${chunk})`);
 }

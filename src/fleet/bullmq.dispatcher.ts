@@ -1,15 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { runMigrations } from 'bullmq';
 import { Clock, SECOND_MS } from '../common/time/clock.js';
-import { Leadership } from '../common/work/leadership.js';
-import { WorkLoop } from '../common/work/work-loop.js';
-import { WorkSignals } from '../common/work/work-signals.js';
 import { Settings } from '../config/settings.js';
 import { PostgresEngine } from '../database/postgres.engine.js';
-import { Dispatcher } from '../sync/dispatch/dispatcher.js';
-import type { Work } from '../sync/dispatch/work.js';
-import { ScanWork } from '../sync/scans/scan-work.js';
-import { ChapterWork } from '../sync/tasks/chapter-work.js';
+import { Leadership } from '../runtime/leadership.js';
+import type { Pass, WorkLoop } from '../runtime/work-loop.js';
+import { WorkSignals } from '../runtime/work-signals.js';
+import { Dispatcher, SyncService, type Work } from '../sync/index.js';
 import { TicketLine } from './ticket-line.js';
 
 /** The dispatcher of a fleet. The leader feeds BullMQ what the schedule offers, and every worker takes from it. */
@@ -19,13 +16,12 @@ export class BullmqDispatcher extends Dispatcher {
   private readonly loops: WorkLoop[] = [];
 
   constructor(
-    private readonly scans: ScanWork,
-    private readonly chapters: ChapterWork,
     private readonly engine: PostgresEngine,
     private readonly leadership: Leadership,
     private readonly signals: WorkSignals,
     private readonly clock: Clock,
     private readonly settings: Settings,
+    private readonly sync: SyncService,
   ) {
     super();
   }
@@ -33,7 +29,7 @@ export class BullmqDispatcher extends Dispatcher {
   async start(): Promise<void> {
     if (this.settings.role === 'api') return;
     await this.setUpQueues();
-    for (const work of [this.scans, this.chapters]) {
+    for (const work of this.sync.work) {
       const line = new TicketLine(work, this.engine.pool, this.settings.workerLeaseMs, () => this.wake(work.kind));
       const feeder = this.whileLeading(`Feeder of ${work.kind}`, () => this.feed(line));
       this.lines.push(line);
@@ -81,8 +77,8 @@ export class BullmqDispatcher extends Dispatcher {
     return Promise.resolve(Math.max(this.settings.pendingAgeSeconds, 1) * SECOND_MS);
   }
 
-  private whileLeading(name: string, look: () => Promise<number | null>): WorkLoop {
-    const loop = this.leadership.loop(name, look);
+  private whileLeading(name: string, pass: Pass): WorkLoop {
+    const loop = this.leadership.loop(name, pass);
     this.loops.push(loop);
     loop.start();
     return loop;

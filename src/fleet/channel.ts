@@ -2,7 +2,7 @@ import { Injectable, Logger } from '@nestjs/common';
 import type pg from 'pg';
 import { messageOf } from '../common/text/text.js';
 import { SECOND_MS } from '../common/time/clock.js';
-import { WorkLoop } from '../common/work/work-loop.js';
+import { WorkLoop } from '../runtime/work-loop.js';
 import { PostgresEngine } from '../database/postgres.engine.js';
 
 /** PostgreSQL refuses a notification of 8,000 bytes. */
@@ -20,10 +20,14 @@ export class Channel {
   private readonly listening = new WorkLoop(Channel.name, () => this.listen());
   private client?: pg.PoolClient;
 
-  /** Called once it listens, and again after every break, in which hints were missed. */
-  onListening = (): void => undefined;
+  private onListening = (): void => undefined;
 
   constructor(private readonly engine: PostgresEngine) {}
+
+  /** `action` runs once it listens, and again after every break, in which hints were missed. */
+  whenListening(action: () => void): void {
+    this.onListening = action;
+  }
 
   start(): void {
     this.sending.start();

@@ -28,7 +28,7 @@ export class DatabaseClock {
     const after = Date.now();
     // Their time was read somewhere between ours. An offset that agrees with that is left alone.
     const [least, most] = [Math.floor(theirs ?? 0) - after, Math.ceil(theirs ?? 0) - before];
-    this.clock.offsetMs = Math.min(Math.max(this.clock.offsetMs, least), most);
+    this.clock.keepOffsetWithin(least, most);
     this.warnIfFarOff();
   }
 

@@ -2,7 +2,7 @@ import { hostname } from 'node:os';
 import { PRODUCT_VERSION } from '../common/product.js';
 import { toIso } from '../common/time/clock.js';
 import type { Settings } from '../config/settings.js';
-import type { Dispatcher } from '../sync/dispatch/dispatcher.js';
+import type { Dispatcher } from '../sync/index.js';
 import type { WorkerRow } from './worker.entity.js';
 
 export function describeSelf(

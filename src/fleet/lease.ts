@@ -1,4 +1,4 @@
-/** A ticket's lock as its holder sees it. A holder that is cut off is never told of its loss, so it counts the time. */
+/** A ticket's lock as its claimant sees it. A claimant that is cut off is never told of its loss, so it counts the time. */
 export class Lease {
   private readonly controller = new AbortController();
   readonly signal = this.controller.signal;

@@ -1,20 +1,19 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { messageOf } from '../common/text/text.js';
 import { Clock, HOUR_MS, SECOND_MS } from '../common/time/clock.js';
-import { BackgroundWork } from '../common/work/background-work.js';
-import { Leadership } from '../common/work/leadership.js';
-import { WorkLoop } from '../common/work/work-loop.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
-import { sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
-import { Dispatcher } from '../sync/dispatch/dispatcher.js';
-import { ChapterSchedule } from '../sync/tasks/chapter-schedule.js';
+import { WriteScope } from '../database/write-scope.js';
+import { BackgroundWork } from '../runtime/background-work.js';
+import { Leadership } from '../runtime/leadership.js';
+import { WorkLoop } from '../runtime/work-loop.js';
+import { Dispatcher, SyncService } from '../sync/index.js';
 import { Channel } from './channel.js';
 import { DatabaseClock } from './database-clock.js';
 import { describeSelf } from './describe-self.js';
 import { Relay } from './relay.js';
-import { WorkerRow } from './worker.entity.js';
+import { workerRepository } from './worker.repository.js';
 
 /** The leader feeds the queue, so the whole fleet waits for a dead one's term to end. It is kept short. */
 const MAX_TERM_MS = 5 * SECOND_MS;
@@ -27,15 +26,12 @@ export class Membership {
   private readonly logger = new Logger(Membership.name);
   private readonly loop = new WorkLoop(Membership.name, () => this.beat());
   private readonly termMs: number;
-  /** In `performance.now()`, like the heartbeat's timer, and a little before the others would take the term for ended. */
-  private leadsUntilMs = 0;
   private wasLeading = false;
   private isCutOff = false;
 
   constructor(
     private readonly database: Database,
     private readonly dispatcher: Dispatcher,
-    private readonly schedule: ChapterSchedule,
     private readonly relay: Relay,
     private readonly channel: Channel,
     private readonly leadership: Leadership,
@@ -43,9 +39,10 @@ export class Membership {
     private readonly clock: Clock,
     private readonly databaseClock: DatabaseClock,
     private readonly settings: Settings,
+    private readonly sync: SyncService,
   ) {
     this.termMs = Math.min(settings.workerLeaseMs, MAX_TERM_MS);
-    leadership.isHeld = () => performance.now() < this.leadsUntilMs;
+
     background.add({ start: () => this.join(), stop: () => this.stepDown(), afterAll: () => this.leave() });
   }
 
@@ -64,8 +61,8 @@ export class Membership {
 
   private async leave(): Promise<void> {
     await this.loop.stop();
-    const forget = (tx: Transaction): Promise<number> => tx.removeWhere(WorkerRow, sql`id = ${this.relay.processId}`);
-    await this.database.write(forget, 'workers').catch(() => undefined);
+    const forget = (tx: Transaction): Promise<number> => workerRepository.remove(tx, this.relay.processId);
+    await this.database.write(forget, WriteScope.workers).catch(() => undefined);
     await this.channel.stop();
   }
 
@@ -73,10 +70,11 @@ export class Membership {
     const startedMs = performance.now();
     try {
       await this.databaseClock.follow();
-      const isLeading = await this.database.write((tx) => this.report(tx), 'workers');
+      const isLeading = await this.database.write((tx) => this.report(tx), WriteScope.workers);
       // A loop that was due during a lapse, however short, sleeps until it is told of the lead again.
-      const hadLapsed = !this.leadership.isHeld();
-      this.leadsUntilMs = isLeading ? startedMs + this.termMs * 0.9 : 0;
+      const hadLapsed = !this.leadership.isLeader();
+      // It stops a little before the others would take its term for ended.
+      this.leadership.leadUntil(isLeading ? startedMs + this.termMs * 0.9 : 0);
       if (isLeading !== this.wasLeading) this.relay.setLeading(isLeading);
       if (isLeading && (hadLapsed || this.isCutOff)) this.leadership.emit('gained');
       if (this.isCutOff) this.logger.log('PostgreSQL answers again.');
@@ -91,7 +89,7 @@ export class Membership {
   /** Says whether this process leads. */
   private async report(tx: Transaction): Promise<boolean> {
     const [id, now] = [this.relay.processId, this.clock.now()];
-    const others = await tx.find(WorkerRow, sql`id <> ${id}`);
+    const others = await workerRepository.otherThan(tx, id);
     const mayLead = this.settings.role !== 'api' && !this.background.isStopping;
     // A term that ends later than any can is from before the clock was set back.
     const isTaken = others.some(({ leadsUntil }) => leadsUntil > now && leadsUntil <= now + 2 * MAX_TERM_MS);
@@ -100,13 +98,13 @@ export class Membership {
       ...describeSelf(id, this.settings, this.dispatcher, now),
       leadsUntil: isLeading ? now + this.termMs : 0,
     };
-    await tx.upsert(WorkerRow, self);
-    if (isLeading) await tx.removeWhere(WorkerRow, sql`last_seen_at < ${now - SILENT_WORKERS_KEPT_MS}`);
+    await workerRepository.save(tx, self);
+    if (isLeading) await workerRepository.removeSilentSince(tx, now - SILENT_WORKERS_KEPT_MS);
 
     const working = [self, ...others].filter(
       ({ role, lastSeenAt }) => role !== 'api' && now - lastSeenAt < this.settings.workerLeaseMs,
     );
-    this.schedule.maxWaitingArchives = 2 * working.reduce((slots, { chapterSlots }) => slots + chapterSlots, 0);
+    this.sync.setFleetChapterSlots(working.reduce((slots, { chapterSlots }) => slots + chapterSlots, 0));
     return isLeading;
   }
 }

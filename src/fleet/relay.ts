@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { Leadership } from '../common/work/leadership.js';
-import { WorkSignals } from '../common/work/work-signals.js';
+import { Leadership } from '../runtime/leadership.js';
+import { WorkSignals } from '../runtime/work-signals.js';
 import { Settings } from '../config/settings.js';
 import { isShownLive, type ProductEvent } from '../events/event.js';
 import { Events } from '../events/events.js';
@@ -25,7 +25,7 @@ export class Relay {
     { role }: Settings,
   ) {
     for (const signal of FOR_THE_LEADER) {
-      signals.on(signal, () => !this.isReceiving && !leadership.isHeld() && channel.send('to_leader', signal));
+      signals.on(signal, () => !this.isReceiving && !leadership.isLeader() && channel.send('to_leader', signal));
     }
     for (const signal of FOR_EVERYONE) {
       signals.on(signal, (id) => !this.isReceiving && channel.send('to_everyone', [this.processId, signal, id]));
@@ -39,7 +39,7 @@ export class Relay {
         if (from !== this.processId) events.live.emit('remote', event);
       });
     }
-    channel.onListening = () => FOR_THE_LEADER.forEach((signal) => this.giveToLeader(signal));
+    channel.whenListening(() => FOR_THE_LEADER.forEach((signal) => this.giveToLeader(signal)));
   }
 
   setLeading(isLeading: boolean): void {

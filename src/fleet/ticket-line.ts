@@ -4,10 +4,10 @@ import { createPostgresBackend, type Job, withBackend } from 'bullmq';
 import type pg from 'pg';
 import { messageOf } from '../common/text/text.js';
 import { SECOND_MS, sleep } from '../common/time/clock.js';
-import { persistently } from '../common/work/persistently.js';
-import { RunningWork } from '../common/work/running-work.js';
-import { WorkLoop } from '../common/work/work-loop.js';
-import type { Claim, Work } from '../sync/dispatch/work.js';
+import { persistently } from '../runtime/persistently.js';
+import { RunningWork } from '../runtime/running-work.js';
+import { WorkLoop } from '../runtime/work-loop.js';
+import type { Claim, Work } from '../sync/index.js';
 import { Lease } from './lease.js';
 
 const { Queue, Worker } = withBackend(createPostgresBackend);
@@ -25,7 +25,7 @@ class PatientWorker extends Worker {
 }
 
 const MAX_WAITING_TICKETS = 100;
-/** A look at the schedule reads every domain, so a busy fleet does not pay for one with each chapter. */
+/** An outlook reads every domain, so a busy fleet does not pay for one with each chapter. */
 const ENOUGH_WAITING_TICKETS = 20;
 const FORGET_WHEN_DONE = { removeOnComplete: true, removeOnFail: true };
 
@@ -83,7 +83,7 @@ export class TicketLine {
     const waiting = await this.queue.getWaitingCount();
     // Any ticket is good for any offer, and each that is taken brings us back here.
     if (waiting >= ENOUGH_WAITING_TICKETS) return null;
-    const { startable, nextAt } = await this.work.look();
+    const { startable, nextAt } = await this.work.outlook();
     const lacking = Math.min(startable, MAX_WAITING_TICKETS) - waiting;
     const newTicket = () => ({ name: 'ticket', data: {}, opts: { jobId: randomUUID(), ...FORGET_WHEN_DONE } });
     if (lacking > 0) await this.queue.addBulk(Array.from({ length: lacking }, newTicket));
@@ -106,10 +106,10 @@ export class TicketLine {
   /** A claim is an orphan once its ticket has stalled, or has gone, as with those that came with a copied database. */
   private async takeBackOrphans(): Promise<null> {
     // In this order, so that a claim made in between is not taken for one.
-    const holders = await this.work.holders();
-    const living = new Set(holders.length > 0 ? (await this.queue.getActive()).map(holderOf) : []);
-    for (const holder of new Set(holders)) {
-      if (!living.has(holder)) await this.work.takeBack(holder);
+    const claimants = await this.work.claimants();
+    const living = new Set(claimants.length > 0 ? (await this.queue.getActive()).map(claimantOf) : []);
+    for (const claimant of new Set(claimants)) {
+      if (!living.has(claimant)) await this.work.takeBack(claimant);
     }
     return null;
   }
@@ -120,28 +120,28 @@ export class TicketLine {
 
   private async redeem(ticket: Job): Promise<void> {
     if (ticket.attemptsStarted > 1) this.recover();
-    const [holder, lease] = [holderOf(ticket), new Lease(this.lockMs)];
+    const [claimant, lease] = [claimantOf(ticket), new Lease(this.lockMs)];
     this.leases.set(ticket, lease);
     try {
-      const claim = await this.claim(holder, lease);
+      const claim = await this.claim(claimant, lease);
       this.onChange();
       if (claim) await this.run(claim, lease);
       // Work that was dropped in an outage could not say so, and its ticket may never stall.
-      if (lease.isLost) await this.keepTrying('A dropped claim', () => this.work.takeBack(holder));
+      if (lease.isLost) await this.keepTrying('A dropped claim', () => this.work.takeBack(claimant));
     } finally {
       lease.end();
       this.leases.delete(ticket);
     }
   }
 
-  private async claim(holder: string, lease: Lease): Promise<Claim | undefined> {
+  private async claim(claimant: string, lease: Lease): Promise<Claim | undefined> {
     let claim: Claim | undefined;
-    let mayHoldClaim = false;
+    let mayHaveClaim = false;
     await this.keepTrying('A claim', async () => {
-      if (mayHoldClaim) await this.work.takeBack(holder);
+      if (mayHaveClaim) await this.work.takeBack(claimant);
       // If the connection breaks during the commit, the claim may have been made all the same.
-      mayHoldClaim = true;
-      if (!this.isClosing && !lease.isLost) [claim] = (await this.work.claim(1, holder)).claims;
+      mayHaveClaim = true;
+      if (!this.isClosing && !lease.isLost) [claim] = (await this.work.claim(1, claimant)).claims;
     });
     return claim;
   }
@@ -158,6 +158,6 @@ export class TicketLine {
 }
 
 /** Each delivery of a ticket has a name of its own, so that a worker that wakes cannot undo its successor's claim. */
-function holderOf({ id = '', attemptsStarted }: Pick<Job, 'id' | 'attemptsStarted'>): string {
+function claimantOf({ id = '', attemptsStarted }: Pick<Job, 'id' | 'attemptsStarted'>): string {
   return `${id}/${attemptsStarted}`;
 }

@@ -1,7 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance } from 'fastify';
-import { failure } from '../common/api/envelope.js';
+import { failure } from '../api/envelope.js';
 import { Settings } from '../config/settings.js';
 
 const SERVED_BY_WORKERS = /^\/(health|metrics|archives)(\/|$)/;

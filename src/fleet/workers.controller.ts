@@ -1,14 +1,13 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiProperty, ApiTags } from '@nestjs/swagger';
-import { Answers, ok, type Success } from '../common/api/envelope.js';
-import { ListOf, Time } from '../common/api/properties.js';
+import { Answers, ok, type Success } from '../api/envelope.js';
+import { ListOf, Time } from '../api/properties.js';
 import { Clock, toIso } from '../common/time/clock.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
-import { sql } from '../database/sql.js';
-import { Dispatcher } from '../sync/dispatch/dispatcher.js';
+import { Dispatcher } from '../sync/index.js';
 import { describeSelf } from './describe-self.js';
-import { WorkerRow } from './worker.entity.js';
+import { workerRepository } from './worker.repository.js';
 
 export class WorkerView {
   @ApiProperty() id!: string;
@@ -44,7 +43,7 @@ export class WorkersController {
   async list(): Promise<Success<WorkerList>> {
     const now = this.clock.now();
     const rows = this.settings.databaseUrl
-      ? await this.database.read.find(WorkerRow, sql`role <> 'api' ORDER BY started_at, id`)
+      ? await workerRepository.working(this.database.read)
       : [{ ...describeSelf('embedded', this.settings, this.dispatcher, now), leadsUntil: Infinity }];
     const workers = rows.map((row) => ({
       id: row.id,

@@ -11,10 +11,10 @@ import {
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { HealthCheck, type HealthCheckResult, HealthCheckService, type HealthIndicatorResult } from '@nestjs/terminus';
 import type { FastifyReply } from 'fastify';
-import { Open } from '../common/api/api-key.guard.js';
+import { Open } from '../api/api-key.guard.js';
 import { messageOf } from '../common/text/text.js';
-import { BackgroundWork } from '../common/work/background-work.js';
-import { TimerLog } from '../common/work/timer-log.js';
+import { BackgroundWork } from '../runtime/background-work.js';
+import { TimerLog } from '../runtime/timer-log.js';
 import { Database } from '../database/database.js';
 import { QueueCounts } from './queue-counts.js';
 import { ServiceStates } from './service-states.js';

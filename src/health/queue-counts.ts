@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Clock, SECOND_MS } from '../common/time/clock.js';
 import { Database } from '../database/database.js';
-import { type Sql, sql } from '../database/sql.js';
-import { SERIES_STATUSES, type SeriesStatus } from '../sync/series/series.entity.js';
+import { outboxRepository } from '../events/outbox.repository.js';
+import { type SeriesStatus, SyncService } from '../sync/index.js';
 
-const TASK_STATUSES = ['pending', 'scraping', 'scraped', 'uploading', 'failed'] as const;
 /** Counts are kept for this many times as long as they took, so a small database is always fresh and a large one cheap. */
 const KEEP_FACTOR = 100;
 const MAX_KEEP_MS = 10 * SECOND_MS;
@@ -12,7 +11,7 @@ const NOT_WORTH_KEEPING_MS = 3;
 
 export interface Counts {
   series: Record<SeriesStatus, number>;
-  chapters: Record<(typeof TASK_STATUSES)[number], number>;
+  chapters: Record<'pending' | 'scraping' | 'scraped' | 'uploading' | 'failed', number>;
   scans: number;
   deliveries: number;
   oldest_overdue_scan_at: string | null;
@@ -26,6 +25,7 @@ export class QueueCounts {
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
+    private readonly sync: SyncService,
   ) {}
 
   async get(): Promise<Counts> {
@@ -40,34 +40,23 @@ export class QueueCounts {
 
   private async count(): Promise<Counts> {
     const { read } = this.database;
-    const { reserved, ...chapters } = await this.byStatus(sql`manga_sync_tasks`, [...TASK_STATUSES, 'reserved']);
-    chapters.pending += reserved;
-    const overdue = [
-      await read.value<string>(
-        sql`SELECT MIN(next_scan_at) FROM manga_registry WHERE next_scan_at <= ${this.clock.nowIso()}`,
-      ),
-      await read.value<string>(sql`SELECT MIN(requested_at) FROM scans WHERE is_running = FALSE`),
-    ];
+    const { series, tasks, scans } = this.sync;
+    const {
+      reserved = 0,
+      pending = 0,
+      scraping = 0,
+      scraped = 0,
+      uploading = 0,
+      failed = 0,
+    } = await tasks.countByStatus(read);
+    const overdue = [await series.oldestDueAt(read, this.clock.nowIso()), await scans.oldestWaitingAt(read)];
     return {
-      series: await this.byStatus(sql`manga_registry`, SERIES_STATUSES),
-      chapters,
-      scans: Number(await read.value(sql`SELECT COUNT(*) FROM scans`)),
-      deliveries: Number(await read.value(sql`SELECT COUNT(*) FROM deliveries`)),
+      series: { idle: 0, scanning: 0, syncing: 0, error: 0, ...(await series.countByStatus(read)) },
+      chapters: { pending: pending + reserved, scraping, scraped, uploading, failed },
+      scans: await scans.count(read),
+      deliveries: await outboxRepository.count(read),
       oldest_overdue_scan_at: overdue.filter((time) => time !== null).sort()[0] ?? null,
-      oldest_waiting_chapter_at: await read.value(
-        sql`SELECT MIN(created_at) FROM manga_sync_tasks WHERE status IN ('pending', 'scraped')`,
-      ),
+      oldest_waiting_chapter_at: await tasks.oldestWaitingAt(read),
     };
-  }
-
-  private async byStatus<Status extends string>(
-    table: Sql,
-    statuses: readonly Status[],
-  ): Promise<Record<Status, number>> {
-    const rows = await this.database.read.rows<{ status: Status; count: number }>(
-      sql`SELECT status, COUNT(*) AS count FROM ${table} WHERE status IN (${statuses}) GROUP BY status`,
-    );
-    const countOf = (status: Status): number => rows.find((row) => row.status === status)?.count ?? 0;
-    return Object.fromEntries(statuses.map((status) => [status, countOf(status)])) as Record<Status, number>;
   }
 }

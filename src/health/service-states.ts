@@ -3,13 +3,13 @@ import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { isDomainKey, type Service } from '../common/service-error.js';
 import { Database } from '../database/database.js';
 import { Events } from '../events/events.js';
-import { ListenerState } from '../events/outbox.entities.js';
+import { outboxRepository } from '../events/outbox.repository.js';
+import { Library, publishingServices } from '../library/library.js';
 import type { Hold } from '../limits/hold.entity.js';
 import { Holds } from '../limits/holds.js';
 import { Rotations } from '../limits/rotations.js';
 import { ZIP_STORE } from '../sources/remote-archives.js';
 import { SCRAPER, ScraperClient } from '../sources/scraper/scraper.client.js';
-import { ChapterSchedule } from '../sync/tasks/chapter-schedule.js';
 
 const STATES = { pause: 'paused', throttle: 'throttled', outage: 'down', doubt: 'up' } as const;
 /** Listeners whose ids are not these belong to subscriptions, which are not for everyone to see. */
@@ -34,14 +34,14 @@ export class ServiceStates {
     private readonly holds: Holds,
     private readonly rotations: Rotations,
     private readonly scraper: ScraperClient,
-    private readonly schedule: ChapterSchedule,
     private readonly events: Events,
+    private readonly library: Library,
   ) {}
 
   /** Every configured service, and the domains that are on hold. */
   async list(): Promise<{ services: ServiceState[]; domains: ServiceState[] }> {
     const holds = await this.holds.snapshot(this.database.read);
-    const all = [SCRAPER, ...this.schedule.libraryServices];
+    const all = [SCRAPER, ...publishingServices(this.library)];
     const needed = all.filter((service) => this.scraper.isConfigured || ![SCRAPER, ZIP_STORE].includes(service));
     const services = needed.map((service) => this.stateOf(service, holds.on([service])[0]));
     const heldDomains = holds.all.filter((hold) => isDomainKey(hold.key) && holds.isInForce(hold));
@@ -52,7 +52,7 @@ export class ServiceStates {
   }
 
   private async listeners(): Promise<ServiceState[]> {
-    const states = await this.database.read.find(ListenerState);
+    const states = await outboxRepository.states(this.database.read);
     const listeners = (await this.events.listeners(this.database.read)).filter(({ id }) =>
       SHOWN_LISTENERS.includes(id),
     );

@@ -1,44 +1,41 @@
 import { Injectable } from '@nestjs/common';
 import { Clock, toIso } from '../common/time/clock.js';
 import { moveToDomain } from '../common/urls.js';
-import { WorkSignals } from '../common/work/work-signals.js';
 import { Settings } from '../config/settings.js';
-import { sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { Events } from '../events/events.js';
 import { seriesService } from '../limits/hold.entity.js';
 import { Holds } from '../limits/holds.js';
+import { WorkSignals } from '../runtime/work-signals.js';
 import { SERIES_BLOCKED, SyncJobState } from '../sync-jobs/sync-job-state.js';
-import { findSeries } from '../sync/series/find-series.js';
-import { SeriesScans } from '../sync/series/series-scans.js';
-import { BatchJob } from './batch-job.entity.js';
+import { SyncService } from '../sync/index.js';
+import type { BatchJob } from './batch-job.entity.js';
+import { batchJobRepository } from './batch-job.repository.js';
 
 /** The steps of a batch job's life, each inside the caller's transaction. */
 @Injectable()
 export class BatchJobState {
   constructor(
     private readonly syncJobs: SyncJobState,
-    private readonly seriesScans: SeriesScans,
     private readonly holds: Holds,
     private readonly events: Events,
     private readonly clock: Clock,
     private readonly settings: Settings,
     private readonly signals: WorkSignals,
+    private readonly sync: SyncService,
   ) {
     events.observe('job.progress', async (tx, { kind, job_id }) => kind === 'sync' && this.followSyncJob(tx, job_id));
     events.observe('series.blocked', (tx, { manga_id }) => this.callOff(tx, manga_id));
     events.observe('domain.moved', (tx, { from, to }) => this.moveDomain(tx, from, to));
   }
 
-  async change(tx: Transaction, job: BatchJob, changes: Partial<BatchJob>): Promise<void> {
-    if (changes.status && changes.status !== job.status) tx.afterCommit(() => this.signals.emit('jobs'));
-    await tx.update(BatchJob, job, { ...changes, updatedAt: this.clock.nowIso() });
-    await this.events.emit(tx, 'job.progress', {
-      job_id: job.id,
-      kind: 'batch',
-      manga_id: job.mangaId,
-      status: job.status,
-    });
+  /** Gives the job as it now is. */
+  async change(tx: Transaction, job: BatchJob, changes: Partial<BatchJob>): Promise<BatchJob> {
+    const changed = await batchJobRepository.change(tx, job, { ...changes, updatedAt: this.clock.nowIso() });
+    const { id, mangaId, status } = changed;
+    if (status !== job.status) tx.afterCommit(() => this.signals.emit('jobs'));
+    await this.events.emit(tx, 'job.progress', { job_id: id, kind: 'batch', manga_id: mangaId, status });
+    return changed;
   }
 
   /** Keeps the pipeline from publishing to the series. False if another batch has it. */
@@ -74,13 +71,13 @@ export class BatchJobState {
   }
 
   /** The upload certainly did not start, so a removal or a block that came while it was being sent takes effect. */
-  async uploadTurnedAway(tx: Transaction, job: BatchJob): Promise<void> {
-    await this.change(tx, job, { isUploadSent: false });
+  async uploadTurnedAway(tx: Transaction, sent: BatchJob): Promise<void> {
+    const job = await this.change(tx, sent, { isUploadSent: false });
     if (job.isRemoved) await this.remove(tx, job);
-    else if ((await findSeries(tx, job.mangaId))?.blocked) await this.end(tx, job, SERIES_BLOCKED);
+    else if ((await this.sync.series.find(tx, job.mangaId))?.blocked) await this.end(tx, job, SERIES_BLOCKED);
   }
 
-  /** With `mayStillRun`, nothing is known of the upload's end, so the series stays held a while longer. */
+  /** With `mayStillRun`, nothing is known of the upload's end, so the series stays on hold a while longer. */
   async end(tx: Transaction, job: BatchJob, error: string | null, { mayStillRun = false } = {}): Promise<void> {
     if (job.isUploadSent) await this.afterUpload(tx, job);
     await this.releaseSeries(tx, job);
@@ -94,7 +91,7 @@ export class BatchJobState {
       });
     }
     tx.afterCommit(() => this.signals.emit('jobs'));
-    if (job.isRemoved) return tx.remove(BatchJob, job);
+    if (job.isRemoved) return batchJobRepository.remove(tx, job);
 
     const facts = { job_id: job.id, kind: 'batch', manga_id: job.mangaId, series_title: job.seriesTitle } as const;
     if (error === null) {
@@ -121,48 +118,50 @@ export class BatchJobState {
   }
 
   async remove(tx: Transaction, job: BatchJob): Promise<void> {
-    if (job.isUploadSent) return tx.update(BatchJob, job, { isRemoved: true });
+    if (job.isUploadSent) {
+      await batchJobRepository.change(tx, job, { isRemoved: true });
+      return;
+    }
     const syncJob = await this.syncJobs.find(tx, job.syncJobId);
     if (syncJob) await this.syncJobs.remove(tx, syncJob);
     if (job.status !== 'failed') await this.releaseSeries(tx, job);
-    await tx.remove(BatchJob, job);
+    await batchJobRepository.remove(tx, job);
     tx.afterCommit(() => this.signals.emit('jobs'));
   }
 
   /** Even an upload that failed may have created chapters. */
   private async afterUpload(tx: Transaction, { mangaId }: BatchJob): Promise<void> {
     await this.events.emit(tx, 'batch.uploaded', { manga_id: mangaId });
-    const series = await findSeries(tx, mangaId);
-    if (series?.autoSyncEnabled) await this.seriesScans.request(tx, series, 'due');
+    const series = await this.sync.series.find(tx, mangaId);
+    if (series?.autoSyncEnabled) await this.sync.scanSeries(tx, series, 'due');
   }
 
   private async followSyncJob(tx: Transaction, syncJobId: string): Promise<void> {
-    const job = await tx.findOne(BatchJob, sql`sync_job_id = ${syncJobId}`);
+    const job = await batchJobRepository.bySyncJob(tx, syncJobId);
     const syncJob = job && (await this.syncJobs.find(tx, syncJobId));
     if (!job || !syncJob) return;
     const { status, total, completed, seriesTitle, message, error } = syncJob;
-    if (status === 'pending' || status === 'scanning') return this.change(tx, job, { status: 'scrape_polling' });
+    if (status === 'pending' || status === 'scanning') {
+      await this.change(tx, job, { status: 'scrape_polling' });
+      return;
+    }
     const progressMessage = `${completed} of ${total} missing chapter(s) published one by one. ${message ?? ''}`.trim();
-    await this.change(tx, job, {
+    const followed = await this.change(tx, job, {
       status: 'upload_polling',
       seriesTitle,
       progressMessage,
       progressPct: Math.floor((100 * completed) / (total || 1)),
     });
-    if (status !== 'syncing') await this.end(tx, job, error);
+    if (status !== 'syncing') await this.end(tx, followed, error);
   }
 
-  /** An upload that has been sent cannot be stopped, and a range in the pipeline ends with its sync job. */
   private async callOff(tx: Transaction, mangaId: string): Promise<void> {
-    const stoppable = sql`status NOT IN ('completed', 'failed') AND is_upload_sent = FALSE AND sync_job_id IS NULL`;
-    for (const job of await tx.find(BatchJob, sql`manga_id = ${mangaId} AND ${stoppable}`)) {
-      await this.end(tx, job, SERIES_BLOCKED);
-    }
+    for (const job of await batchJobRepository.stoppable(tx, mangaId)) await this.end(tx, job, SERIES_BLOCKED);
   }
 
   private async moveDomain(tx: Transaction, from: string, to: string): Promise<void> {
-    for (const job of await tx.find(BatchJob, sql`status <> 'completed'`)) {
-      await tx.update(BatchJob, job, { mangaUrl: moveToDomain(job.mangaUrl, from, to) });
+    for (const job of await batchJobRepository.uncompleted(tx)) {
+      await batchJobRepository.change(tx, job, { mangaUrl: moveToDomain(job.mangaUrl, from, to) });
     }
   }
 }

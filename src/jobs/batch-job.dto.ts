@@ -1,10 +1,9 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { z } from 'zod';
-import { chapterNumber, Field, type FieldType, oneOf } from '../common/api/fields.js';
-import { Page, PageQuery } from '../common/api/paging.js';
-import { ListOf, TextOrNull } from '../common/api/properties.js';
-import { JobInput } from '../sync/jobs/job-input.js';
-import { JobView, toJobView } from '../sync/jobs/job-view.js';
+import { chapterNumber, Field, type FieldType, oneOf } from '../api/fields.js';
+import { Page, PageQuery } from '../api/paging.js';
+import { ListOf, TextOrNull } from '../api/properties.js';
+import { JobInput, JobView, toJobView } from '../sync/index.js';
 import { BATCH_JOB_STATUSES, type BatchJob, type BatchJobStatus } from './batch-job.entity.js';
 
 const isoDate = z.union([z.iso.date(), z.iso.datetime({ offset: true })]);

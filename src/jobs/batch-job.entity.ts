@@ -1,6 +1,6 @@
 import { Entity, Index } from 'typeorm';
 import { BooleanColumn, DeadlineColumn, IntegerColumn, TextColumn } from '../database/columns.js';
-import { JobRow } from '../sync/jobs/job-row.js';
+import { JobRow } from '../sync/index.js';
 
 export const BATCH_JOB_STATUSES = [
   'pending',

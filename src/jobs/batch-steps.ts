@@ -1,18 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import type { BatchState } from '../common/batch-state.js';
 import { badReply } from '../common/service-error.js';
 import { messageOf } from '../common/text/text.js';
 import { Clock } from '../common/time/clock.js';
 import { Database } from '../database/database.js';
-import { type Sql, sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
+import { WriteScope } from '../database/write-scope.js';
 import { isAboutLostZip, UPLOADER, UploaderClient } from '../library/site/uploader.client.js';
 import { failureOf, PostponedError, ServiceWatch } from '../limits/service-watch.js';
+import type { BatchState } from '../model/batch-state.js';
 import { SCRAPER, ScraperClient } from '../sources/scraper/scraper.client.js';
-import { IS_RUNNING, Task } from '../sync/tasks/task.entity.js';
+import { SyncService } from '../sync/index.js';
 import { BatchFitness } from './batch-fitness.js';
 import { BatchJobState } from './batch-job-state.js';
-import { BatchJob } from './batch-job.entity.js';
+import type { BatchJob } from './batch-job.entity.js';
+import { batchJobRepository } from './batch-job.repository.js';
 
 const MAX_ERRORS_IN_A_ROW = 10;
 const CHAPTER_WAIT_MS = 250;
@@ -30,6 +31,7 @@ export class BatchSteps {
     private readonly uploader: UploaderClient,
     private readonly watch: ServiceWatch,
     private readonly clock: Clock,
+    private readonly sync: SyncService,
   ) {}
 
   async step(job: BatchJob, signal: AbortSignal): Promise<void> {
@@ -49,7 +51,7 @@ export class BatchSteps {
       : 'There is no scraper and uploader for it';
     if (objection) return this.handToPipeline(job, objection);
     // Listing the library takes long enough for the job to be removed, or its series blocked.
-    if (!(await this.database.read.exists(BatchJob, isUnmoved(job)))) return;
+    if (!(await batchJobRepository.unmoved(this.database.read, job))) return;
     const started = await this.watch.call([SCRAPER], { subject: job.id, probing: [] }, () =>
       this.scraper.hosts.use(async (host) => {
         return {
@@ -120,11 +122,11 @@ export class BatchSteps {
     await this.end(job, null);
   }
 
-  /** Holds the series, and says whether the chapters that were in flight have ended. */
+  /** Puts the series on hold, and says whether the chapters that were in flight have ended. */
   private async hasSeriesToItself(job: BatchJob): Promise<boolean> {
     const isAlone = await this.store(job, async (tx, stored) => {
       const isHeld = await this.state.holdSeries(tx, stored);
-      if (isHeld && !(await tx.exists(Task, sql`${IS_RUNNING} AND manga_id = ${job.mangaId}`))) return true;
+      if (isHeld && (await this.sync.tasks.running(tx, { mangaId: job.mangaId })).length === 0) return true;
       const soon = isHeld ? { readyAt: this.clock.now() + CHAPTER_WAIT_MS } : {};
       await this.state.change(tx, stored, { ...soon, progressMessage: 'Waiting for other work on the series to end.' });
       return false;
@@ -153,7 +155,8 @@ export class BatchSteps {
     if (!job.isUploadSent) await this.state.releaseSeries(tx, job);
     if (error instanceof PostponedError || failure?.fault === 'throttled') {
       const readyAt = Math.max(job.readyAt, this.clock.now() + (failure?.retryAfterMs ?? 0));
-      return this.state.change(tx, job, { readyAt, progressMessage: `Waiting. ${messageOf(error)}` });
+      await this.state.change(tx, job, { readyAt, progressMessage: `Waiting. ${messageOf(error)}` });
+      return;
     }
     if (failure?.status === 404 && isPoll) {
       return this.state.end(tx, job, `The batch has expired at ${failure.service.name}.`);
@@ -165,9 +168,13 @@ export class BatchSteps {
 
     const isRefused = !isPoll && failure?.fault === 'failed' && failure.hadNoEffect;
     const zipUrl = isAboutLostZip(failure?.detail) ? null : job.zipUrl;
-    await this.state.change(tx, job, { zipUrl, errorsInARow: job.errorsInARow + 1, progressMessage: messageOf(error) });
+    const { errorsInARow } = await this.state.change(tx, job, {
+      zipUrl,
+      errorsInARow: job.errorsInARow + 1,
+      progressMessage: messageOf(error),
+    });
     if (isRefused) await this.state.end(tx, job, messageOf(error));
-    else if (job.errorsInARow >= MAX_ERRORS_IN_A_ROW) {
+    else if (errorsInARow >= MAX_ERRORS_IN_A_ROW) {
       await this.state.end(tx, job, `${MAX_ERRORS_IN_A_ROW} calls in a row failed. ${messageOf(error)}`, {
         mayStillRun: job.isUploadSent,
       });
@@ -192,12 +199,8 @@ export class BatchSteps {
     step: (tx: Transaction, job: BatchJob) => Promise<Result>,
   ): Promise<Result | null> {
     return this.database.write(async (tx) => {
-      const stored = await tx.findOne(BatchJob, isUnmoved(job));
+      const stored = await batchJobRepository.unmoved(tx, job);
       return stored && step(tx, stored);
-    }, job.mangaId);
+    }, WriteScope.series(job.mangaId));
   }
-}
-
-function isUnmoved({ id, status }: BatchJob): Sql {
-  return sql`id = ${id} AND status = ${status} AND sync_job_id IS NULL`;
 }

@@ -1,8 +1,8 @@
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Answers, ok, type Success } from '../common/api/envelope.js';
-import { Removed } from '../common/api/properties.js';
-import { TakesNoBody } from '../common/api/validation.js';
+import { Answers, ok, type Success } from '../api/envelope.js';
+import { Removed } from '../api/properties.js';
+import { TakesNoBody } from '../api/validation.js';
 import { BatchJobPage, BatchJobQuery, BatchJobView, NewBatchJob, toBatchJobView } from './batch-job.dto.js';
 import { JobsService } from './jobs.service.js';
 

@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { SyncJobsModule } from '../sync-jobs/sync-jobs.module.js';
-import { SyncModule } from '../sync/sync.module.js';
+import { SyncModule } from '../sync/index.js';
 import { BatchFitness } from './batch-fitness.js';
 import { BatchJobState } from './batch-job-state.js';
 import { BatchSteps } from './batch-steps.js';

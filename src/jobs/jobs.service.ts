@@ -1,34 +1,42 @@
 import { randomUUID } from 'node:crypto';
 import { BadRequestException, Injectable, NotFoundException } from '@nestjs/common';
-import { Clock } from '../common/time/clock.js';
-import { WorkSignals } from '../common/work/work-signals.js';
+import { Clock, toIso } from '../common/time/clock.js';
 import { Database } from '../database/database.js';
 import type { Reader } from '../database/reader.js';
-import { allOf, sql } from '../database/sql.js';
-import { JobSubjects, rangeProblem } from '../sync/jobs/job-input.js';
+import type { Transaction } from '../database/transaction.js';
+import { WriteScope } from '../database/write-scope.js';
+import { Pruning } from '../runtime/pruning.js';
+import { WorkSignals } from '../runtime/work-signals.js';
+import { rangeProblem, SyncService } from '../sync/index.js';
 import { BatchJobState } from './batch-job-state.js';
 import { type BatchJobPage, type BatchJobQuery, type NewBatchJob, toBatchJobView } from './batch-job.dto.js';
-import { BatchJob } from './batch-job.entity.js';
+import type { BatchJob } from './batch-job.entity.js';
+import { batchJobRepository } from './batch-job.repository.js';
+
+const JOBS_PRUNED_PER_STEP = 10;
 
 @Injectable()
 export class JobsService {
   constructor(
     private readonly database: Database,
     private readonly state: BatchJobState,
-    private readonly subjects: JobSubjects,
     private readonly clock: Clock,
     private readonly signals: WorkSignals,
-  ) {}
+    private readonly sync: SyncService,
+    pruning: Pruning,
+  ) {
+    pruning.add((oldMs) => this.removeEnded(toIso(oldMs)));
+  }
 
   create(input: NewBatchJob): Promise<BatchJob> {
     const problem = rangeProblem('chapter', input.start_chapter, input.end_chapter);
     if (problem) throw new BadRequestException(problem);
-    return this.database.write(async (tx) => {
+    return this.sync.jobSubjects.withSeries(input, (tx, series) => {
       const now = this.clock.nowIso();
       tx.afterCommit(() => this.signals.emit('jobs'));
-      return tx.insert(BatchJob, {
+      return batchJobRepository.insert(tx, {
         id: randomUUID(),
-        ...(await this.subjects.resolve(tx, input)),
+        ...series,
         startChapter: input.start_chapter ?? null,
         endChapter: input.end_chapter ?? null,
         defaultReleaseDate: input.default_release_date ?? null,
@@ -51,38 +59,58 @@ export class JobsService {
   }
 
   async list(query: BatchJobQuery): Promise<BatchJobPage> {
-    const where = allOf(sql`is_removed = FALSE`, query.status && sql`status = ${query.status}`);
-    const jobs = await this.database.read.find(BatchJob, sql`${where} ORDER BY created_at DESC, id ${query.limit}`);
-    return { jobs: jobs.map(toBatchJobView), ...query.describe(await this.database.read.count(BatchJob, where)) };
+    const jobs = await batchJobRepository.list(this.database.read, query.status, query.slice);
+    const total = await batchJobRepository.count(this.database.read, query.status);
+    return { jobs: jobs.map(toBatchJobView), ...query.describe(total) };
   }
 
   async get(id: string, reader: Reader = this.database.read): Promise<BatchJob> {
-    const job = await reader.findOne(BatchJob, sql`id = ${id} AND is_removed = FALSE`);
+    const job = await batchJobRepository.byId(reader, id);
     if (!job) throw new NotFoundException('Job not found');
     return job;
   }
 
   retry(id: string): Promise<BatchJob> {
-    return this.database.write(async (tx) => {
-      const job = await this.get(id, tx);
+    return this.withJob(id, async (tx, job) => {
       if (job.status !== 'failed') {
         throw new BadRequestException(`Only a failed job can be retried; this one is ${job.status}.`);
       }
-      await this.subjects.assertNotBlocked(tx, job.mangaId);
+      await this.sync.jobSubjects.assertNotBlocked(tx, job.mangaId);
       await this.state.retry(tx, job);
       return this.get(id, tx);
     });
   }
 
   remove(id: string): Promise<void> {
-    return this.database.write(async (tx) => this.state.remove(tx, await this.get(id, tx)));
+    return this.withJob(id, (tx, job) => this.state.remove(tx, job));
   }
 
   /** A hint that the service has news of a batch. Only the poll that follows is believed. */
   async pollNow(status: 'scrape_polling' | 'upload_polling', remoteId: string): Promise<void> {
-    await this.database.write((tx) =>
-      tx.run(sql`UPDATE pipeline_jobs SET ready_at = 0 WHERE status = ${status} AND remote_id = ${remoteId}`),
-    );
+    await this.database.write((tx) => batchJobRepository.makeDue(tx, status, remoteId), WriteScope.jobs);
     this.signals.emit('jobs');
+  }
+
+  private async withJob<Result>(
+    id: string,
+    work: (tx: Transaction, job: BatchJob) => Promise<Result>,
+  ): Promise<Result> {
+    const { mangaId } = await this.get(id);
+    return this.database.write(async (tx) => work(tx, await this.get(id, tx)), WriteScope.series(mangaId));
+  }
+
+  private async removeEnded(before: string): Promise<boolean> {
+    const jobs = await batchJobRepository.endedBefore(this.database.read, before, JOBS_PRUNED_PER_STEP);
+    if (jobs.length === 0) return false;
+    await this.database.write(
+      async (tx) => {
+        const ids = jobs.map(({ id }) => id);
+        for (const job of await batchJobRepository.endedBefore(tx, before, ids.length, ids)) {
+          await this.state.remove(tx, job);
+        }
+      },
+      WriteScope.series(...jobs.map(({ mangaId }) => mangaId)),
+    );
+    return true;
   }
 }

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { Settings } from '../config/settings.js';
+import { ONE_OFF_RUN } from '../runtime/additions.js';
 import { SourcesModule } from '../sources/sources.module.js';
 import { Adoption } from './folder/adoption.js';
 import { BookIndex } from './folder/book-index.js';
@@ -34,9 +35,15 @@ const folder = [
 
 const chosenLibrary = {
   provide: Library,
-  inject: [Settings, SiteLibrary, FolderLibrary, { token: CUSTOM_LIBRARY, optional: true }],
-  useFactory: (settings: Settings, onSite: Library, inFolder: Library, custom?: Library) =>
-    custom ?? (settings.backendUrl ? onSite : inFolder),
+  inject: [
+    Settings,
+    SiteLibrary,
+    FolderLibrary,
+    { token: CUSTOM_LIBRARY, optional: true },
+    { token: ONE_OFF_RUN, optional: true },
+  ],
+  useFactory: (settings: Settings, onSite: Library, inFolder: Library, custom?: Library, isOneOff?: true) =>
+    (isOneOff ? null : custom) ?? (settings.backendUrl ? onSite : inFolder),
 };
 
 @Module({

@@ -1,6 +1,8 @@
-import type { Notice } from '../common/notice.js';
 import type { Service } from '../common/service-error.js';
+import { PUBLISHING } from '../limits/hold.entity.js';
+import type { Notice } from '../model/notice.js';
 import type { Archive, SeriesDetails } from '../sources/source.js';
+import type { Release } from '../model/chapter.js';
 
 /** What a library is told about a series. */
 export interface LibrarySeries {
@@ -13,13 +15,11 @@ export interface LibrarySeries {
   details: SeriesDetails | null;
 }
 
-export interface NewChapter {
+export interface NewChapter extends Release {
   number: number;
   title: string | null;
-  url: string;
-  groups: string[];
-  language: string | null;
-  releasedAt: string | null;
+  /** As the source names it, if it does. */
+  volume?: string;
   /** Whether a copy that the library holds is to make way for this one. */
   replaces: boolean;
 }
@@ -40,7 +40,7 @@ export interface LibraryContents {
 export interface StagedChapter {
   /**
    * Makes it appear, and gives its id. It takes no signal, since its outcome must be learnt.
-   * Not safe to repeat: unless the error says `hadNoEffect`, look with `find` first.
+   * Not safe to repeat: unless the error says `hadNoEffect`, check with `find` first.
    */
   commit(): Promise<string>;
   /** Clears away what `stage` left, whether or not it was committed. Never fails. */
@@ -58,6 +58,10 @@ export abstract class Library {
   abstract readonly services: Record<'read' | 'stage' | 'commit', Service[]>;
   /** True if the library knows a series by an id that the operator must give. */
   readonly needsMangaId: boolean = false;
+  /** True if the uploader's batch calls publish to it. */
+  readonly takesBatches: boolean = false;
+  /** True if its chapters are files in `LIBRARY_PATH`, which can be verified and replaced. */
+  readonly keepsBooks: boolean = false;
 
   /** The number under which a chapter is kept here. */
   storedNumber(number: number): number {
@@ -70,7 +74,7 @@ export abstract class Library {
    */
   abstract listChapters(series: LibrarySeries, signal: AbortSignal, tentative?: boolean): Promise<LibraryContents>;
 
-  /** Looks afresh, not in a cache. */
+  /** Asks the library itself, and no cache. */
   abstract find(series: LibrarySeries, number: number, signal: AbortSignal): Promise<LibraryChapter | null>;
 
   /**
@@ -84,8 +88,18 @@ export abstract class Library {
     signal: AbortSignal,
   ): Promise<StagedChapter>;
 
+  /** Clears away what a crash left half-written in these series. It is called at the start, and never fails. */
+  tidy(_mangaIds: readonly string[]): Promise<void> {
+    return Promise.resolve();
+  }
+
   /** Brings what the library shows about the series itself up to date. Never fails. */
   describe(_series: LibrarySeries, _signal: AbortSignal): Promise<void> {
     return Promise.resolve();
   }
+}
+
+/** What a chapter needs on its way into the library, with the operator's pause. */
+export function publishingServices({ services }: Library): Service[] {
+  return [...new Set([PUBLISHING, ...services.read, ...services.stage, ...services.commit])];
 }

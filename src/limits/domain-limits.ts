@@ -3,9 +3,11 @@ import { Clock, SECOND_MS, sleep } from '../common/time/clock.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import type { Reader } from '../database/reader.js';
-import { sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
-import { DomainGate, SourceDomain } from './domain.entities.js';
+import { WriteScope } from '../database/write-scope.js';
+import { WorkSignals } from '../runtime/work-signals.js';
+import type { SourceDomain } from './domain.entities.js';
+import { domainRepository, type GateRow } from './domain.repository.js';
 
 export const AUTO_SOURCE = 'auto';
 
@@ -17,6 +19,7 @@ export class DomainLimits {
     private readonly database: Database,
     private readonly clock: Clock,
     private readonly settings: Settings,
+    private readonly signals: WorkSignals,
   ) {}
 
   defaultsFor(domain: string): Limits {
@@ -31,35 +34,74 @@ export class DomainLimits {
   }
 
   async of(reader: Reader, domain: string): Promise<Limits> {
-    return (await reader.findOne(SourceDomain, sql`domain = ${domain}`)) ?? this.defaultsFor(domain);
+    return (await domainRepository.find(reader, domain)) ?? this.defaultsFor(domain);
   }
 
-  /** The schedule finds work through these rows. */
-  async ensureGate(tx: Transaction, domain: string): Promise<void> {
-    const gate = { domain, lastClaimAt: 0, lastRequestAt: 0, lastScanTurn: 0 };
-    await tx.insert(DomainGate, gate, sql`ON CONFLICT DO NOTHING`);
+  /** For asking about many domains at once. */
+  async ofAll(reader: Reader): Promise<(domain: string) => Limits> {
+    const configured = new Map((await domainRepository.all(reader)).map((row) => [row.domain, row]));
+    return (domain) => configured.get(domain) ?? this.defaultsFor(domain);
+  }
+
+  ofGate(row: GateRow): Limits {
+    const defaults = this.defaultsFor(row.domain);
+    return {
+      ...defaults,
+      delayBetweenChaptersMs: row.delay_between_chapters_ms ?? defaults.delayBetweenChaptersMs,
+      maxConcurrentChapters: row.max_concurrent_chapters ?? defaults.maxConcurrentChapters,
+      isActive: Boolean(row.is_active ?? defaults.isActive),
+      source: row.source ?? defaults.source,
+    };
+  }
+
+  /** Values that are undefined stay as they are. */
+  async set(domain: string, changes: Partial<Limits>): Promise<void> {
+    const given = Object.fromEntries(Object.entries<unknown>(changes).filter(([, value]) => value !== undefined));
+    await this.database.write(async (tx) => {
+      const now = this.clock.nowIso();
+      await domainRepository.save(tx, { createdAt: now, ...(await this.of(tx, domain)), ...given, updatedAt: now });
+    }, WriteScope.domain(domain));
+    this.signals.wakeAll();
+  }
+
+  async reset(domain: string): Promise<void> {
+    await this.database.write((tx) => domainRepository.remove(tx, domain), WriteScope.domain(domain));
+    this.signals.wakeAll();
+  }
+
+  /** A site takes its limits along to its new domain, unless that has its own. */
+  async copy(tx: Transaction, from: string, to: string): Promise<void> {
+    await this.ensureGate(tx, to);
+    const [old, now] = [await domainRepository.find(tx, from), this.clock.nowIso()];
+    if (!old || (await domainRepository.find(tx, to))) return;
+    await domainRepository.save(tx, { ...old, domain: to, createdAt: now, updatedAt: now });
+  }
+
+  /** A schedule sees only the work of domains that have a gate. */
+  ensureGate(tx: Transaction, domain: string): Promise<void> {
+    return domainRepository.ensureGate(tx, domain);
   }
 
   /**
-   * Waits until a chapter's first request may go. The schedule spaces claims already, but the look in the library
-   * that comes between claim and request takes now more time and now less.
+   * Waits until a chapter's first request may go. The schedule spaces claims already, but the library check
+   * between claim and request takes a varying time.
    */
   async awaitTurn({ domain, delayBetweenChaptersMs }: Limits, signal: AbortSignal): Promise<void> {
     if (delayBetweenChaptersMs === 0) return;
     for (;;) {
-      const waitMs = await this.database.write((tx) => this.takeTurn(tx, domain), `turn:${domain}`);
+      const waitMs = await this.database.write((tx) => this.takeTurn(tx, domain), WriteScope.domain(domain));
       if (waitMs <= 0) return;
-      // Looks again now and then, in case the delay was changed.
+      // Asks again now and then, in case the delay was changed.
       await sleep(Math.min(waitMs, SECOND_MS), signal);
     }
   }
 
   private async takeTurn(tx: Transaction, domain: string): Promise<number> {
     const { delayBetweenChaptersMs } = await this.of(tx, domain);
-    const last = await tx.value<number>(sql`SELECT last_request_at FROM domain_gates WHERE domain = ${domain}`);
+    const last = (await domainRepository.gateOf(tx, domain))?.lastRequestAt;
     const now = this.clock.now();
     const waitMs = (last ?? 0) + delayBetweenChaptersMs - now;
-    if (waitMs <= 0) await tx.run(sql`UPDATE domain_gates SET last_request_at = ${now} WHERE domain = ${domain}`);
+    if (waitMs <= 0) await domainRepository.changeGate(tx, domain, { lastRequestAt: now });
     return waitMs;
   }
 }

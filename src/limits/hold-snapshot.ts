@@ -12,7 +12,7 @@ export type Clearance =
   /** `until` is null if only a person or another job can end the wait. */
   | { isOpen: false; until: number | null };
 
-/** The holds at one moment, and what they allow. */
+/** The holds at one moment. */
 export class HoldSnapshot {
   private readonly byKey: Map<string, Hold>;
 
@@ -40,7 +40,7 @@ export class HoldSnapshot {
     return until > this.now ? { isOpen: false, until } : { isOpen: true, probes: holds };
   }
 
-  /** For work that cannot wait in the schedule. Gives the outages that it would probe, or throws with why it may not go. */
+  /** @deprecated Ask `Admission`. */
   admit({ domain, isActive }: Limits, services: readonly Service[], work: WorkKind): Hold[] {
     if (!isActive) throw new Error(describeInactive(domain));
     const clearance = this.clearance(services, work);

@@ -7,9 +7,9 @@ export type HoldKind =
   | 'pause'
   /** The service asked us to wait. Ends at `until`. */
   | 'throttle'
-  /** The service is down. At `until`, one piece of work may go as a probe. */
+  /** The service is down, and its circuit breaker is open. From `until` it is half-open: one piece of work may go as a probe. */
   | 'outage'
-  /** Some work has failed to get through, but not yet enough to call it an outage. Holds nothing up. */
+  /** Some work has failed to get through, but not yet enough to call it an outage. Stops nothing. */
   | 'doubt';
 
 export type WorkKind = 'scan' | 'chapter';

@@ -1,14 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import type { Service } from '../common/service-error.js';
-import { Clock } from '../common/time/clock.js';
-import { WorkSignals } from '../common/work/work-signals.js';
+import { Clock, toIso } from '../common/time/clock.js';
 import { Settings } from '../config/settings.js';
 import type { Reader } from '../database/reader.js';
-import { sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
+import { below } from '../database/where.js';
+import { WriteScope } from '../database/write-scope.js';
+import { Pruning } from '../runtime/pruning.js';
+import { WorkSignals } from '../runtime/work-signals.js';
 import { HoldSnapshot } from './hold-snapshot.js';
 import { Hold, type WorkKind } from './hold.entity.js';
 
+/** The repository of holds. */
 @Injectable()
 export class Holds {
   /** The keys that had a row when last seen, so that a success on any other needs no write. */
@@ -18,7 +21,14 @@ export class Holds {
     private readonly clock: Clock,
     private readonly settings: Settings,
     private readonly signals: WorkSignals,
-  ) {}
+    pruning: Pruning,
+  ) {
+    pruning.addRows(
+      Hold,
+      (oldMs) => ({ kind: ['throttle', 'doubt'] as const, until: below(oldMs), since: below(toIso(oldMs)) }),
+      WriteScope.holds,
+    );
+  }
 
   async snapshot(reader: Reader): Promise<HoldSnapshot> {
     const holds = await reader.find(Hold);
@@ -31,7 +41,7 @@ export class Holds {
   }
 
   find(reader: Reader, { key }: Service): Promise<Hold | null> {
-    return reader.findOne(Hold, sql`key = ${key}`);
+    return reader.findOne(Hold, { key });
   }
 
   async place(
@@ -55,20 +65,19 @@ export class Holds {
   }
 
   async lift(tx: Transaction, { key }: Service): Promise<void> {
-    await tx.removeWhere(Hold, sql`key = ${key}`);
+    await tx.removeWhere(Hold, { key });
     tx.afterCommit(() => {
       this.troubled.delete(key);
       this.signals.wakeAll();
     });
   }
 
-  /** Closes these outages again behind the work that goes as their probe. Gives their keys. */
+  /** Opens these circuit breakers again while their probe runs, so that no other work follows it. Gives their keys. */
   async takeProbes(tx: Transaction, probes: readonly Hold[], work: WorkKind): Promise<string[]> {
     const until = this.clock.now() + this.settings.circuitBreakerResetMs;
     const keys = probes.map(({ key }) => key);
     // Another worker may have turned the outage into a throttle meanwhile, whose time must stand.
-    const stillDown = sql`key IN (${keys}) AND kind = 'outage'`;
-    if (keys.length > 0) await tx.run(sql`UPDATE holds SET until = ${until}, last_probe = ${work} WHERE ${stillDown}`);
+    if (keys.length > 0) await tx.changeWhere(Hold, { key: keys, kind: 'outage' }, { until, lastProbe: work });
     return keys;
   }
 }

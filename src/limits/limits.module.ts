@@ -1,4 +1,5 @@
 import { Global, Module } from '@nestjs/common';
+import { Admission } from './admission.js';
 import { DomainLimits } from './domain-limits.js';
 import { Holds } from './holds.js';
 import { Pause } from './pause.js';
@@ -6,7 +7,7 @@ import { RequestRates } from './request-rates.js';
 import { Rotations } from './rotations.js';
 import { ServiceWatch } from './service-watch.js';
 
-const providers = [DomainLimits, Holds, Pause, RequestRates, Rotations, ServiceWatch];
+const providers = [Admission, DomainLimits, Holds, Pause, RequestRates, Rotations, ServiceWatch];
 
 @Global()
 @Module({ providers, exports: providers })

@@ -1,8 +1,12 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
+import { WriteScope } from '../database/write-scope.js';
 import { PUBLISHING } from './hold.entity.js';
 import { Holds } from './holds.js';
+
+/** No chapter is claimed while the switch is being turned. */
+const SCOPE = WriteScope.claims('chapters').and(WriteScope.holds);
 
 /** The operator's switch. While it is on, scans go on and nothing is fetched or written. */
 @Injectable()
@@ -23,10 +27,10 @@ export class Pause implements OnModuleInit {
 
   pause(): Promise<void> {
     const hold = { kind: 'pause', reason: 'Publishing is paused by the operator.' } as const;
-    return this.database.write((tx) => this.holds.place(tx, PUBLISHING, hold));
+    return this.database.write((tx) => this.holds.place(tx, PUBLISHING, hold), SCOPE);
   }
 
   resume(): Promise<void> {
-    return this.database.write((tx) => this.holds.lift(tx, PUBLISHING));
+    return this.database.write((tx) => this.holds.lift(tx, PUBLISHING), SCOPE);
   }
 }

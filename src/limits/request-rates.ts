@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Clock, SECOND_MS, sleep } from '../common/time/clock.js';
 import { Database } from '../database/database.js';
 import { StoredValue } from '../database/stored-value.js';
+import { WriteScope } from '../database/write-scope.js';
 
 /** At most `count` requests in any span of `perMs`. */
 export interface Rate {
@@ -14,7 +15,7 @@ export function perSecond(requests: number): Rate {
   return { count, perMs: (count / requests) * SECOND_MS };
 }
 
-/** Request rates are stored, so that they hold across restarts and for every process together. */
+/** Request rates are stored, so that they apply across restarts and for every process together. */
 @Injectable()
 export class RequestRates {
   constructor(
@@ -33,7 +34,7 @@ export class RequestRates {
       if (blocking !== undefined) return Math.ceil(blocking + perMs - now);
       await recentStarts.set(tx, [...starts, now]);
       return 0;
-    }, `rate:${key}`);
+    }, WriteScope.rate(key));
   }
 
   /** Waits until the rate allows a request, and counts it. */

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Service } from '../common/service-error.js';
 import { Clock } from '../common/time/clock.js';
-import { WorkSignals } from '../common/work/work-signals.js';
+import { WorkSignals } from '../runtime/work-signals.js';
 import { Settings } from '../config/settings.js';
 import { type MemberNews, Rotation } from './rotation.js';
 

@@ -12,13 +12,13 @@ import { Clock, SECOND_MS } from '../common/time/clock.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import type { Transaction } from '../database/transaction.js';
+import { WriteScope } from '../database/write-scope.js';
 import { Events } from '../events/events.js';
 import type { Hold } from './hold.entity.js';
 import { Holds } from './holds.js';
 
 /** A relay is blamed once this many domains have failed behind it. */
 const RELAYED_THRESHOLD = 3;
-const HOLDS_SCOPE = 'holds';
 
 /** Who is making a call. */
 export interface Caller {
@@ -41,7 +41,7 @@ export function failureOf(error: unknown): ServiceFailure | undefined {
   return cause instanceof ServiceError ? cause.failure : undefined;
 }
 
-/** Learns from every call whether its services are up, and places and lifts holds on them. */
+/** The circuit breakers. Learns from every call whether its services are up, and places and lifts holds on them. */
 @Injectable()
 export class ServiceWatch {
   private readonly logger = new Logger(ServiceWatch.name);
@@ -68,7 +68,7 @@ export class ServiceWatch {
       if (error.failure.fault === 'failed') throw error;
       const isHeld = await this.database.write(
         (tx) => this.recordFailure(tx, error.failure, caller.subject),
-        HOLDS_SCOPE,
+        WriteScope.holds,
       );
       const isProbeTimeout = caller.probing.length > 0 && error.failure.fault === 'timeout';
       throw isHeld && !isProbeTimeout ? new PostponedError(error) : error;
@@ -84,7 +84,7 @@ export class ServiceWatch {
         if (hold && this.mustRunItsCourse(hold)) return;
         await this.holds.lift(tx, service);
         if (hold?.kind === 'outage') await this.announceRecovery(tx, hold);
-      }, HOLDS_SCOPE);
+      }, WriteScope.holds);
     }
   }
 

@@ -1,7 +1,7 @@
 import { Controller, Get, Res, StreamableFile } from '@nestjs/common';
 import { ApiConflictResponse, ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Failure } from '../common/api/envelope.js';
+import { Failure } from '../api/envelope.js';
 import { Backups } from './backups.js';
 
 @ApiTags('Operations')

@@ -9,7 +9,7 @@ import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { backupFolderOf, backUpSqlite, USE_PG_DUMP } from '../database/sqlite-backup.js';
 import { DamagedDatabaseError } from '../database/sqlite-check.js';
-import { Series } from '../sync/series/series.entity.js';
+import { SyncService } from '../sync/index.js';
 
 const NIGHTLY_NAME = /^nightly-\d{4}-\d\d-\d\d\.db$/;
 const NIGHTLY_COPIES_KEPT = 7;
@@ -23,6 +23,7 @@ export class Backups {
     private readonly database: Database,
     private readonly clock: Clock,
     private readonly settings: Settings,
+    private readonly sync: SyncService,
   ) {
     this.folder = backupFolderOf(settings.databasePath);
   }
@@ -34,7 +35,7 @@ export class Backups {
     const name = `nightly-${day}.db`;
     const names = (await entriesOf(this.folder)).map((entry) => entry.name);
     // Copies of a database that has been lost and made anew must not push the good ones out.
-    if (names.includes(name) || !(await this.database.read.exists(Series))) return;
+    if (names.includes(name) || !(await this.sync.series.any(this.database.read))) return;
     await this.backUpAs(join(this.folder, name));
     this.logger.log(`Backed the database up as ${name}.`);
 

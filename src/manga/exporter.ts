@@ -1,29 +1,28 @@
 import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database/database.js';
-import { sql } from '../database/sql.js';
-import { Series } from '../sync/series/series.entity.js';
+import { type Series, SyncService } from '../sync/index.js';
 import { CSV_HEADER, toCsvLine } from './csv/write-series-file.js';
 import { toSeriesView } from './dto/series-views.js';
 
 const SERIES_PER_STEP = 500;
 
-/** Writes the registry as CSV, in steps that hold up nothing else. */
+/** Writes the registry as CSV, in steps that delay nothing else. */
 @Injectable()
 export class Exporter {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly sync: SyncService,
+  ) {}
 
   async *csv(): AsyncIterable<string> {
     yield CSV_HEADER;
-    let after = sql`TRUE`;
-    for (;;) {
+    for (let last: Series | undefined; ;) {
       await setImmediate();
-      const nextStep = sql`${after} ORDER BY created_at, id LIMIT ${SERIES_PER_STEP}`;
-      const step = await this.database.read.find(Series, nextStep);
-      const last = step.at(-1);
+      const step = await this.sync.series.after(this.database.read, last, SERIES_PER_STEP);
+      last = step.at(-1);
       if (!last) return;
       yield step.map(lineOf).join('');
-      after = sql`(created_at, id) > (${last.createdAt}, ${last.id})`;
     }
   }
 }

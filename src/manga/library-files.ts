@@ -1,14 +1,13 @@
 import { BadGatewayException, ConflictException, Injectable } from '@nestjs/common';
-import type { PageQuery } from '../common/api/paging.js';
-import { MAX_NOTICES_OF_A_KIND, type Notice } from '../common/notice.js';
+import type { PageQuery } from '../api/paging.js';
 import { ServiceError } from '../common/service-error.js';
 import { BookIndex } from '../library/folder/book-index.js';
 import type { Book } from '../library/folder/folder.entities.js';
-import { FolderLibrary } from '../library/folder/folder.library.js';
 import { LibraryRoot } from '../library/folder/library-root.js';
 import { SeriesFolders } from '../library/folder/series-folders.js';
 import { type Verdict, Verifier } from '../library/folder/verifier.js';
 import { Library, type LibrarySeries } from '../library/library.js';
+import { MAX_NOTICES_OF_A_KIND, type Notice } from '../model/notice.js';
 import type { FolderPage } from './dto/chapter-views.js';
 
 /** The folder library's files as routes see them: another library is a 409, and an outage a 502. */
@@ -23,7 +22,7 @@ export class LibraryFiles {
   ) {}
 
   assertFolderLibrary(): void {
-    if (this.library instanceof FolderLibrary) return;
+    if (this.library.keepsBooks) return;
     throw new ConflictException(
       `This is for the folder library. The ${this.library.kind} library has no files here, and cannot replace a chapter.`,
     );
@@ -41,7 +40,7 @@ export class LibraryFiles {
 
   /** What was last seen of a series' files. Null if the library has no folder for it. */
   async lastSeen(mangaId: string): Promise<Book[] | null> {
-    const hasFolder = this.library instanceof FolderLibrary && (await this.folders.claimOf(mangaId)) !== null;
+    const hasFolder = this.library.keepsBooks && (await this.folders.assignedTo(mangaId)) !== null;
     return hasFolder ? this.index.stored(mangaId) : null;
   }
 
@@ -51,7 +50,7 @@ export class LibraryFiles {
 
   /** They come from the files rather than from a scan, so that they appear with `verify` and go with the repair. */
   async damageNotices(mangaId: string): Promise<Notice[]> {
-    const damaged = this.library instanceof FolderLibrary ? await this.index.damaged(mangaId) : [];
+    const damaged = this.library.keepsBooks ? await this.index.damaged(mangaId) : [];
     return damaged.slice(0, MAX_NOTICES_OF_A_KIND).map(({ name, damage }) => ({
       kind: 'damaged_file',
       message: `"${name}" is damaged. ${damage ?? ''} Verify the series and repair it, to fetch it again.`,

@@ -20,10 +20,10 @@ import {
   ApiUnprocessableEntityResponse,
 } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { untilCallerLeaves } from '../common/api/caller.js';
-import { Answers, Failure, ok, type Success } from '../common/api/envelope.js';
-import { PageQuery } from '../common/api/paging.js';
-import { TakesNoBody } from '../common/api/validation.js';
+import { untilCallerLeaves } from '../api/caller.js';
+import { Answers, Failure, ok, type Success } from '../api/envelope.js';
+import { PageQuery } from '../api/paging.js';
+import { TakesNoBody } from '../api/validation.js';
 import { mediaTypeOf } from '../sources/covers.js';
 import { FolderPage, Preview, PreviewFailure } from './dto/chapter-views.js';
 import { NewStatus, VerifyOutcome } from './dto/outcomes.js';

@@ -1,10 +1,10 @@
 import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Answers, ok, type Success } from '../common/api/envelope.js';
-import { PageQuery } from '../common/api/paging.js';
-import { Removed } from '../common/api/properties.js';
-import { TakesNoBody } from '../common/api/validation.js';
-import { DomainMover } from './domain-mover.js';
+import { Answers, ok, type Success } from '../api/envelope.js';
+import { PageQuery } from '../api/paging.js';
+import { Removed } from '../api/properties.js';
+import { TakesNoBody } from '../api/validation.js';
+import { SyncService } from '../sync/index.js';
 import { ChapterMap, ChapterPage } from './dto/chapter-views.js';
 import { BulkOutcome, MovedCount, NewStatus, RetriedCounts, Retrying } from './dto/outcomes.js';
 import { BulkSeries, DomainMove, NewSeries, RetryAll, SeriesChanges, SeriesQuery } from './dto/series-input.js';
@@ -22,7 +22,7 @@ export class MangaController {
     private readonly queries: SeriesQueries,
     private readonly editor: SeriesEditor,
     private readonly actions: SeriesActions,
-    private readonly mover: DomainMover,
+    private readonly sync: SyncService,
   ) {}
 
   @Post()
@@ -52,7 +52,7 @@ export class MangaController {
   @Put('update-domain')
   @Answers(200, MovedCount, 'Move every stored URL from one domain to another')
   async moveDomain(@Body() move: DomainMove): Promise<Success<MovedCount>> {
-    return ok({ updated: await this.mover.move(move) });
+    return ok({ updated: await this.sync.moveDomain(move) });
   }
 
   @Get(':id')

@@ -1,6 +1,5 @@
 import { Module } from '@nestjs/common';
-import { SyncModule } from '../sync/sync.module.js';
-import { DomainMover } from './domain-mover.js';
+import { SyncModule } from '../sync/index.js';
 import { Exporter } from './exporter.js';
 import { LibraryFiles } from './library-files.js';
 import { LibraryController } from './library.controller.js';
@@ -18,7 +17,6 @@ import { TransferController } from './transfer.controller.js';
   imports: [SyncModule],
   controllers: [MangaController, LibraryController, TransferController],
   providers: [
-    DomainMover,
     Exporter,
     LibraryFiles,
     Previewer,

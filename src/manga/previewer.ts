@@ -1,23 +1,19 @@
 import { ConflictException, HttpStatus, Injectable } from '@nestjs/common';
-import { DetailedException } from '../common/api/envelope.js';
+import { DetailedException } from '../api/envelope.js';
 import { ascending } from '../common/lists.js';
 import { messageOf } from '../common/text/text.js';
 import { Clock, MINUTE_MS } from '../common/time/clock.js';
 import { domainOf } from '../common/urls.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
+import { Admission } from '../limits/admission.js';
 import { DomainLimits } from '../limits/domain-limits.js';
 import type { WorkKind } from '../limits/hold.entity.js';
-import { Holds } from '../limits/holds.js';
+import type { Candidate } from '../model/chapter.js';
 import { Covers } from '../sources/covers.js';
 import type { ProfileTrace } from '../sources/source.js';
 import { Sources } from '../sources/sources.js';
-import { subjectOf } from '../sync/scans/scan-subject.js';
-import { type Survey, Surveyor } from '../sync/scans/surveyor.js';
-import { AlreadyRegisteredError } from '../sync/series/already-registered.js';
-import { SeriesIdentity } from '../sync/series/series-identity.js';
-import type { Series } from '../sync/series/series.entity.js';
-import type { Candidate } from '../sync/tasks/task.entity.js';
+import { AlreadyRegisteredError, type Series, subjectOf, type Survey, SyncService } from '../sync/index.js';
 import type { Preview } from './dto/chapter-views.js';
 import type { NewSeries } from './dto/series-input.js';
 import { columnsFrom, newSeries } from './series-columns.js';
@@ -29,29 +25,28 @@ const TIME_LIMIT_MS = 3 * MINUTE_MS;
 export class Previewer {
   constructor(
     private readonly database: Database,
-    private readonly surveyor: Surveyor,
-    private readonly identity: SeriesIdentity,
     private readonly sources: Sources,
     private readonly covers: Covers,
     private readonly limits: DomainLimits,
-    private readonly holds: Holds,
     private readonly clock: Clock,
     private readonly settings: Settings,
+    private readonly sync: SyncService,
+    private readonly admission: Admission,
   ) {}
 
   async preview(input: NewSeries): Promise<Preview> {
     const { read } = this.database;
-    const known = await this.identity.findKnown(read, input);
+    const known = await this.sync.identity.findKnown(read, input);
     if (known?.blocked) throw new ConflictException('Manga is blocked.');
-    const unregistered = newSeries(input, await this.identity.mangaIdFor(read, input), this.clock.nowIso());
+    const unregistered = newSeries(input, await this.sync.identity.mangaIdFor(read, input), this.clock.nowIso());
     const series = { ...(known ?? unregistered), ...columnsFrom(input) };
     const signal = AbortSignal.timeout(TIME_LIMIT_MS);
     const trace: ProfileTrace = { profile: null, matches: [] };
     // Without the backend's id, there is nothing to compare with.
-    const survey = await this.survey(series, this.identity.problemWith(input) === undefined, signal, trace);
+    const survey = await this.survey(series, this.sync.identity.problemWith(input) === undefined, signal, trace);
     if (survey instanceof AlreadyRegisteredError) return this.preview({ ...input, manga_url: survey.series.mangaUrl });
 
-    const { plan, title, details } = await this.surveyor.compare(read, survey, series);
+    const { plan, title, details } = await this.sync.surveyor.compare(read, survey, series);
     const missing = plan.chapters.filter(({ state }) => state === 'missing');
     const [sample] = [...missing, ...plan.chapters].flatMap(({ candidates }) => candidates);
     const pages = await this.countPages(sample, signal, trace);
@@ -91,7 +86,7 @@ export class Previewer {
     };
     const admit = (domain: string): Promise<string[]> => this.assertOpen(domain, 'scan').then(() => []);
     try {
-      return await this.surveyor.survey(subject, {
+      return await this.sync.surveyor.survey(subject, {
         signal,
         probing: [],
         admit,
@@ -128,6 +123,8 @@ export class Previewer {
   /** An outage whose probe is due lets a preview through, since with no series on the domain nothing else would end it. */
   private async assertOpen(domain: string, work: WorkKind): Promise<void> {
     const limits = await this.limits.of(this.database.read, domain);
-    (await this.holds.snapshot(this.database.read)).admit(limits, this.sources.servicesFor(limits, work), work);
+    const services = this.sources.servicesFor(limits, work);
+    const verdict = await this.admission.verdictOn(this.database.read, { work, services, limits, mayProbe: true });
+    if (!verdict.isAdmitted) throw new Error(verdict.reasons.join(' '));
   }
 }

@@ -1,14 +1,7 @@
 import { Injectable, NotFoundException } from '@nestjs/common';
 import { ascending, distinct } from '../common/lists.js';
 import { Database } from '../database/database.js';
-import { Askers } from '../sync/askers.js';
-import { recordOf, recordsOf } from '../sync/chapters/chapter-records.js';
-import { leftOutBy } from '../sync/plan/chapter-rules.js';
-import { getSeries } from '../sync/series/find-series.js';
-import { LibraryViews } from '../sync/series/library-views.js';
-import { SeriesTasks } from '../sync/series/series-tasks.js';
-import { rankOf } from '../sync/tasks/task.entity.js';
-import type { WantedChapter } from '../sync/tasks/tasks.js';
+import { leftOutBy, SyncService } from '../sync/index.js';
 import type { VerifyOutcome } from './dto/outcomes.js';
 import { LibraryFiles } from './library-files.js';
 import { assertNotBlocked } from './series-actions.js';
@@ -19,18 +12,16 @@ export class Repairs {
   constructor(
     private readonly database: Database,
     private readonly files: LibraryFiles,
-    private readonly views: LibraryViews,
-    private readonly seriesTasks: SeriesTasks,
-    private readonly askers: Askers,
+    private readonly sync: SyncService,
   ) {}
 
   async verify(id: string, repair: boolean, signal?: AbortSignal): Promise<VerifyOutcome> {
-    const series = await getSeries(this.database.read, id);
+    const series = await this.sync.series.get(this.database.read, id);
     this.files.assertFolderLibrary();
     if (repair) assertNotBlocked(series);
     // Read before the folder, so that a chapter which arrives meanwhile is not taken for gone.
-    const records = await recordsOf(this.database.read, series.mangaId);
-    const { checked, damage, held } = await this.files.verify(await this.views.of(series), signal);
+    const records = await this.sync.chapters.ofSeries(this.database.read, series.mangaId);
+    const { checked, damage, held } = await this.files.verify(await this.sync.librarySeriesOf(series), signal);
 
     const damaged = ascending(distinct(damage.flatMap(({ number }) => number ?? [])));
     const [hasFile, isLeftOut] = [new Set(held), leftOutBy(series)];
@@ -43,7 +34,7 @@ export class Repairs {
   }
 
   async refetch(id: string, number: number): Promise<void> {
-    await getSeries(this.database.read, id);
+    await this.sync.series.get(this.database.read, id);
     this.files.assertFolderLibrary();
     const fetching = await this.fetchAgain(id, [number]);
     if (fetching.length === 0) throw new NotFoundException(`The latest scan found no source for chapter ${number}.`);
@@ -51,19 +42,9 @@ export class Repairs {
 
   /** Gives the numbers that a source has. */
   private fetchAgain(id: string, numbers: number[]): Promise<number[]> {
-    return this.database.write(async (tx) => {
-      const series = await getSeries(tx, id);
+    return this.sync.withSeries(id, (tx, series) => {
       assertNotBlocked(series);
-      const chapters: WantedChapter[] = [];
-      for (const number of numbers) {
-        const candidates = (await recordOf(tx, series.mangaId, number))?.candidates ?? [];
-        if (candidates.length > 0) {
-          chapters.push({ number, candidates, weight: 0, rank: rankOf(series.priority, true) });
-        }
-      }
-      await this.seriesTasks.want(tx, series, chapters, { insist: true, replace: true });
-      await this.askers.reconcile(tx, series.mangaId);
-      return chapters.map(({ number }) => number);
+      return this.sync.refetch(tx, series, numbers);
     });
   }
 }

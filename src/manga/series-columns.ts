@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { distinct } from '../common/lists.js';
 import { foldCase } from '../common/text/text.js';
 import { normaliseSeriesUrl, titleFromUrl } from '../common/urls.js';
-import { type Series, urlColumns } from '../sync/series/series.entity.js';
+import { type Series, urlColumns } from '../sync/index.js';
 import type { NewSeries, SeriesChanges } from './dto/series-input.js';
 
 /** The columns that a request sets. What it leaves out is not among them. */

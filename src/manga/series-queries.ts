@@ -1,74 +1,60 @@
 import { Injectable } from '@nestjs/common';
-import type { PageQuery } from '../common/api/paging.js';
+import type { PageQuery } from '../api/paging.js';
 import { ascending, distinct, groupBy } from '../common/lists.js';
-import { foldCase } from '../common/text/text.js';
 import { Database } from '../database/database.js';
-import { allOf, contains, sql } from '../database/sql.js';
 import type { Book } from '../library/folder/folder.entities.js';
 import { SeriesFolders } from '../library/folder/series-folders.js';
-import type { ChapterRecord } from '../sync/chapters/chapter-record.entity.js';
-import { recordsOf } from '../sync/chapters/chapter-records.js';
-import { leftOutBy } from '../sync/plan/chapter-rules.js';
-import { toTaskView } from '../sync/progress.dto.js';
-import { findReport, getSeries } from '../sync/series/find-series.js';
-import { SeriesTasks } from '../sync/series/series-tasks.js';
-import { Series } from '../sync/series/series.entity.js';
-import { WaitingReasons } from '../sync/series/waiting-reasons.js';
-import type { Task } from '../sync/tasks/task.entity.js';
-import { Tasks } from '../sync/tasks/tasks.js';
+import { type ChapterRecord, leftOutBy, SyncService, type Task, toTaskView } from '../sync/index.js';
 import type { ChapterPage, ChapterStatus, ChapterView } from './dto/chapter-views.js';
 import type { SeriesQuery } from './dto/series-input.js';
 import { type SeriesDetail, type SeriesPage, toSeriesView } from './dto/series-views.js';
 import { LibraryFiles } from './library-files.js';
 
-const SORT_COLUMNS = {
-  series_title: sql`title_key`,
-  last_synced_at: sql`last_synced_at`,
-  priority: sql`priority`,
-  created_at: sql`created_at`,
-};
+const SORTED_BY = {
+  series_title: 'titleKey',
+  last_synced_at: 'lastSyncedAt',
+  priority: 'priority',
+  created_at: 'createdAt',
+} as const;
 
 @Injectable()
 export class SeriesQueries {
   constructor(
     private readonly database: Database,
-    private readonly tasks: Tasks,
-    private readonly seriesTasks: SeriesTasks,
-    private readonly waitingReasons: WaitingReasons,
     private readonly folders: SeriesFolders,
     private readonly files: LibraryFiles,
+    private readonly sync: SyncService,
   ) {}
 
   async list(query: SeriesQuery): Promise<SeriesPage> {
     const { status, source_domain: domain, title, sort, order = sort === 'series_title' ? 'asc' : 'desc' } = query;
-    const where = allOf(
-      status && sql`status = ${status}`,
-      domain && sql`source_domain = ${domain}`,
-      title && contains(sql`title_key`, foldCase(title)),
-    );
-    const direction = order === 'asc' ? sql`ASC` : sql`DESC`;
-    const neverIsOldest = order === 'asc' ? sql`NULLS FIRST` : sql`NULLS LAST`;
-    const orderBy = sql`${SORT_COLUMNS[sort]} ${direction} ${sort === 'last_synced_at' ? neverIsOldest : sql``}, id ${direction}`;
+    const filter = { status, sourceDomain: domain, title };
+    const direction = order === 'asc' ? 'ASC' : 'DESC';
+    const neverIsOldest = order === 'asc' ? 'ASC NULLS FIRST' : 'DESC NULLS LAST';
+    const orderBy = [
+      `${SORTED_BY[sort]} ${sort === 'last_synced_at' ? neverIsOldest : direction}`,
+      `id ${direction}`,
+    ] as const;
     const { read } = this.database;
-    const found = await read.find(Series, sql`${where} ORDER BY ${orderBy} ${query.limit}`);
-    const reasons = await this.waitingReasons.of(found.map(({ mangaId }) => mangaId));
+    const found = await this.sync.series.list(read, filter, { orderBy, ...query.slice });
+    const reasons = await this.sync.reasonsToWait(found.map(({ mangaId }) => mangaId));
     const damage = await this.files.damageCounts();
     const manga = found.map((series) => toSeriesView(series, reasons.get(series.mangaId), damage.get(series.mangaId)));
-    return { manga, ...query.describe(await read.count(Series, where)) };
+    return { manga, ...query.describe(await this.sync.series.count(read, filter)) };
   }
 
   async detail(id: string): Promise<SeriesDetail> {
     const { read } = this.database;
-    const series = await getSeries(read, id);
-    const report = await findReport(read, series.mangaId);
-    const reasons = await this.waitingReasons.of([series.mangaId]);
+    const series = await this.sync.series.get(read, id);
+    const report = await this.sync.series.reportOf(read, series.mangaId);
+    const reasons = await this.sync.reasonsToWait([series.mangaId]);
     return {
       ...toSeriesView(series, reasons.get(series.mangaId), (await this.files.damageCounts()).get(series.mangaId)),
-      failed_tasks: (await this.seriesTasks.failed(read, series)).map(toTaskView),
+      failed_tasks: (await this.sync.tasks.failedOf(read, series)).map(toTaskView),
       notices: [...(await this.files.damageNotices(series.mangaId)), ...(report?.notices ?? [])],
       description: report?.details?.description ?? null,
       authors: report?.details?.authors ?? [],
-      library_folder: (await this.folders.claimOf(series.mangaId))?.path ?? null,
+      library_folder: (await this.folders.assignedTo(series.mangaId))?.path ?? null,
     };
   }
 
@@ -80,10 +66,12 @@ export class SeriesQueries {
   /** Lowest number first. */
   async chapters(id: string): Promise<ChapterView[]> {
     const { read } = this.database;
-    const series = await getSeries(read, id);
-    const records = new Map((await recordsOf(read, series.mangaId)).map((record) => [record.number, record]));
+    const series = await this.sync.series.get(read, id);
+    const records = new Map(
+      (await this.sync.chapters.ofSeries(read, series.mangaId)).map((record) => [record.number, record]),
+    );
     const tasks = new Map(
-      (await this.tasks.unfinished(read, series.mangaId)).map((task) => [task.chapterNumber, task]),
+      (await this.sync.tasks.unfinished(read, series.mangaId)).map((task) => [task.chapterNumber, task]),
     );
     const isLeftOut = leftOutBy(series);
     const books = await this.files.lastSeen(series.mangaId);

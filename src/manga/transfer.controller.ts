@@ -12,8 +12,8 @@ import {
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBody, ApiConsumes, ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { FILE_TYPES } from '../common/api/bodies.js';
-import { Answers, ok, type Success } from '../common/api/envelope.js';
+import { FILE_TYPES } from '../api/bodies.js';
+import { Answers, ok, type Success } from '../api/envelope.js';
 import { readSeriesFile, UnreadableFileError } from './csv/read-series-file.js';
 import { BulkOutcome } from './dto/outcomes.js';
 import { ImportQuery } from './dto/series-input.js';

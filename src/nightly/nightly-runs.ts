@@ -1,11 +1,12 @@
 import { ConflictException, Injectable } from '@nestjs/common';
 import { Clock, toIso } from '../common/time/clock.js';
-import { WorkSignals } from '../common/work/work-signals.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import type { Reader } from '../database/reader.js';
 import { StoredValue } from '../database/stored-value.js';
 import type { Transaction } from '../database/transaction.js';
+import { WriteScope } from '../database/write-scope.js';
+import { WorkSignals } from '../runtime/work-signals.js';
 import { nextNightAt } from './night-times.js';
 import { NightlyQueue } from './nightly-queue.js';
 import type { NightlyRun, NightlyStatus } from './nightly.dto.js';
@@ -42,7 +43,7 @@ export class NightlyRuns {
     return this.database.write(async (tx) => {
       if (await this.isOpen(tx)) throw new ConflictException('A nightly run is in progress.');
       await this.open(tx);
-    });
+    }, WriteScope.everything);
   }
 
   /** Opens a run if its night has come, closing one that is still open. Gives the time of the next night. */
@@ -67,7 +68,7 @@ export class NightlyRuns {
       if (!isDue) return;
       await this.close(tx);
       await this.open(tx);
-    });
+    }, WriteScope.everything);
     return next;
   }
 
@@ -78,7 +79,7 @@ export class NightlyRuns {
   }
 
   async count(tx: Transaction, outcome: 'completed' | 'failed' | 'cancelled'): Promise<void> {
-    await tx.lock('nightly');
+    await tx.lock(WriteScope.nightly);
     const run = await LAST_RUN.get(tx);
     if (run) await LAST_RUN.set(tx, { ...run, [outcome]: run[outcome] + 1 });
   }

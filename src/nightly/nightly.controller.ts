@@ -1,18 +1,18 @@
 import { Controller, Get, Injectable, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { isAmong } from '../common/api/admin-keys.js';
-import { type Admission, AlsoAdmits, offeredKeys } from '../common/api/api-key.guard.js';
-import { Answers, ok, type Success } from '../common/api/envelope.js';
-import { PageQuery } from '../common/api/paging.js';
-import { TakesNoBody } from '../common/api/validation.js';
+import { isAmong } from '../api/admin-keys.js';
+import { AlsoAdmits, offeredKeys, type OtherCredential } from '../api/api-key.guard.js';
+import { Answers, ok, type Success } from '../api/envelope.js';
+import { PageQuery } from '../api/paging.js';
+import { TakesNoBody } from '../api/validation.js';
 import { Settings } from '../config/settings.js';
 import { NightlyQueue } from './nightly-queue.js';
 import { NightlyRuns } from './nightly-runs.js';
 import { AccessCount, NightlyStatus, QueuePage } from './nightly.dto.js';
 
 @Injectable()
-export class AccessKey implements Admission {
+export class AccessKey implements OtherCredential {
   constructor(private readonly settings: Settings) {}
 
   admits(request: FastifyRequest): boolean {

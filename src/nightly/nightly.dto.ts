@@ -1,6 +1,6 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { Page } from '../common/api/paging.js';
-import { ListOf, Time, TimeOrNull } from '../common/api/properties.js';
+import { Page } from '../api/paging.js';
+import { ListOf, Time, TimeOrNull } from '../api/properties.js';
 import { SYNC_STATUSES, type SyncStatus } from './queue-entry.entity.js';
 
 export class AccessCount {

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { SyncModule } from '../sync/sync.module.js';
+import { SyncModule } from '../sync/index.js';
 import { NightlyQueue } from './nightly-queue.js';
 import { NightlyRunner } from './nightly-runner.js';
 import { NightlyRuns } from './nightly-runs.js';

@@ -1,16 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { PublicAddress } from '../common/api/public-address.js';
+import { PublicAddress } from '../api/public-address.js';
 import { Clock } from '../common/time/clock.js';
 import { Settings } from '../config/settings.js';
-import { sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import type { ProductEvent } from '../events/event.js';
 import { Events } from '../events/events.js';
-import { toTaskView } from '../sync/progress.dto.js';
-import { getSeries } from '../sync/series/find-series.js';
-import { progressOf } from '../sync/series/rounds.js';
-import { SeriesTasks } from '../sync/series/series-tasks.js';
-import { Cooldown } from './cooldown.entity.js';
+import { progressOf, SyncService, toTaskView } from '../sync/index.js';
+import { cooldownRepository } from './cooldown.repository.js';
 import { NovuClient } from './novu.client.js';
 
 const WORKFLOW = 'manga-sync-failed';
@@ -20,15 +16,15 @@ const FAILED_TASKS_SHOWN = 5;
 @Injectable()
 export class FailureNotifier {
   constructor(
-    private readonly seriesTasks: SeriesTasks,
     private readonly address: PublicAddress,
     private readonly clock: Clock,
     private readonly settings: Settings,
+    private readonly sync: SyncService,
     novu: NovuClient,
     events: Events,
   ) {
     if (!settings.novuApiKey) return;
-    events.observe('series.removed', (tx, { manga_id }) => tx.removeWhere(Cooldown, sql`manga_id = ${manga_id}`));
+    events.observe('series.removed', (tx, { manga_id }) => cooldownRepository.remove(tx, manga_id));
     events.addListener({
       id: 'novu',
       types: ['series.failed'],
@@ -38,18 +34,18 @@ export class FailureNotifier {
     });
   }
 
-  /** Starts the cooldown in the event's own transaction, so that it holds across a restart. */
+  /** Starts the cooldown in the event's own transaction, so that it outlasts a restart. */
   private async isDue(tx: Transaction, { data }: ProductEvent<'series.failed'>): Promise<boolean> {
     if (data.consecutive_failures < this.settings.notifyAfterFailures) return false;
-    const last = await tx.findOne(Cooldown, sql`manga_id = ${data.manga_id}`);
+    const last = await cooldownRepository.find(tx, data.manga_id);
     if (last && this.clock.now() - last.notifiedAt < this.settings.notificationCooldownMs) return false;
-    await tx.upsert(Cooldown, { mangaId: data.manga_id, notifiedAt: this.clock.now() });
+    await cooldownRepository.start(tx, data.manga_id, this.clock.now());
     return true;
   }
 
   /** The payload is stored with the event, so that every repeat sends the same body. */
   private async withPayload(tx: Transaction, event: ProductEvent<'series.failed'>): Promise<WithPayload> {
-    const series = await getSeries(tx, event.data.id);
+    const series = await this.sync.series.get(tx, event.data.id);
     const payload = {
       manga_id: series.mangaId,
       series_title: series.seriesTitle,
@@ -59,7 +55,7 @@ export class FailureNotifier {
       source_chapter_count: series.sourceChapterCount,
       backend_chapter_count: series.backendChapterCount,
       sync_progress: progressOf(series),
-      failed_tasks: (await this.seriesTasks.failed(tx, series)).slice(0, FAILED_TASKS_SHOWN).map(toTaskView),
+      failed_tasks: (await this.sync.tasks.failedOf(tx, series, FAILED_TASKS_SHOWN)).map(toTaskView),
       dashboard_url: `${this.address.urlOf('/')}#/series/${series.id}`,
       retry_url: this.address.urlOf(`/manga/${series.id}/retry`),
     };

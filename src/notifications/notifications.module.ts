@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { SyncModule } from '../sync/sync.module.js';
+import { SyncModule } from '../sync/index.js';
 import { FailureNotifier } from './failure-notifier.js';
 import { NovuClient } from './novu.client.js';
 

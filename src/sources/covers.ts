@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { Injectable, Logger } from '@nestjs/common';
 import { entriesOf, unlessAbsent, writePart } from '../common/files/files.js';
 import { HttpClient } from '../common/http/http-client.js';
-import { type ImageExtension, inspectImage } from '../common/images/inspect-image.js';
 import { domainService } from '../common/service-error.js';
 import { PAGE_BYTES } from '../common/size-limits.js';
 import { messageOf } from '../common/text/text.js';
@@ -12,8 +11,9 @@ import { Clock, HOUR_MS } from '../common/time/clock.js';
 import { domainOf } from '../common/urls.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
+import { type ImageExtension, inspectImage } from '../images/inspect-image.js';
+import { Admission } from '../limits/admission.js';
 import { DomainLimits } from '../limits/domain-limits.js';
-import { Holds } from '../limits/holds.js';
 import { ACCEPT_IMAGES } from './page-downloader.js';
 import { Sources } from './sources.js';
 
@@ -40,10 +40,10 @@ export class Covers {
     private readonly http: HttpClient,
     private readonly database: Database,
     private readonly limits: DomainLimits,
-    private readonly holds: Holds,
     private readonly sources: Sources,
     private readonly clock: Clock,
     private readonly settings: Settings,
+    private readonly admission: Admission,
   ) {
     this.root = join(settings.dataFolder, 'covers');
   }
@@ -84,8 +84,10 @@ export class Covers {
   }
 
   private async isWelcomeAt(domain: string): Promise<boolean> {
-    const { isActive } = await this.limits.of(this.database.read, domain);
-    return isActive && (await this.holds.snapshot(this.database.read)).on([domainService(domain)]).length === 0;
+    const { read } = this.database;
+    const limits = await this.limits.of(read, domain);
+    return (await this.admission.verdictOn(read, { work: 'scan', services: [domainService(domain)], limits }))
+      .isAdmitted;
   }
 
   private async download(seriesUrl: string, coverUrl: string, signal?: AbortSignal): Promise<Cover> {

@@ -1,5 +1,5 @@
 import { distinct } from '../common/lists.js';
-import type { Notice } from '../common/notice.js';
+import type { Notice } from '../model/notice.js';
 
 /** For a series that has nothing to give in the `wanted` language: names the others that it is `offered` in, if any. */
 export function otherLanguageNotices(wanted: string, offered: readonly (string | null | undefined)[]): Notice[] {

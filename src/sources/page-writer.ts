@@ -2,8 +2,8 @@ import { readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { entriesOf, saveStream } from '../common/files/files.js';
-import { InvalidImageError } from '../common/images/inspect-image.js';
-import { type CheckedPage, checkPage, checksumIn, flawOf, type PageContent } from '../common/images/page-checks.js';
+import { InvalidImageError } from '../images/inspect-image.js';
+import { type CheckedPage, checkPage, checksumIn, flawOf, type PageContent } from '../images/page-checks.js';
 import { assertWithin, CHAPTER_BYTES, limitBytes, PAGE_BYTES } from '../common/size-limits.js';
 
 type WrittenPage = CheckedPage & PageContent;

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { saveStream } from '../common/files/files.js';
 import { readZip } from '../common/files/zip.js';
 import { HttpClient } from '../common/http/http-client.js';
-import { checksumIn } from '../common/images/page-checks.js';
+import { checksumIn } from '../images/page-checks.js';
 import { type Service, ServiceError } from '../common/service-error.js';
 import { CHAPTER_BYTES, PAGE_BYTES, TooLargeError } from '../common/size-limits.js';
 import { isSystemError, messageOf } from '../common/text/text.js';

@@ -1,6 +1,7 @@
-import type { Notice } from '../common/notice.js';
 import type { Service } from '../common/service-error.js';
 import type { WorkKind } from '../limits/hold.entity.js';
+import type { ChapterIdentity } from '../model/chapter.js';
+import type { Notice } from '../model/notice.js';
 import type { PublicationStatus } from './publication-status.js';
 
 export interface SeriesDetails {
@@ -93,10 +94,8 @@ export interface ChapterRequest extends SourceRequest {
   chapterUrl: string;
 }
 
-export interface FetchRequest extends ChapterRequest {
-  mangaId: string;
+export interface FetchRequest extends ChapterRequest, ChapterIdentity {
   seriesTitle: string;
-  chapterNumber: number;
   /** The same for every attempt at this chapter. Hand it to `PageDownloader`, which then keeps good pages. */
   taskId?: string;
 }
@@ -107,7 +106,7 @@ export interface LocalArchive {
   pageCount: number;
 }
 
-/** A ZIP that another service holds. */
+/** A ZIP that another service keeps. */
 export interface RemoteArchive {
   url: string;
   pageCount: number;
@@ -126,6 +125,8 @@ export abstract class Source {
   abstract readonly name: string;
   /** Among the sources that recognise a domain, the highest is chosen. */
   readonly precedence: number = 0;
+  /** True if the scraper's batch calls fetch from it. */
+  readonly makesBatches: boolean = false;
 
   abstract recognises(domain: string): boolean;
 

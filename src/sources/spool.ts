@@ -5,7 +5,7 @@ import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { type FileLock, tryLock } from '../common/files/file-lock.js';
 import { entriesOf, unlessAbsent } from '../common/files/files.js';
 import { asStorageOutage, ensureWritableFolder } from '../common/files/storage-errors.js';
-import { checkPage, checksumIn } from '../common/images/page-checks.js';
+import { checkPage, checksumIn } from '../images/page-checks.js';
 import { type Service, ServiceError } from '../common/service-error.js';
 import { assertWithin, CHAPTER_PAGES } from '../common/size-limits.js';
 import { UUID_PATTERN } from '../common/uuid.js';
@@ -31,7 +31,7 @@ export interface Resumable {
   signal: AbortSignal;
 }
 
-/** Holds a chapter's pages on disk between fetching and publishing, in one folder for each archive. */
+/** Keeps a chapter's pages on disk between fetching and publishing, in one folder for each archive. */
 @Injectable()
 export class Spool implements OnApplicationShutdown {
   /** This process's alone. */

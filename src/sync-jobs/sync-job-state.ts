@@ -1,17 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../common/time/clock.js';
-import { WorkSignals } from '../common/work/work-signals.js';
 import type { Reader } from '../database/reader.js';
-import { type Sql, sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { Events } from '../events/events.js';
-import { Askers } from '../sync/askers.js';
-import type { JobSeries } from '../sync/jobs/job-input.js';
-import { Scans } from '../sync/scans/scans.js';
-import { IS_UNFINISHED, Task } from '../sync/tasks/task.entity.js';
-import { Tasks } from '../sync/tasks/tasks.js';
-import { JobTask, SyncJob } from './sync-job.entity.js';
+import { WorkSignals } from '../runtime/work-signals.js';
+import { type JobSeries, SyncService, type Task, type TaskStatus } from '../sync/index.js';
+import type { SyncJob } from './sync-job.entity.js';
+import { syncJobRepository } from './sync-job.repository.js';
 
 export const SYNC_JOB_ASKER = 'sync-job';
 export const SERIES_BLOCKED = 'The series was blocked.';
@@ -24,28 +20,25 @@ type Options = Partial<
 @Injectable()
 export class SyncJobState {
   constructor(
-    private readonly scans: Scans,
-    private readonly tasks: Tasks,
-    private readonly askers: Askers,
     private readonly events: Events,
     private readonly clock: Clock,
     private readonly signals: WorkSignals,
+    private readonly sync: SyncService,
   ) {}
 
   find(reader: Reader, id: string | null): Promise<SyncJob | null> {
-    return reader.findOne(SyncJob, sql`id = ${id}`);
+    return syncJobRepository.byId(reader, id);
   }
 
-  /** Lowest number first. `where` may be followed by a limit. */
-  tasksOf(reader: Reader, { id }: SyncJob, where: Sql = sql`TRUE`, limit: Sql = sql``): Promise<Task[]> {
-    const wanted = sql`id IN (SELECT task_id FROM sync_chapter_tasks WHERE job_id = ${id})`;
-    return reader.find(Task, sql`${wanted} AND ${where} ORDER BY chapter_number ${limit}`);
+  /** Lowest number first. With no `statuses`, all of them. */
+  tasksOf(reader: Reader, job: SyncJob, statuses?: readonly TaskStatus[], limit?: number): Promise<Task[]> {
+    return this.sync.tasks.among(reader, syncJobRepository.taskIdsOf(job), statuses, limit);
   }
 
   create(tx: Transaction, series: JobSeries, options: Options): Promise<SyncJob> {
     const now = this.clock.nowIso();
     tx.afterCommit(() => this.signals.emit('jobs'));
-    return tx.insert(SyncJob, {
+    return syncJobRepository.insert(tx, {
       id: randomUUID(),
       mangaId: series.mangaId,
       mangaUrl: series.mangaUrl,
@@ -72,13 +65,13 @@ export class SyncJobState {
 
   /** Gives a pending job its turn. One that has been retried goes on from its tasks, if it still has them all. */
   async start(tx: Transaction, job: SyncJob): Promise<void> {
-    if ((await tx.exists(JobTask, sql`job_id = ${job.id}`)) && !(await tx.exists(JobTask, isLostBy(job)))) {
-      await this.tasks.retry(tx, await this.tasksOf(tx, job, sql`status = 'failed'`), { reserve: true });
+    if (await syncJobRepository.hasAllTasks(tx, job)) {
+      await this.sync.retryTasks(tx, await this.tasksOf(tx, job, ['failed']), { reserve: true });
       await this.change(tx, job, { status: 'syncing' });
-      return this.askers.reconcile(tx, job.mangaId);
+      return;
     }
     const { id: askerId, mangaId, mangaUrl, priority, isRetried: isForced } = job;
-    await this.scans.request(tx, {
+    await this.sync.requestScan(tx, {
       askerKind: SYNC_JOB_ASKER,
       askerId,
       mangaId,
@@ -90,15 +83,9 @@ export class SyncJobState {
     await this.change(tx, job, { status: 'scanning' });
   }
 
-  /** Records the tasks that a scan gave the job. They take the place of any that it has lost. */
-  async link(tx: Transaction, job: SyncJob, tasks: readonly Task[]): Promise<void> {
-    await tx.removeWhere(JobTask, isLostBy(job));
-    for (const { id } of tasks) await tx.insert(JobTask, { jobId: job.id, taskId: id }, sql`ON CONFLICT DO NOTHING`);
-  }
-
-  async retry(tx: Transaction, job: SyncJob): Promise<void> {
-    await this.change(tx, job, { status: 'pending', error: null, failed: 0, isRetried: true });
+  retry(tx: Transaction, job: SyncJob): Promise<SyncJob> {
     tx.afterCommit(() => this.signals.emit('jobs'));
+    return this.change(tx, job, { status: 'pending', error: null, failed: 0, isRetried: true });
   }
 
   async end(tx: Transaction, job: SyncJob, error: string | null): Promise<void> {
@@ -113,30 +100,31 @@ export class SyncJobState {
 
   /** Calls its scan off, and lets go of its tasks. Only those that nobody else wants are stopped. */
   async stop(tx: Transaction, job: SyncJob): Promise<void> {
-    await this.scans.cancel(tx, SYNC_JOB_ASKER, job.id);
-    const unfinished = await this.tasksOf(tx, job, IS_UNFINISHED);
-    await tx.removeWhere(JobTask, sql`job_id = ${job.id}`);
-    await this.tasks.drop(tx, unfinished);
+    await this.sync.cancelScan(tx, SYNC_JOB_ASKER, job.id);
+    const unfinished = await this.tasksOf(tx, job, [
+      'reserved',
+      'pending',
+      'scraping',
+      'scraped',
+      'uploading',
+      'failed',
+    ]);
+    await syncJobRepository.unlink(tx, job);
+    await this.sync.dropTasks(tx, unfinished);
   }
 
   async remove(tx: Transaction, job: SyncJob): Promise<void> {
     await this.stop(tx, job);
-    await tx.remove(SyncJob, job);
+    await syncJobRepository.remove(tx, job);
     tx.afterCommit(() => this.signals.emit('jobs'));
   }
 
-  async change(tx: Transaction, job: SyncJob, changes: Partial<SyncJob>): Promise<void> {
-    await tx.update(SyncJob, job, { ...changes, updatedAt: this.clock.nowIso() });
-    await this.events.emit(tx, 'job.progress', {
-      job_id: job.id,
-      kind: 'sync',
-      manga_id: job.mangaId,
-      status: job.status,
-    });
+  /** Gives the job as it now is. */
+  async change(tx: Transaction, job: SyncJob, changes: Partial<SyncJob>): Promise<SyncJob> {
+    const changed = await syncJobRepository.change(tx, job, { ...changes, updatedAt: this.clock.nowIso() });
+    const { id, mangaId, status } = changed;
+    if (status === 'syncing' && job.status !== 'syncing') this.sync.noteAskerChange(tx, mangaId);
+    await this.events.emit(tx, 'job.progress', { job_id: id, kind: 'sync', manga_id: mangaId, status });
+    return changed;
   }
-}
-
-/** The job's links to tasks that have been cancelled. */
-function isLostBy({ id }: SyncJob): Sql {
-  return sql`job_id = ${id} AND NOT EXISTS (SELECT 1 FROM manga_sync_tasks t WHERE t.id = task_id)`;
 }

@@ -1,10 +1,8 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { chapterNumber, Field, oneOf } from '../common/api/fields.js';
-import { Page, PageQuery } from '../common/api/paging.js';
-import { ListOf, NumberOrNull, TextOrNull } from '../common/api/properties.js';
-import { JobInput } from '../sync/jobs/job-input.js';
-import { JobView, toJobView } from '../sync/jobs/job-view.js';
-import { Progress, TaskView } from '../sync/progress.dto.js';
+import { chapterNumber, Field, oneOf } from '../api/fields.js';
+import { Page, PageQuery } from '../api/paging.js';
+import { ListOf, NumberOrNull, TextOrNull } from '../api/properties.js';
+import { JobInput, JobView, Progress, TaskView, toJobView } from '../sync/index.js';
 import { SYNC_JOB_STATUSES, type SyncJob, type SyncJobStatus } from './sync-job.entity.js';
 
 export class NewSyncJob extends JobInput {

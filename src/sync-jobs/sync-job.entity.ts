@@ -1,6 +1,6 @@
 import { Entity, Index } from 'typeorm';
 import { BooleanColumn, IntegerColumn, NumberColumn, TextColumn } from '../database/columns.js';
-import { JobRow } from '../sync/jobs/job-row.js';
+import { JobRow } from '../sync/index.js';
 
 export const SYNC_JOB_STATUSES = ['pending', 'scanning', 'syncing', 'completed', 'failed'] as const;
 

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { SyncModule } from '../sync/sync.module.js';
+import { SyncModule } from '../sync/index.js';
 import { SyncJobAsker } from './sync-job-asker.js';
 import { SyncJobState } from './sync-job-state.js';
 import { SyncJobsController } from './sync-jobs.controller.js';

@@ -1,17 +1,17 @@
 import { BadRequestException, Injectable, NotFoundException } from '@nestjs/common';
 import { domainService } from '../common/service-error.js';
+import { toIso } from '../common/time/clock.js';
 import { domainOf } from '../common/urls.js';
-import { LeaderLoops } from '../common/work/leader-loops.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import type { Reader } from '../database/reader.js';
-import { allOf, sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
-import { SourceDomain } from '../limits/domain.entities.js';
-import { Holds } from '../limits/holds.js';
-import { JobSubjects, rangeProblem } from '../sync/jobs/job-input.js';
-import { toTaskView } from '../sync/progress.dto.js';
-import { WaitingReasons } from '../sync/series/waiting-reasons.js';
+import { WriteScope } from '../database/write-scope.js';
+import { Admission } from '../limits/admission.js';
+import { DomainLimits } from '../limits/domain-limits.js';
+import { LeaderLoops } from '../runtime/leader-loops.js';
+import { Pruning } from '../runtime/pruning.js';
+import { rangeProblem, SyncService, toTaskView } from '../sync/index.js';
 import { SyncJobState } from './sync-job-state.js';
 import {
   type NewSyncJob,
@@ -20,20 +20,26 @@ import {
   type SyncJobQuery,
   toSyncJobView,
 } from './sync-job.dto.js';
-import { SyncJob } from './sync-job.entity.js';
+import type { SyncJob } from './sync-job.entity.js';
+import { syncJobRepository } from './sync-job.repository.js';
+
+const JOBS_PRUNED_PER_STEP = 10;
 
 @Injectable()
 export class SyncJobsService {
   constructor(
     private readonly database: Database,
     private readonly state: SyncJobState,
-    private readonly subjects: JobSubjects,
-    private readonly waitingReasons: WaitingReasons,
-    private readonly holds: Holds,
     private readonly settings: Settings,
+    private readonly sync: SyncService,
+    private readonly admission: Admission,
+    private readonly limits: DomainLimits,
     loops: LeaderLoops,
+    pruning: Pruning,
   ) {
     loops.add('SyncJobs', 'jobs', () => this.startPending());
+    pruning.add((oldMs) => this.removeEnded(toIso(oldMs)));
+    pruning.addSeriesKeeper(syncJobRepository.isAbout);
   }
 
   create(input: NewSyncJob): Promise<SyncJob> {
@@ -48,45 +54,56 @@ export class SyncJobsService {
       ? 'Give start_weight and end_weight, or start_chapter and end_chapter, but no mix of them.'
       : (rangeProblem('weight', startWeight, endWeight) ?? rangeProblem('chapter', startChapter, endChapter));
     if (problem) throw new BadRequestException(problem);
-    return this.database.write(async (tx) =>
-      this.state.create(tx, await this.subjects.resolve(tx, input), {
-        startWeight,
-        endWeight,
-        startChapter,
-        endChapter,
-      }),
-    );
+    const range = { startWeight, endWeight, startChapter, endChapter };
+    return this.sync.jobSubjects.withSeries(input, (tx, series) => this.state.create(tx, series, range));
   }
 
   async list(query: SyncJobQuery): Promise<SyncJobPage> {
-    const where = allOf(sql`batch_job_id IS NULL`, query.status && sql`status = ${query.status}`);
-    const jobs = await this.database.read.find(SyncJob, sql`${where} ORDER BY created_at DESC, id ${query.limit}`);
-    const reasons = await this.waitingReasons.of(jobs.map(({ mangaId }) => mangaId));
-    const total = await this.database.read.count(SyncJob, where);
+    const jobs = await syncJobRepository.list(this.database.read, query.status, query.slice);
+    const reasons = await this.sync.reasonsToWait(jobs.map(({ mangaId }) => mangaId));
+    const total = await syncJobRepository.count(this.database.read, query.status);
     return { jobs: jobs.map((job) => toSyncJobView(job, reasons.get(job.mangaId))), ...query.describe(total) };
   }
 
   async detail(id: string): Promise<SyncJobDetail> {
     const job = await this.get(this.database.read, id);
-    const reasons = await this.waitingReasons.of([job.mangaId]);
+    const reasons = await this.sync.reasonsToWait([job.mangaId]);
     const tasks = await this.state.tasksOf(this.database.read, job);
     return { ...toSyncJobView(job, reasons.get(job.mangaId)), tasks: tasks.map(toTaskView) };
   }
 
   retry(id: string): Promise<SyncJob> {
-    return this.database.write(async (tx) => {
-      const job = await this.get(tx, id);
+    return this.withJob(id, async (tx, job) => {
       if (job.status !== 'failed') {
         throw new BadRequestException(`Only a failed job can be retried; this one is ${job.status}.`);
       }
-      await this.subjects.assertNotBlocked(tx, job.mangaId);
-      await this.state.retry(tx, job);
-      return job;
+      await this.sync.jobSubjects.assertNotBlocked(tx, job.mangaId);
+      return this.state.retry(tx, job);
     });
   }
 
   remove(id: string): Promise<void> {
-    return this.database.write(async (tx) => this.state.remove(tx, await this.get(tx, id)));
+    return this.withJob(id, (tx, job) => this.state.remove(tx, job));
+  }
+
+  private async withJob<Result>(id: string, work: (tx: Transaction, job: SyncJob) => Promise<Result>): Promise<Result> {
+    const { mangaId } = await this.get(this.database.read, id);
+    return this.database.write(async (tx) => work(tx, await this.get(tx, id)), WriteScope.series(mangaId));
+  }
+
+  private async removeEnded(before: string): Promise<boolean> {
+    const jobs = await syncJobRepository.endedBefore(this.database.read, before, JOBS_PRUNED_PER_STEP);
+    if (jobs.length === 0) return false;
+    await this.database.write(
+      async (tx) => {
+        const ids = jobs.map(({ id }) => id);
+        for (const job of await syncJobRepository.endedBefore(tx, before, ids.length, ids)) {
+          await this.state.remove(tx, job);
+        }
+      },
+      WriteScope.series(...jobs.map(({ mangaId }) => mangaId)),
+    );
+    return true;
   }
 
   private async get(reader: Reader, id: string): Promise<SyncJob> {
@@ -96,28 +113,32 @@ export class SyncJobsService {
   }
 
   private async startPending(): Promise<null> {
-    if (await this.database.read.exists(SyncJob, sql`status = 'pending'`)) {
-      await this.database.write((tx) => this.fillSlots(tx));
+    if (await syncJobRepository.anyPending(this.database.read)) {
+      await this.database.write((tx) => this.fillSlots(tx), WriteScope.jobs);
     }
     return null;
   }
 
   private async fillSlots(tx: Transaction): Promise<void> {
-    const holds = await this.holds.snapshot(tx);
-    const inactive = await tx.find(SourceDomain, sql`is_active = FALSE`);
+    const [admission, limitsOf] = [await this.admission.snapshot(tx), await this.limits.ofAll(tx)];
     const mayGoOn = ({ mangaUrl }: SyncJob): boolean => {
-      const domain = domainOf(mangaUrl);
-      return !inactive.some((one) => one.domain === domain) && holds.clearance([domainService(domain)], 'scan').isOpen;
+      const limits = limitsOf(domainOf(mangaUrl));
+      return admission.verdictOn({ work: 'scan', services: [domainService(limits.domain)], limits, mayProbe: true })
+        .isAdmitted;
     };
     // A job that waits for its site takes no place, or a few on a dead one would stop all the others.
-    const started = await tx.find(SyncJob, sql`status IN ('scanning', 'syncing')`);
+    const started = await syncJobRepository.started(tx);
     const running = started.filter(mayGoOn);
     const room = this.settings.maxConcurrentSyncJobs - running.length;
     if (room <= 0) return;
-    const pending = await tx.find(SyncJob, sql`status = 'pending' ORDER BY priority DESC, created_at`);
+    const pending = await syncJobRepository.pending(tx);
     // Some of those that must wait start all the same, so that they can say what for.
     const roomToWait = this.settings.maxConcurrentSyncJobs - (started.length - running.length);
     const waiting = pending.filter((job) => !mayGoOn(job)).slice(0, Math.max(roomToWait, 0));
-    for (const job of [...pending.filter(mayGoOn), ...waiting].slice(0, room)) await this.state.start(tx, job);
+    for (const { id, mangaId } of [...pending.filter(mayGoOn), ...waiting].slice(0, room)) {
+      await tx.lock(WriteScope.series(mangaId));
+      const job = await this.state.find(tx, id);
+      if (job?.status === 'pending') await this.state.start(tx, job);
+    }
   }
 }

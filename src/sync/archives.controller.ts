@@ -3,18 +3,18 @@ import { pipeline } from 'node:stream/promises';
 import { Controller, Get, NotFoundException, Param, Res, StreamableFile } from '@nestjs/common';
 import { ApiNotFoundResponse, ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Open } from '../common/api/api-key.guard.js';
-import { Failure } from '../common/api/envelope.js';
-import { PublicAddress } from '../common/api/public-address.js';
+import { Open } from '../api/api-key.guard.js';
+import { Failure } from '../api/envelope.js';
+import { PublicAddress } from '../api/public-address.js';
 import { streamZip } from '../common/files/zip.js';
 import { HttpClient } from '../common/http/http-client.js';
 import { CHAPTER_BYTES } from '../common/size-limits.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
-import { sql } from '../database/sql.js';
 import { Spool } from '../sources/spool.js';
+import type { Task } from './store/task.entity.js';
+import { taskRepository } from './store/task.repository.js';
 import { holderLinkOf } from './tasks/archive-keeper.js';
-import { Task } from './tasks/task.entity.js';
 
 @ApiTags('Operations')
 @Controller('archives')
@@ -37,10 +37,7 @@ export class ArchivesController {
     @Param('token') token: string,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<StreamableFile> {
-    const task = await this.database.read.findOne(
-      Task,
-      sql`status IN ('scraped', 'uploading') AND archive_token = ${token}`,
-    );
+    const task = await taskRepository.withArchive(this.database.read, token);
     const zip = task && (await this.open(task));
     if (!zip) throw new NotFoundException('There is no such archive.');
     reply.raw.on('close', () => zip.destroy());
@@ -54,7 +51,7 @@ export class ArchivesController {
     return link && task.archiveHolder !== this.address.directUrl() ? this.passOn(link) : null;
   }
 
-  /** Lets a whole fleet share one `API_URL`, whichever worker holds the archive. */
+  /** Lets a whole fleet share one `API_URL`, whichever worker has the archive. */
   private passOn(link: string): Promise<Readable | null> {
     const service = { key: 'worker', name: 'the worker' };
     const request = { service, url: new URL(link), limit: CHAPTER_BYTES, timeoutMs: this.settings.uploadTimeoutMs };

@@ -2,12 +2,14 @@ import { Injectable, Logger, type OnModuleInit } from '@nestjs/common';
 import { StartupError } from '../common/startup-error.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
-import { sql } from '../database/sql.js';
 import { StoredValue } from '../database/stored-value.js';
 import type { Transaction } from '../database/transaction.js';
+import { WriteScope } from '../database/write-scope.js';
+import { Events } from '../events/events.js';
 import { Library } from '../library/library.js';
-import { ChapterRecord } from './chapters/chapter-record.entity.js';
-import { Series } from './series/series.entity.js';
+import { chapterRepository } from './store/chapter.repository.js';
+import { seriesRepository } from './store/series.repository.js';
+import { taskRepository } from './store/task.repository.js';
 
 const LIBRARY_KIND = new StoredValue<string>('library_kind');
 
@@ -27,28 +29,26 @@ export class LibraryKind implements OnModuleInit {
     private readonly database: Database,
     private readonly library: Library,
     private readonly settings: Settings,
+    private readonly events: Events,
   ) {}
 
-  onModuleInit(): Promise<void> {
-    return this.database.write(async (tx) => {
+  async onModuleInit(): Promise<void> {
+    if ((await LIBRARY_KIND.get(this.database.read)) === this.library.kind) return;
+    await this.database.write(async (tx) => {
       const [before, now] = [await LIBRARY_KIND.get(tx), this.library.kind];
       if (before === now) return;
-      const isInUse = before !== undefined && ((await tx.exists(Series)) || (await tx.exists(ChapterRecord)));
+      const isInUse = before !== undefined && ((await seriesRepository.any(tx)) || (await chapterRepository.any(tx)));
       if (isInUse && !this.settings.switchLibrary) {
         throw new StartupError(`This database's ${describeMismatch(before, now)} ${SWITCH_REMEDY}`);
       }
       if (isInUse) await this.forgetLibrary(tx);
       await LIBRARY_KIND.set(tx, now);
-    });
+    }, WriteScope.everything);
   }
 
   private async forgetLibrary(tx: Transaction): Promise<void> {
     this.logger.warn(`Changing to a ${this.library.kind} library. Each series' next scan compares with that.`);
-    await tx.run(sql`UPDATE manga_registry SET backend_chapter_count = 0, backend_last_chapter = NULL`);
-    await tx.run(
-      sql`UPDATE chapters SET in_library = FALSE, library_id = NULL, seen_at = NULL, published_at = NULL, published_url = NULL`,
-    );
-    await tx.run(sql`UPDATE manga_sync_tasks SET commit_state = 'none', replaces = FALSE`);
-    await tx.run(sql`DELETE FROM library_files`);
+    for (const repository of [seriesRepository, chapterRepository, taskRepository]) await repository.forgetLibrary(tx);
+    await this.events.emit(tx, 'library.switched', { kind: this.library.kind });
   }
 }

@@ -1,5 +1,5 @@
 import { ApiProperty } from '@nestjs/swagger';
-import type { Task } from './tasks/task.entity.js';
+import type { Task } from './store/task.entity.js';
 
 const TASK_STATUSES = ['pending', 'scraping', 'scraped', 'uploading', 'completed', 'skipped', 'failed'] as const;
 

@@ -1,19 +1,22 @@
 import { Injectable } from '@nestjs/common';
+import { distinct } from '../common/lists.js';
 import { domainService } from '../common/service-error.js';
 import { domainOf } from '../common/urls.js';
-import { WorkSignals } from '../common/work/work-signals.js';
 import { Database } from '../database/database.js';
-import { sql } from '../database/sql.js';
+import { inChunks } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
+import { WriteScope } from '../database/write-scope.js';
 import { DomainLimits } from '../limits/domain-limits.js';
 import { Holds } from '../limits/holds.js';
-import { Scan } from './scans/scan.entity.js';
+import { WorkSignals } from '../runtime/work-signals.js';
+import type { Scan } from './store/scan.entity.js';
+import { scanRepository } from './store/scan.repository.js';
+import type { Task } from './store/task.entity.js';
+import { taskRepository } from './store/task.repository.js';
 import { routeTo } from './tasks/candidates.js';
-import { Task } from './tasks/task.entity.js';
 import { Tasks } from './tasks/tasks.js';
 
-/** Taken at random, so that those with nowhere to go cannot fill every pass. */
-const MOVED_PER_PASS = 1000;
+const SERIES_PER_WRITE = 20;
 
 /** Work would wait for ever on a site that has died. If it has a fallback that is up, it goes there instead. */
 @Injectable()
@@ -27,44 +30,45 @@ export class Rerouter {
   ) {}
 
   async run(): Promise<void> {
-    const outages = (await this.holds.snapshot(this.database.read)).all.filter(({ kind }) => kind === 'outage');
+    const { read } = this.database;
+    const outages = (await this.holds.snapshot(read)).all.filter(({ kind }) => kind === 'outage');
     const down = outages.filter(({ key, name }) => key === domainService(name).key).map(({ name }) => name);
     if (down.length === 0) return;
-    await this.database.write(async (tx) => {
-      const inactive = await tx.rows<{ domain: string }>(
-        sql`SELECT domain FROM source_domains WHERE is_active = FALSE`,
+    const limitsOf = await this.limits.ofAll(read);
+    const isUp = (domain: string): boolean => !down.includes(domain) && limitsOf(domain).isActive;
+    const scans = (await scanRepository.withFallback(read, down)).filter(({ domains }) => domains.some(isUp));
+    const stuck = distinct([
+      ...scans.map(({ mangaId }) => mangaId),
+      ...(await taskRepository.mangaIdsWithFallback(read, down)),
+    ]);
+    for (const mangaIds of inChunks(stuck, SERIES_PER_WRITE)) {
+      await this.database.write(
+        async (tx) => {
+          await this.moveScans(tx, await scanRepository.withFallback(tx, down, mangaIds), isUp);
+          await this.moveTasks(tx, await taskRepository.withFallback(tx, down, mangaIds), isUp);
+        },
+        WriteScope.series(...mangaIds),
       );
-      const closed = new Set([...down, ...inactive.map(({ domain }) => domain)]);
-      await this.moveScans(tx, down, closed);
-      await this.moveTasks(tx, down, closed);
-    });
+    }
   }
 
-  private async moveScans(tx: Transaction, down: string[], closed: Set<string>): Promise<void> {
-    const hasFallback = sql`domains LIKE '%,%'`;
-    for (const scan of await tx.find(Scan, sql`domain IN (${down}) AND is_running = FALSE AND ${hasFallback}`)) {
-      const domain = scan.domains.find((one) => !closed.has(one));
+  private async moveScans(tx: Transaction, scans: Scan[], isUp: (domain: string) => boolean): Promise<void> {
+    for (const scan of scans) {
+      const domain = scan.domains.find(isUp);
       if (domain === undefined) continue;
-      await this.limits.ensureGate(tx, domain);
-      await tx.update(Scan, scan, { domain });
+      await scanRepository.change(tx, scan, { domain });
       tx.afterCommit(() => this.signals.emit('scans'));
     }
   }
 
-  private async moveTasks(tx: Transaction, down: string[], closed: Set<string>): Promise<void> {
-    const stuck = await tx.find(
-      Task,
-      sql`status = 'pending' AND domain IN (${down}) AND has_fallback = TRUE ORDER BY RANDOM() LIMIT ${MOVED_PER_PASS}`,
-    );
-    const lanes = stuck.map((task) => ({ ...task }));
-    for (const task of stuck) {
+  private async moveTasks(tx: Transaction, tasks: Task[], isUp: (domain: string) => boolean): Promise<void> {
+    for (const task of tasks) {
       const index = task.candidates.findIndex(
-        ({ seriesUrl }, at) => at > task.candidateIndex && !closed.has(domainOf(seriesUrl)),
+        ({ seriesUrl }, at) => at > task.candidateIndex && isUp(domainOf(seriesUrl)),
       );
       if (index >= 0) {
         await this.tasks.change(tx, task, { ...routeTo(task.candidates, index), retryCount: 0, readyAt: 0 });
       }
     }
-    await this.tasks.refresh(tx, [...lanes, ...stuck]);
   }
 }

@@ -1,7 +1,7 @@
 import { Injectable, Logger } from '@nestjs/common';
-import { BackgroundWork } from '../common/work/background-work.js';
-import { Leadership } from '../common/work/leadership.js';
-import { WorkSignals } from '../common/work/work-signals.js';
+import { BackgroundWork } from '../runtime/background-work.js';
+import { Leadership } from '../runtime/leadership.js';
+import { WorkSignals } from '../runtime/work-signals.js';
 import { ClockWatch } from '../database/clock-watch.js';
 import { Events } from '../events/events.js';
 import { Dispatcher } from './dispatch/dispatcher.js';
@@ -28,13 +28,13 @@ export class SyncTicks {
   }
 
   async scanner(): Promise<void> {
-    if (!this.leadership.isHeld()) return;
+    if (!this.leadership.isLeader()) return;
     await this.seriesScans.requestDue();
     this.dispatcher.wake('scans');
   }
 
   async processor(): Promise<void> {
-    if (!this.leadership.isHeld()) return;
+    if (!this.leadership.isLeader()) return;
     await this.clockWatch.check();
     await this.rerouter.run();
     this.dispatcher.wake('chapters');

@@ -5,6 +5,7 @@ import { SourcesModule } from '../sources/sources.module.js';
 import { ArchivesController } from './archives.controller.js';
 import { Askers } from './askers.js';
 import { JobSubjects } from './jobs/job-input.js';
+import { Leftovers } from './leftovers.js';
 import { LibraryKind } from './library-kind.js';
 import { Rerouter } from './rerouter.js';
 import { ScanSchedule } from './scans/scan-schedule.js';
@@ -13,21 +14,27 @@ import { ScanWork } from './scans/scan-work.js';
 import { Scanner } from './scans/scanner.js';
 import { Scans } from './scans/scans.js';
 import { Surveyor } from './scans/surveyor.js';
+import { DomainMover } from './series/domain-mover.js';
 import { LibraryViews } from './series/library-views.js';
 import { Rounds } from './series/rounds.js';
 import { SeriesAsker } from './series/series-asker.js';
 import { SeriesIdentity } from './series/series-identity.js';
+import { SeriesLifecycle } from './series/series-lifecycle.js';
 import { SeriesScans } from './series/series-scans.js';
 import { SeriesTasks } from './series/series-tasks.js';
 import { WaitingReasons } from './series/waiting-reasons.js';
+import { SyncService } from './sync.service.js';
 import { ArchiveKeeper } from './tasks/archive-keeper.js';
 import { ChapterSchedule } from './tasks/chapter-schedule.js';
 import { ChapterWork } from './tasks/chapter-work.js';
 import { Pipeline } from './tasks/pipeline.js';
 import { Tasks } from './tasks/tasks.js';
 import { Transitions } from './tasks/transitions.js';
+import { UnitOfWork } from './unit-of-work.js';
 
+// Other folders use only `SyncService`. The rest are exported for modules that were written against 0.1.1.
 const shared = [
+  SyncService,
   Askers,
   ChapterSchedule,
   LibraryViews,
@@ -49,7 +56,18 @@ const chapters = [ArchiveKeeper, Pipeline, Transitions];
 @Module({
   imports: [SourcesModule, AllSourcesModule, LibraryModule],
   controllers: [ArchivesController],
-  providers: [...shared, ...scanning, ...chapters, LibraryKind, Rounds, SeriesAsker],
+  providers: [
+    ...shared,
+    ...scanning,
+    ...chapters,
+    DomainMover,
+    Leftovers,
+    LibraryKind,
+    Rounds,
+    SeriesAsker,
+    SeriesLifecycle,
+    UnitOfWork,
+  ],
   exports: [...shared, SourcesModule, LibraryModule],
 })
 export class SyncModule {}

@@ -1,5 +1,5 @@
 import { distinct, groupBy } from '../common/lists.js';
-import { describeRanges, toRanges } from '../common/ranges.js';
+import { describeRanges, toRanges } from '../chapter-numbers/ranges.js';
 import { capitalise, foldCase, oneLine } from '../common/text/text.js';
 import type { EventType, ProductEvent } from '../events/event.js';
 

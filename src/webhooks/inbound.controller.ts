@@ -1,15 +1,15 @@
 import { BadRequestException, Controller, Post, Req, type Type } from '@nestjs/common';
 import { ApiBody, ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { AlsoAdmits, Open } from '../common/api/api-key.guard.js';
-import { Answers, ok, type Success } from '../common/api/envelope.js';
-import { checkKnownFields } from '../common/api/validation.js';
+import { AlsoAdmits, Open } from '../api/api-key.guard.js';
+import { Answers, ok, type Success } from '../api/envelope.js';
+import { checkKnownFields } from '../api/validation.js';
 import { JobsService } from '../jobs/jobs.service.js';
 import { BatchHint, Heard, SourceHint } from './inbound.dto.js';
 import { SignedWebhook } from './signed-webhook.js';
 import { SourceHints } from './source-hints.js';
 
-/** Hints to look now. Senders add fields as they please, so unknown ones are ignored, and none is believed. */
+/** Hints to scan or poll now. Senders add fields as they please, so unknown ones are ignored, and none is believed. */
 @ApiTags('Webhooks')
 @Controller('webhooks')
 @AlsoAdmits(SignedWebhook)

@@ -1,5 +1,5 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { Field, type FieldType, seriesUrl, textUpTo } from '../common/api/fields.js';
+import { Field, type FieldType, seriesUrl, textUpTo } from '../api/fields.js';
 
 const batchId: FieldType = {
   expected: "the service's id for the batch",

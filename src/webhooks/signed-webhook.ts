@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { Webhook } from 'standardwebhooks';
-import type { Admission } from '../common/api/api-key.guard.js';
-import { rawBodyOf } from '../common/api/bodies.js';
+import type { OtherCredential } from '../api/api-key.guard.js';
+import { rawBodyOf } from '../api/bodies.js';
 import { Settings } from '../config/settings.js';
 
 /** Admits a request that is signed with `WEBHOOK_SECRET`, over its raw body and within five minutes of now. */
 @Injectable()
-export class SignedWebhook implements Admission {
+export class SignedWebhook implements OtherCredential {
   constructor(private readonly settings: Settings) {}
 
   admits(request: FastifyRequest): boolean {

@@ -5,11 +5,13 @@ import { FinalError, ServiceError } from '../common/service-error.js';
 import { Clock, SECOND_MS } from '../common/time/clock.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
+import { WriteScope } from '../database/write-scope.js';
 import { type ProductEvent, PUBLIC_EVENT_TYPES } from '../events/event.js';
 import { Events } from '../events/events.js';
 import type { Listener } from '../events/listener.js';
 import { MESSAGES } from './formats.js';
-import { listenerIdOf, Subscription } from './subscription.entity.js';
+import { listenerIdOf, type Subscription } from './subscription.entity.js';
+import { subscriptionRepository } from './subscription.repository.js';
 
 /** People get a burst as one message. The interval is what ntfy allows in the long run. */
 const FOR_PEOPLE = { batchSize: 5000, gatherMs: 7 * SECOND_MS, intervalMs: 5 * SECOND_MS };
@@ -26,8 +28,7 @@ export class SubscriptionSender {
   ) {
     events.addListeners({
       types: PUBLIC_EVENT_TYPES,
-      list: async (reader) =>
-        (await reader.find(Subscription)).filter(({ isDisabled }) => !isDisabled).map((one) => this.listenerFor(one)),
+      list: async (reader) => (await subscriptionRepository.enabled(reader)).map((one) => this.listenerFor(one)),
     });
   }
 
@@ -51,7 +52,10 @@ export class SubscriptionSender {
       const status = cause instanceof ServiceError ? cause.failure.status : undefined;
       const isGone = status === 410 || (status === 404 && subscription.format === 'discord');
       if (!isGone) throw cause;
-      await this.database.write((tx) => tx.update(Subscription, subscription, { isDisabled: true }));
+      await this.database.write(
+        (tx) => subscriptionRepository.setDisabled(tx, subscription, true),
+        WriteScope.listener(listenerIdOf(subscription)),
+      );
       throw new FinalError(`The receiver answered ${status}, so the subscription is disabled until a test arrives.`, {
         cause,
       });

@@ -1,7 +1,7 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { Field, type FieldType, listOf, oneOf } from '../common/api/fields.js';
-import { Page } from '../common/api/paging.js';
-import { ListOf, TextOrNull, Time, TimeOrNull } from '../common/api/properties.js';
+import { Field, type FieldType, listOf, oneOf } from '../api/fields.js';
+import { Page } from '../api/paging.js';
+import { ListOf, TextOrNull, Time, TimeOrNull } from '../api/properties.js';
 import { parseHttpUrl } from '../common/urls.js';
 import { PUBLIC_EVENT_TYPES, type PublicEventType } from '../events/event.js';
 import { type Format, FORMATS } from './subscription.entity.js';

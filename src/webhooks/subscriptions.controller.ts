@@ -1,9 +1,9 @@
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Answers, ok, type Success } from '../common/api/envelope.js';
-import { PageQuery } from '../common/api/paging.js';
-import { Removed } from '../common/api/properties.js';
-import { TakesNoBody } from '../common/api/validation.js';
+import { Answers, ok, type Success } from '../api/envelope.js';
+import { PageQuery } from '../api/paging.js';
+import { Removed } from '../api/properties.js';
+import { TakesNoBody } from '../api/validation.js';
 import { CreatedSubscription, LastDelivery, NewSubscription, SubscriptionPage } from './subscription.dto.js';
 import { SubscriptionsService } from './subscriptions.service.js';
 

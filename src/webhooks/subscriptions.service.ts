@@ -1,15 +1,15 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { BadRequestException, Injectable, NotFoundException } from '@nestjs/common';
-import type { PageQuery } from '../common/api/paging.js';
+import type { PageQuery } from '../api/paging.js';
 import { distinct } from '../common/lists.js';
 import { messageOf } from '../common/text/text.js';
 import { Clock } from '../common/time/clock.js';
-import { WorkSignals } from '../common/work/work-signals.js';
 import { Database } from '../database/database.js';
-import { sql } from '../database/sql.js';
+import { WriteScope } from '../database/write-scope.js';
 import { type ProductEvent, PUBLIC_EVENT_TYPES } from '../events/event.js';
 import { Events } from '../events/events.js';
-import { Delivery, ListenerState, listenerStateOf } from '../events/outbox.entities.js';
+import { outboxRepository } from '../events/outbox.repository.js';
+import { WorkSignals } from '../runtime/work-signals.js';
 import { namesNtfyTopic } from './formats.js';
 import { SubscriptionSender } from './subscription-sender.js';
 import type {
@@ -19,7 +19,8 @@ import type {
   SubscriptionPage,
   SubscriptionView,
 } from './subscription.dto.js';
-import { listenerIdOf, Subscription } from './subscription.entity.js';
+import { listenerIdOf, type Subscription } from './subscription.entity.js';
+import { subscriptionRepository } from './subscription.repository.js';
 
 @Injectable()
 export class SubscriptionsService {
@@ -49,12 +50,15 @@ export class SubscriptionsService {
       isDisabled: false,
       createdAt: this.clock.nowIso(),
     };
-    await this.database.write((tx) => tx.insert(Subscription, subscription));
+    await this.database.write(
+      (tx) => subscriptionRepository.insert(tx, subscription),
+      WriteScope.listener(listenerIdOf(subscription)),
+    );
     return { ...(await this.view(subscription)), secret };
   }
 
   async list(query: PageQuery): Promise<SubscriptionPage> {
-    const all = await this.database.read.find(Subscription, sql`TRUE ORDER BY created_at, id`);
+    const all = await subscriptionRepository.all(this.database.read);
     return {
       subscriptions: await Promise.all(query.cut(all).map((one) => this.view(one))),
       ...query.describe(all.length),
@@ -63,10 +67,11 @@ export class SubscriptionsService {
 
   async remove(id: string): Promise<void> {
     const subscription = await this.get(id);
+    // Any other write might be storing an event for it.
     await this.database.write(async (tx) => {
-      await tx.remove(Subscription, subscription);
+      await subscriptionRepository.remove(tx, subscription);
       await this.events.forgetListener(tx, listenerIdOf(subscription));
-    });
+    }, WriteScope.everything);
   }
 
   /** Sent at once and not repeated. If it arrives, whatever the subscription is owed follows without its pause. */
@@ -80,24 +85,30 @@ export class SubscriptionsService {
       data: { message: 'This is a test from scraper-worker.' },
     };
     const error = await this.sender.send(subscription, [event]).then(() => null, messageOf);
-    await this.database.write(async (tx) => {
-      const state = {
-        ...(await listenerStateOf(tx, listenerIdOf(subscription))),
-        lastTriedAt: at,
-        lastEventType: type,
-        lastError: error,
-      };
-      await tx.upsert(ListenerState, error ? state : { ...state, lastDeliveredAt: at, failures: 0, readyAt: 0 });
-      if (error) return;
-      await tx.update(Subscription, subscription, { isDisabled: false });
-      await tx.run(sql`UPDATE deliveries SET ready_at = 0 WHERE listener_id = ${state.listenerId} AND failures > 0`);
-    });
+    await this.database.write(
+      async (tx) => {
+        const state = {
+          ...(await outboxRepository.stateOf(tx, listenerIdOf(subscription))),
+          lastTriedAt: at,
+          lastEventType: type,
+          lastError: error,
+        };
+        await outboxRepository.saveState(
+          tx,
+          error ? state : { ...state, lastDeliveredAt: at, failures: 0, readyAt: 0 },
+        );
+        if (error) return;
+        await subscriptionRepository.setDisabled(tx, subscription, false);
+        await outboxRepository.makeFailedDue(tx, state.listenerId);
+      },
+      WriteScope.listener(listenerIdOf(subscription)),
+    );
     this.signals.emit('deliveries');
     return { at, type, succeeded: error === null, error };
   }
 
   private async get(id: string): Promise<Subscription> {
-    const subscription = await this.database.read.findOne(Subscription, sql`id = ${id}`);
+    const subscription = await subscriptionRepository.byId(this.database.read, id);
     if (!subscription) throw new NotFoundException('Subscription not found');
     return subscription;
   }
@@ -105,8 +116,8 @@ export class SubscriptionsService {
   private async view(subscription: Subscription): Promise<SubscriptionView> {
     const { id, url, events, format, isDisabled, createdAt } = subscription;
     // Counted first, so that "nothing pending" never comes with the outcome of an earlier try.
-    const pending = await this.database.read.count(Delivery, sql`listener_id = ${listenerIdOf(subscription)}`);
-    const { lastTriedAt, lastEventType, lastDeliveredAt, lastError } = await listenerStateOf(
+    const pending = await outboxRepository.count(this.database.read, listenerIdOf(subscription));
+    const { lastTriedAt, lastEventType, lastDeliveredAt, lastError } = await outboxRepository.stateOf(
       this.database.read,
       listenerIdOf(subscription),
     );

@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { JobsModule } from '../jobs/jobs.module.js';
-import { SyncModule } from '../sync/sync.module.js';
+import { SyncModule } from '../sync/index.js';
 import { InboundController } from './inbound.controller.js';
 import { SignedWebhook } from './signed-webhook.js';
 import { SourceHints } from './source-hints.js';

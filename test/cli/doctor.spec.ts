@@ -102,7 +102,10 @@ describe('doctor', () => {
   });
 
   it('does not doubt a library that a module provides', async () => {
-    const app = await startApp({ DATABASE_URL: '' }, { modules: [PlainLibraryModule.at(tempFolder())] });
+    const app = await startApp(
+      { DATABASE_URL: '', PLAIN_LIBRARY_PATH: tempFolder() },
+      { modules: [PlainLibraryModule] },
+    );
     await app.register({ manga_url: 'https://comics.example/manga/salt/', auto_sync_enabled: false });
     await app.stop();
     const { code, passed } = await examine(new Shell(ANY_PORT, app.folder));

@@ -29,6 +29,8 @@ describe('the command line', () => {
     [['sync', 'comics.example/a', '--from', 'three'], '--from must be a number'],
     [['add', 'comics.example/a', '--language', 'English'], '--language must be'],
     [['add', 'comics.example/a', 'comics.example/b', '--title', 'A'], 'one URL only'],
+    [['list', '--key', '-vh', '--status', 'done'], '--status must be one of'],
+    [['--dry-run', 'import'], 'needs a FILE'],
     [['list', '--status', 'done'], '--status must be one of'],
     [['status', 'https://comics.example/a'], 'not the ID of a series'],
     [['status', '.'], 'not the ID of a series'],

@@ -8,6 +8,8 @@ const LEFT_OUT = [
   'contracts/releases',
   'database/sqlite',
   'maintenance/backups',
+  'package',
+  'tables',
   'sources/html-source',
 ];
 

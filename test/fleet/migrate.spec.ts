@@ -2,7 +2,7 @@ import 'reflect-metadata';
 import { join } from 'node:path';
 import { expect, it } from '@jest/globals';
 import { Settings } from '../../src/config/settings.js';
-import { migrateToPostgres } from '../../src/database/migrate-to-postgres.js';
+import { migrateToPostgres } from '../../src/fleet/migrate-to-postgres.js';
 import { ENTITIES } from '../../src/entities.js';
 import { is, range } from '../support/upstream.js';
 import { asEnvironment, callsTo, heal, holdCalls, untilCalls } from '../support/world.js';

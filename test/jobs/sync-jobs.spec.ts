@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { Database } from '../../src/database/database.js';
-import { Task } from '../../src/sync/tasks/task.entity.js';
+import { Task } from '../../src/sync/store/task.entity.js';
 import { startWithSite, startWithUpstream } from '../support/app.js';
 import { samePages } from '../support/files.js';
 import { is, range } from '../support/upstream.js';

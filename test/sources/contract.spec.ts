@@ -1,12 +1,12 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
-import { ServiceError } from '../../src/common/service-error.js';
+import { JsonSourceModule } from '../../examples/json-source.module.js';
 import { domainOf } from '../../src/common/urls.js';
 import { Sources } from '../../src/sources/sources.js';
-import { Spool } from '../../src/sources/spool.js';
+import { MANGA_ID } from '../../src/contracts/source-contract.js';
+import { sourceContract } from '../../src/testing.js';
 import { startApp } from '../support/app.js';
-import { listFiles, readZip, samePages } from '../support/files.js';
+import { png } from '../support/files.js';
+import { serveJsonSite } from '../support/json-site.js';
 import { startMangaDex } from '../support/mangadex.js';
 import { is, startUpstream } from '../support/upstream.js';
 import { startWordPressSite } from '../support/wordpress.js';
@@ -23,9 +23,10 @@ const ADAPTERS = [
     isLastStep: is.zip,
     async simulate() {
       const { env, addSeries } = await startUpstream(world);
+      const pagesOf = () => [1, 2, 3].map((page) => png(`/zips/${MANGA_ID}-chapter-1.zip/${page}`));
       return {
         env: { SCRAPER_BASE_URL: env.SCRAPER_BASE_URL },
-        series: addSeries({ slug: 'Crow', chapters: CHAPTERS }),
+        series: { ...addSeries({ slug: 'Crow', chapters: CHAPTERS }), pagesOf },
       };
     },
   },
@@ -50,28 +51,35 @@ const ADAPTERS = [
   },
 ];
 
+const faults = (isLastStep) => ({
+  answerAllWith: (reply) => failCalls(isAsked, reply),
+  answerLastPageWith(reply) {
+    failCalls(isLastStep, reply);
+    return untilCalls(isLastStep);
+  },
+});
+
 describe.each(ADAPTERS)('the $name source', ({ name, simulate, isLastStep }) => {
   async function start() {
     const { env, series } = await simulate();
     const app = await startApp(env);
     const source = app.get(Sources).for({ domain: domainOf(series.url), source: 'auto' });
-    const stop = new AbortController();
-    const request = { seriesUrl: series.url, choice: 'auto', signal: stop.signal };
-    const list = (changes = {}) => source.listChapters({ ...request, language: 'en', needsDetails: true, ...changes });
-    const firstChapter = async () => {
-      const chapterUrl = (await list()).chapters[0].url;
-      return { ...request, chapterUrl, mangaId: 'any', seriesTitle: 'Crow', chapterNumber: 1 };
-    };
-    const spooled = () => listFiles(join(app.folder, 'data', 'spool'));
-    return { app, series, source, stop, list, firstChapter, spooled };
+    const request = { seriesUrl: series.url, choice: 'auto', signal: new AbortController().signal };
+    const list = () => source.listChapters({ ...request, language: 'en', needsDetails: true });
+    return { app, series, source, request, list };
   }
 
-  it('is chosen for its series, lists it oldest first with its details, and names the product', async () => {
+  it.each(
+    sourceContract(async () => {
+      const { app, series } = await start();
+      return { app, seriesUrl: series.url, pages: series.pagesOf(1), ...faults(isLastStep) };
+    }),
+  )('$name', ({ run }) => run());
+
+  it('is chosen for its series, gives its details and dates, sees a new chapter, and names the product', async () => {
     const { source, series, list } = await start();
     const { details, chapters } = await list();
     expect([source.name, details]).toMatchObject([name, { title: 'Crow', status: 'ongoing' }]);
-    expect(chapters.map(({ numberField, title }) => Number(numberField ?? title.split(' ')[1]))).toEqual(CHAPTERS);
-    expect(new Set(chapters.map(({ url }) => new URL(url).href)).size).toBe(3);
     expect(chapters[0].releasedAt).toMatch(/^2026-02-15T[\d:.]+Z$/);
     expect(callsTo(({ headers }) => !headers['user-agent'].startsWith('scraper-worker/'))).toEqual([]);
 
@@ -79,64 +87,38 @@ describe.each(ADAPTERS)('the $name source', ({ name, simulate, isLastStep }) => 
     expect((await list()).chapters).toHaveLength(4);
   });
 
-  it('counts pages without fetching them, and fetches them all', async () => {
-    const { app, series, source, firstChapter } = await start();
-    const chapter = await firstChapter();
+  it('counts pages without fetching them, and hangs up when a fetch is aborted', async () => {
+    const { source, request, list } = await start();
+    const chapter = {
+      ...request,
+      chapterUrl: (await list()).chapters[0].url,
+      mangaId: 'any',
+      seriesTitle: 'Crow',
+      chapterNumber: 1,
+    };
     expect([await source.countPages(chapter), callsTo(isImage), callsTo(is.zip)]).toEqual([3, [], []]);
-    const archive = await source.fetch(chapter);
-    expect(archive.pageCount).toBe(3);
-    if (archive.url) {
-      expect(readZip(Buffer.from(await (await fetch(archive.url)).arrayBuffer())).size).toBe(3);
-    } else {
-      const pages = (await app.get(Spool).pagesOf(archive.token)).map(({ path }) => readFileSync(path));
-      expect(samePages(pages, series.pagesOf(1))).toBe(true);
-    }
-  });
 
-  it.each([
-    { reply: { status: 404 }, failure: { fault: 'failed' } },
-    { reply: { status: 500 }, failure: { fault: 'failed' } },
-    { reply: { status: 502 }, failure: { fault: 'unavailable' } },
-    { reply: 'drop', failure: { fault: 'unavailable' } },
-    { reply: { status: 429, headers: { 'retry-after': '7' } }, failure: { fault: 'throttled', retryAfterMs: 7000 } },
-  ])('takes $reply for $failure.fault, and blames a service that it names', async ({ reply, failure }) => {
-    const { source, series, list } = await start();
-    failCalls(isAsked, reply);
-    const error = await list().catch((thrown) => thrown);
-    expect(error).toBeInstanceOf(ServiceError);
-    expect(error.failure).toMatchObject(failure);
-    expect(source.servicesFor(domainOf(series.url), 'scan')).toContainEqual(error.failure.service);
-  });
-
-  it.each([{ body: '<html><body>Back soon</body></html>' }, { json: {} }, { body: '' }])(
-    'gives an error, and no empty list, for %j',
-    async (reply) => {
-      const { list } = await start();
-      failCalls(isAsked, reply);
-      await expect(list()).rejects.toThrow(/unusable reply|profile/);
-    },
-  );
-
-  it('refuses a document over 20 MB', async () => {
-    const { list } = await start();
-    failCalls(isAsked, { body: Buffer.alloc(20 * 2 ** 20 + 1, ' ') });
-    await expect(list()).rejects.toThrow(/limit of 20 MB/);
-  });
-
-  it('leaves nothing behind when a fetch fails at its end', async () => {
-    const { source, firstChapter, spooled } = await start();
-    failCalls(isLastStep, { status: 500 });
-    await expect(source.fetch(await firstChapter())).rejects.toThrow(ServiceError);
-    expect(spooled()).toEqual([]);
-  });
-
-  it('hangs up and leaves nothing behind when a fetch is aborted', async () => {
-    const { source, stop, firstChapter, spooled } = await start();
+    const stop = new AbortController();
     failCalls(isLastStep, 'hang');
-    const outcome = source.fetch(await firstChapter()).catch((error) => error);
+    void source.fetch({ ...chapter, signal: stop.signal }).catch(() => undefined);
     const [hanging] = await untilCalls(isLastStep);
-    stop.abort(new Error('Stopped.'));
-    expect([(await outcome).message, spooled()]).toEqual(['Stopped.', []]);
+    stop.abort();
     await until('the connection to close', () => hanging.endedAt);
+  });
+});
+
+describe("the manual's source", () => {
+  async function start() {
+    const site = await serveJsonSite();
+    const app = await startApp({ PRIVATE_SOURCE_HOSTS: '127.0.0.1' }, { modules: [JsonSourceModule] });
+    const pages = ['a', 'b'].map((page) => png(`/page/chapter/1/${page}`));
+    return { app, seriesUrl: `${site}/series`, choice: 'json', pages, ...faults(({ path }) => path.endsWith('/b')) };
+  }
+
+  it.each(sourceContract(start))('$name', ({ run }) => run());
+
+  it('would fail the suite if it gave other pages', async () => {
+    const mixedUp = sourceContract(async () => ({ ...(await start()), pages: [png('x'), png('y')] }));
+    await expect(mixedUp.find(({ name }) => name.includes('in order')).run()).rejects.toThrow('The pages differ.');
   });
 });

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach } from '@jest/globals';
 import { Test } from '@nestjs/testing';
-import { CommonModule } from '../../src/common/common.module.js';
+import { CommonModule } from '../../src/runtime/common.module.js';
 import { Settings } from '../../src/config/settings.js';
 import { DatabaseModule } from '../../src/database/database.module.js';
 import { StoredValueRow } from '../../src/database/stored-value.js';

@@ -2,8 +2,8 @@
 import 'reflect-metadata';
 import { Test } from '@nestjs/testing';
 import { AppModule } from '../../src/app.module.js';
-import { createHttpAdapter } from '../../src/common/api/http-app.js';
-import { PublicAddress } from '../../src/common/api/public-address.js';
+import { createHttpAdapter } from '../../src/api/http-app.js';
+import { PublicAddress } from '../../src/api/public-address.js';
 import { Clock } from '../../src/common/time/clock.js';
 import { Settings } from '../../src/config/settings.js';
 import { launch } from '../../src/server.js';

@@ -7,8 +7,10 @@ import { fileURLToPath } from 'node:url';
 import { Client } from './client.js';
 import { afterTest, asEnvironment, baseSettings, tempFolder, until } from './world.js';
 
-function entryFile() {
-  const entry = resolve(process.env.PRODUCT_ENTRY || fileURLToPath(new URL('../../dist/src/main.js', import.meta.url)));
+function entryFile(own?) {
+  const entry = resolve(
+    own || process.env.PRODUCT_ENTRY || fileURLToPath(new URL('../../dist/src/main.js', import.meta.url)),
+  );
   if (!existsSync(entry)) throw new Error(`${entry} is missing. Run "npm run build", or set PRODUCT_ENTRY.`);
   return entry;
 }
@@ -22,6 +24,7 @@ export class ServerProcess extends Client {
   constructor(
     readonly folder,
     env,
+    private readonly entry?,
   ) {
     super();
     this.env = env;
@@ -59,16 +62,16 @@ export class ServerProcess extends Client {
   private spawn(args) {
     const env = asEnvironment({ PATH: process.env.PATH, HOME: this.folder, ...this.env });
     this.output = '';
-    this.child = spawn(process.execPath, [entryFile(), ...args], { cwd: this.folder, env });
+    this.child = spawn(process.execPath, [entryFile(this.entry), ...args], { cwd: this.folder, env });
     this.closed = once(this.child, 'close');
     for (const stream of [this.child.stdout, this.child.stderr]) stream.on('data', (chunk) => (this.output += chunk));
   }
 }
 
 /** A server that is yet to be started, in a working folder of its own. */
-export async function createProcess(settings = {}) {
+export async function createProcess(settings = {}, entry?) {
   const folder = tempFolder();
-  return new ServerProcess(folder, { ...(await baseSettings(folder)), ...settings });
+  return new ServerProcess(folder, { ...(await baseSettings(folder)), ...settings }, entry);
 }
 
 export async function startProcess(settings = {}) {

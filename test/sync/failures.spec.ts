@@ -3,7 +3,7 @@ import { describe, expect, it } from '@jest/globals';
 import { HOUR_MS, MINUTE_MS } from '../../src/common/time/clock.js';
 import { Database } from '../../src/database/database.js';
 import { sql } from '../../src/database/sql.js';
-import { Task } from '../../src/sync/tasks/task.entity.js';
+import { Task } from '../../src/sync/store/task.entity.js';
 import { Transitions } from '../../src/sync/tasks/transitions.js';
 import { startWithUpstream } from '../support/app.js';
 import { is, range } from '../support/upstream.js';

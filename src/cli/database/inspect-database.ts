@@ -1,6 +1,6 @@
 import type Sqlite from 'better-sqlite3';
 import { PRODUCT_NAME } from '../../common/product.js';
-import { assertNoneIsNewer, MIGRATIONS, MIGRATIONS_TABLE } from '../../database/migrations.js';
+import { assertNoneIsNewer, MIGRATIONS, MIGRATIONS_TABLE, SIGNATURE_TABLE } from '../../database/migrations.js';
 import { assertSoundVerdict, INTEGRITY_CHECK } from '../../database/sqlite-check.js';
 
 /** This version's series table has these, and so has an older worker's, which a start takes over. */
@@ -21,10 +21,10 @@ export function inspectDatabase(connection: Sqlite.Database, name: string): Data
   const applied = hasMigrations ? column(`SELECT name FROM ${MIGRATIONS_TABLE}`) : [];
   assertNoneIsNewer(applied, name);
 
-  const columns = column(`SELECT name FROM pragma_table_info('manga_registry')`);
+  const columns = column(`SELECT name FROM pragma_table_info('${SIGNATURE_TABLE}')`);
   if (!SERIES_COLUMNS.every((one) => columns.includes(one))) throw new Error(`it is not a ${PRODUCT_NAME} database`);
   assertSoundVerdict(connection.pragma(INTEGRITY_CHECK, { simple: true }));
 
-  const [series] = column('SELECT COUNT(*) FROM manga_registry');
+  const [series] = column(`SELECT COUNT(*) FROM ${SIGNATURE_TABLE}`);
   return { series: Number(series), needsUpgrade: applied.length < MIGRATIONS.length };
 }

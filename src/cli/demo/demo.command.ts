@@ -1,5 +1,5 @@
-import { AdminKeys } from '../../common/api/admin-keys.js';
-import { PublicAddress } from '../../common/api/public-address.js';
+import { AdminKeys } from '../../api/admin-keys.js';
+import { PublicAddress } from '../../api/public-address.js';
 import { integer } from '../../config/setting-reader.js';
 import { Events } from '../../events/events.js';
 import { Registrar } from '../../manga/registrar.js';
@@ -17,6 +17,7 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   const settings = await demoSettings(port, valueOf(invocation, 'delay', integer(0)) ?? DEFAULT_DELAY_MS);
   await clearEarlierRun(settings);
   const site = await SampleSite.start();
+  // Without a team's modules, which might hand the samples to real services.
   const app = await invocation.product.serve(settings, { greets: false });
 
   // Mended only once the chapter has been given up, so that it takes a retry to get it.

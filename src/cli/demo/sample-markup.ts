@@ -1,6 +1,7 @@
 // The sample site's pages, in the markup that the shipped `madara` profile reads.
 import { DAY_MS } from '../../common/time/clock.js';
-import { PAGES_PER_CHAPTER, type Sample, type SampleChapter } from './samples.js';
+import { SAMPLE_PAGES } from '../../images/samples.js';
+import type { Sample, SampleChapter } from './samples.js';
 
 const LONG_DATE = new Intl.DateTimeFormat('en-US', { dateStyle: 'long', timeZone: 'UTC' });
 const RELEASE_INTERVAL_MS = 7 * DAY_MS;
@@ -24,7 +25,7 @@ export function seriesPage(sample: Sample): string {
   return page(
     sample.title,
     `<div class="post-title"><h1>${sample.title}</h1></div>
-    <div class="summary_image"><img src="${pathOf(sample)}cover.png" alt="Cover" width="210"></div>
+    <div class="summary_image"><img src="${pathOf(sample)}cover.jpg" alt="Cover" width="210"></div>
     <div class="author-content"><a>${sample.author}</a></div>
     <div class="genres-content">${sample.genres.map((genre) => `<a>${genre}</a>`).join(', ')}</div>
     <div><div class="summary-heading">Status</div><div class="summary-content">${sample.status}</div></div>
@@ -34,8 +35,8 @@ export function seriesPage(sample: Sample): string {
 }
 
 export function chapterPage(sample: Sample, chapter: SampleChapter): string {
-  const images = Array.from({ length: PAGES_PER_CHAPTER }, (_, index) => {
-    return `<div class="page-break"><img src="${pathOf(sample)}${chapter.slug}/${index + 1}.png" alt=""></div>`;
+  const images = Array.from({ length: SAMPLE_PAGES }, (_, index) => {
+    return `<div class="page-break"><img src="${pathOf(sample)}${chapter.slug}/${index + 1}.jpg" alt=""></div>`;
   });
   return page(`${sample.title}: ${chapter.title}`, `<div class="reading-content">${images.join('\n')}</div>`);
 }

@@ -1,18 +1,16 @@
 import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Canvas } from './drawing/canvas.js';
-import { drawCover } from './drawing/draw-cover.js';
-import { drawPage } from './drawing/draw-page.js';
-import { encodePng } from './drawing/encode-png.js';
+import { SAMPLE_PAGES, sampleCoverPath, samplePagePath } from '../../images/samples.js';
 import { chapterPage, homePage, pathOf, seriesPage } from './sample-markup.js';
-import { PAGES_PER_CHAPTER, type Sample, SAMPLES } from './samples.js';
+import { type Sample, SAMPLES } from './samples.js';
 
 export const LOOPBACK = '127.0.0.1';
 
-/** A comics site on loopback, which draws its pictures as they are asked for. */
+/** A comics site on loopback. */
 export class SampleSite {
-  private readonly contents = new Map<string, () => string | Canvas>([['/', () => homePage(SAMPLES)]]);
+  private readonly contents = new Map<string, () => string | Promise<Buffer>>([['/', () => homePage(SAMPLES)]]);
   private readonly brokenPaths = new Set<string>();
   private readonly server = createServer((request, response) => {
     const [path = '/'] = request.url?.split('?') ?? [];
@@ -36,24 +34,22 @@ export class SampleSite {
 
   private publish(sample: Sample): void {
     this.contents.set(pathOf(sample), () => seriesPage(sample));
-    this.contents.set(`${pathOf(sample)}cover.png`, () => drawCover(sample.title, sample.look));
+    this.contents.set(`${pathOf(sample)}cover.jpg`, () => readFile(sampleCoverPath(sample.slug)));
     for (const chapter of sample.chapters) {
       const path = `${pathOf(sample)}${chapter.slug}/`;
       this.contents.set(path, () => chapterPage(sample, chapter));
       if (chapter.slug === sample.brokenSlug) this.brokenPaths.add(path);
-      for (let page = 1; page <= PAGES_PER_CHAPTER; page++) {
-        this.contents.set(`${path}${page}.png`, () =>
-          drawPage(`${sample.title} - ${chapter.title}`, page, sample.look),
-        );
+      for (let page = 1; page <= SAMPLE_PAGES; page++) {
+        this.contents.set(`${path}${page}.jpg`, () => readFile(samplePagePath(page)));
       }
     }
   }
 
   private async answer(path: string, response: ServerResponse): Promise<void> {
-    const content = this.contents.get(path)?.();
+    const content = await this.contents.get(path)?.();
     if (content === undefined) response.writeHead(404).end('Not found');
     else if (this.brokenPaths.has(path)) response.writeHead(500).end('Broken on purpose');
     else if (typeof content === 'string') response.setHeader('content-type', 'text/html; charset=utf-8').end(content);
-    else response.setHeader('content-type', 'image/png').end(await encodePng(content));
+    else response.setHeader('content-type', 'image/jpeg').end(content);
   }
 }

@@ -1,5 +1,3 @@
-import type { Look } from './drawing/scenery.js';
-
 export interface SampleChapter {
   slug: string;
   title: string;
@@ -13,14 +11,11 @@ export interface Sample {
   description: string;
   genres: string[];
   status: 'Ongoing' | 'Completed' | 'Hiatus';
-  look: Look;
   /** Oldest first. */
   chapters: SampleChapter[];
   /** The chapter that the site fails to serve until it is mended. */
   brokenSlug?: string;
 }
-
-export const PAGES_PER_CHAPTER = 4;
 
 export const WITH_FAILURE: Sample = {
   slug: 'night-tram-nine',
@@ -29,7 +24,6 @@ export const WITH_FAILURE: Sample = {
   description: 'The last tram of the night stops at stations that the day has never heard of.',
   genres: ['Mystery', 'Supernatural'],
   status: 'Ongoing',
-  look: { landscape: 'city', sky: [44, 32, 104], horizon: [240, 130, 170], land: [26, 20, 58], accent: [255, 205, 70] },
   chapters: numbered(1, 2, 3, 4),
   brokenSlug: 'chapter-2',
 };
@@ -41,13 +35,6 @@ export const WITH_NOTICES: Sample = {
   description: 'Every letter in the forest gets delivered. Some take a few hundred years.',
   genres: ['Fantasy', 'Slice of Life'],
   status: 'Hiatus',
-  look: {
-    landscape: 'forest',
-    sky: [40, 130, 110],
-    horizon: [226, 240, 170],
-    land: [16, 66, 48],
-    accent: [226, 84, 60],
-  },
   chapters: [...numbered(1, 2, 3), { slug: 'winter-sketches', title: 'Winter Sketches' }, ...numbered(5, 6)],
 };
 
@@ -59,13 +46,6 @@ export const UNREGISTERED: Sample = {
   description: 'Four friends, one pot, and a recipe that only works above the clouds.',
   genres: ['Comedy', 'Cooking'],
   status: 'Ongoing',
-  look: {
-    landscape: 'mountains',
-    sky: [170, 44, 70],
-    horizon: [255, 214, 196],
-    land: [70, 30, 60],
-    accent: [90, 190, 230],
-  },
   chapters: numbered(1, 2, 3, 4, 5),
 };
 
@@ -79,13 +59,6 @@ export const REGISTERED: Sample[] = [
     description: 'A floating tea house follows the whales, and its regulars follow the tea house.',
     genres: ['Adventure', 'Comedy'],
     status: 'Ongoing',
-    look: {
-      landscape: 'sea',
-      sky: [30, 110, 200],
-      horizon: [200, 240, 250],
-      land: [12, 58, 110],
-      accent: [255, 140, 70],
-    },
     chapters: numbered(1, 2, 3, 4, 5, 6, 7, 7.5, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17),
   },
   {
@@ -95,13 +68,6 @@ export const REGISTERED: Sample[] = [
     description: 'One book is forty years overdue, and its borrower lives on the far side of the desert.',
     genres: ['Adventure', 'Drama'],
     status: 'Completed',
-    look: {
-      landscape: 'dunes',
-      sky: [226, 104, 40],
-      horizon: [255, 226, 140],
-      land: [122, 54, 26],
-      accent: [40, 160, 160],
-    },
     chapters: numbered(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12),
   },
 ];

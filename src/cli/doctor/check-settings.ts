@@ -1,5 +1,5 @@
 import { StartupError } from '../../common/startup-error.js';
-import { type Environment, readEnvironment } from '../../config/environment.js';
+import { readEnvironment, type Variables } from '../../config/environment.js';
 import { Settings } from '../../config/settings.js';
 import { editDistance } from '../../manga/csv/edit-distance.js';
 import { failed, type Finding, ok, warning } from './finding.js';
@@ -10,11 +10,11 @@ const MAX_TYPING_ERRORS = 3;
 const COMPOSE_NAMES = ['PUBLISH_ADDRESS', 'POSTGRES_PASSWORD'];
 
 /** There are no settings if any is bad. */
-export function checkSettings(): { findings: Finding[]; settings?: Settings } {
+export function checkSettings({ hasAddedModules = false } = {}): { findings: Finding[]; settings?: Settings } {
   const knownNames = new Set(COMPOSE_NAMES);
   try {
     const settings = Settings.from(noting(readEnvironment(), knownNames));
-    const warnings = [...unknownNames(knownNames), ...doubtsAbout(settings)];
+    const warnings = [...unknownNames(knownNames, hasAddedModules), ...doubtsAbout(settings)];
     return { settings, findings: [ok(NAME, 'Every value is valid.'), ...warnings] };
   } catch (error) {
     if (!(error instanceof StartupError)) throw error;
@@ -24,7 +24,7 @@ export function checkSettings(): { findings: Finding[]; settings?: Settings } {
 }
 
 /** Learns the settings' names from the reading itself, so that no second list has to be kept. */
-function noting(environment: Environment, names: Set<string>): Environment {
+function noting(environment: Variables, names: Set<string>): Variables {
   return new Proxy(environment, {
     get(target, name: string) {
       names.add(name);
@@ -33,11 +33,13 @@ function noting(environment: Environment, names: Set<string>): Environment {
   });
 }
 
-function unknownNames(knownNames: ReadonlySet<string>): Finding[] {
+function unknownNames(knownNames: ReadonlySet<string>, hasAddedModules: boolean): Finding[] {
   const unknown = Object.keys(readEnvironment('.env', {})).filter((name) => !knownNames.has(name));
-  return unknown.map((name) => {
+  return unknown.flatMap((name) => {
     const [nearest = ''] = [...knownNames].sort((a, b) => editDistance(name, a) - editDistance(name, b));
     const isTypo = editDistance(name, nearest) <= Math.min(MAX_TYPING_ERRORS, name.length / 4);
+    // A team's modules have variables of their own.
+    if (hasAddedModules && !isTypo) return [];
     const remedy = isTypo ? `Did you mean ${nearest}?` : 'Remove it, unless another program reads it.';
     return warning(NAME, `${name} in .env is not a setting, and has no effect.`, remedy);
   });

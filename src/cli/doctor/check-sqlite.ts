@@ -6,7 +6,8 @@ import { StartupError } from '../../common/startup-error.js';
 import { codeOf, messageOf } from '../../common/text/text.js';
 import type { Settings } from '../../config/settings.js';
 import { backupFolderOf } from '../../database/sqlite-backup.js';
-import { describeMismatch, SWITCH_REMEDY } from '../../sync/library-kind.js';
+import { readStoredText } from '../../database/stored-value.js';
+import { describeMismatch, SWITCH_REMEDY } from '../../sync/index.js';
 import { inspectDatabase } from '../database/inspect-database.js';
 import { JOURNAL_ENDINGS, realPathOf } from '../database/sqlite-files.js';
 import { failed, type Finding, ok } from './finding.js';
@@ -62,8 +63,7 @@ function libraryMismatch(connection: Sqlite.Database, { backendUrl, switchLibrar
 }
 
 function libraryKindOf(connection: Sqlite.Database): string | undefined {
-  const value = (query: string): string | undefined => connection.prepare<[], string>(query).pluck().get();
-  // An older worker has no such table, and publishes only to a site.
-  if (!value(`SELECT name FROM sqlite_master WHERE name = 'stored_values'`)) return 'site';
-  return value(`SELECT value ->> '$' FROM stored_values WHERE name = 'library_kind'`);
+  const kind = readStoredText(connection, 'library_kind');
+  // An older worker has no stored values, and publishes only to a site.
+  return kind === null ? 'site' : kind;
 }

@@ -13,8 +13,8 @@ import type { Finding } from './finding.js';
 
 const MARKS = { ok: 'ok', warning: 'warning', failed: 'FAILED' };
 
-export async function run({ output }: Invocation): Promise<Outcome> {
-  const { settings, findings } = checkSettings();
+export async function run({ output, product }: Invocation): Promise<Outcome> {
+  const { settings, findings } = checkSettings({ hasAddedModules: Boolean(product.additions.imports?.length) });
   const checks = [...findings, ...(settings ? await checkSurroundings(settings) : [])];
   const failures = checks.filter(({ status }) => status === 'failed').length;
   const verdict = failures > 0 ? `${counted(failures, 'check')} failed.` : 'No check failed.';

@@ -3,7 +3,7 @@ import { unlessAbsent } from '../../common/files/files.js';
 import { messageOf } from '../../common/text/text.js';
 import { parseHttpUrl } from '../../common/urls.js';
 import { readEnvironment } from '../../config/environment.js';
-import { key, type SettingType } from '../../config/setting-reader.js';
+import { key, readBy } from '../../config/setting-reader.js';
 import { Settings } from '../../config/settings.js';
 import type { Arguments } from '../command.js';
 import { CommandError } from '../exit-codes.js';
@@ -13,10 +13,10 @@ import { ServerClient } from './server-client.js';
 const THIS_MACHINE = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const LOOPBACK_FOR: Partial<Record<string, string>> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
-const serverAddress: SettingType<string> = {
-  accepts: 'an address such as http://127.0.0.1:3000',
-  parse: (text) => parseHttpUrl(text.includes('://') ? text : `http://${text}`)?.href,
-};
+const serverAddress = readBy(
+  'an address such as http://127.0.0.1:3000',
+  (text) => parseHttpUrl(text.includes('://') ? text : `http://${text}`)?.href,
+);
 
 /** Flags come first, then the settings, then the key that the server made for itself. */
 export async function findServer(args: Arguments): Promise<ServerClient> {
@@ -44,7 +44,7 @@ function listeningUrl({ host, port }: Settings): string {
 
 async function readKey(file: string): Promise<string | undefined> {
   try {
-    return key.parse((await unlessAbsent(readFile(file, 'utf8'), '')).trim());
+    return key.safeParse((await unlessAbsent(readFile(file, 'utf8'), '')).trim()).data;
   } catch (error) {
     throw new CommandError(`The server's key cannot be read: ${messageOf(error)}. Give --key, or set ADMIN_API_KEY.`);
   }

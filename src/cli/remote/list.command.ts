@@ -1,7 +1,7 @@
 import { normaliseDomain } from '../../common/urls.js';
-import { oneOf, type SettingType } from '../../config/setting-reader.js';
+import { oneOf, readBy } from '../../config/setting-reader.js';
 import type { SeriesPage, SeriesView } from '../../manga/dto/series-views.js';
-import type { SeriesStatus } from '../../sync/series/series.entity.js';
+import type { SeriesStatus } from '../../sync/index.js';
 import type { Invocation, Outcome } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { cutToWidth, table } from '../layout.js';
@@ -14,10 +14,7 @@ const MAX_TITLE_WIDTH = 48;
 const HEADINGS = ['TITLE', 'STATUS', 'CHAPTERS', 'SOURCE', 'ID'];
 
 const seriesStatus = oneOf<SeriesStatus>(['idle', 'scanning', 'syncing', 'error']);
-const domainName: SettingType<string> = {
-  accepts: 'a domain such as comics.example',
-  parse: (text) => normaliseDomain(text) ?? undefined,
-};
+const domainName = readBy('a domain such as comics.example', (text) => normaliseDomain(text));
 
 export async function run(invocation: Invocation): Promise<Outcome> {
   const status = valueOf(invocation, 'status', seriesStatus);

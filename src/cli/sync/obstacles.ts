@@ -2,12 +2,11 @@ import { Injectable } from '@nestjs/common';
 import { Clock, SECOND_MS } from '../../common/time/clock.js';
 import { Database } from '../../database/database.js';
 import { Events } from '../../events/events.js';
-import { Library } from '../../library/library.js';
+import { Library, publishingServices } from '../../library/library.js';
 import { DomainLimits } from '../../limits/domain-limits.js';
 import type { Hold } from '../../limits/hold.entity.js';
 import { Holds } from '../../limits/holds.js';
 import { Sources } from '../../sources/sources.js';
-import { ChapterSchedule } from '../../sync/tasks/chapter-schedule.js';
 
 /** Long enough for MangaDex's chapter quota, which is counted by the minute. */
 const LONGEST_WAIT_MS = 90 * SECOND_MS;
@@ -26,7 +25,6 @@ export class Obstacles {
     private readonly limits: DomainLimits,
     private readonly sources: Sources,
     private readonly library: Library,
-    private readonly schedule: ChapterSchedule,
     private readonly clock: Clock,
     events: Events,
   ) {
@@ -35,14 +33,14 @@ export class Obstacles {
     });
   }
 
-  /** The holds on whatever the domain's work needs, and the doubts, which hold nothing up. */
+  /** The holds on whatever the domain's work needs, and the doubts, which stop nothing. */
   async of(domain: string): Promise<Hold[]> {
     const limits = await this.limits.of(this.database.read, domain);
     const needed = [
       ...this.sources.servicesFor(limits, 'scan'),
       ...this.sources.servicesFor(limits, 'chapter'),
       ...this.library.services.read,
-      ...this.schedule.libraryServices,
+      ...publishingServices(this.library),
     ];
     const holds = await this.holds.snapshot(this.database.read);
     const relevant = holds.all.filter((hold) => needed.some(({ key }) => key === hold.key));

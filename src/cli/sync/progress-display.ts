@@ -1,4 +1,4 @@
-import type { Progress } from '../../sync/progress.dto.js';
+import type { Progress } from '../../sync/index.js';
 import { counted, cutToWidth, padToWidth, printable, widthOf } from '../layout.js';
 import type { Output } from '../output.js';
 

@@ -1,5 +1,5 @@
-import type { Notice } from '../../common/notice.js';
-import { describeRanges, toRanges } from '../../common/ranges.js';
+import type { Notice } from '../../model/notice.js';
+import { describeRanges, toRanges } from '../../chapter-numbers/ranges.js';
 import { EXIT, type ExitCode } from '../exit-codes.js';
 import { counted, printable } from '../layout.js';
 

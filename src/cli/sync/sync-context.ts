@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { type DynamicModule, type INestApplicationContext, type LoggerService, Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
-import { CommonModule } from '../../common/common.module.js';
 import { messageOf } from '../../common/text/text.js';
 import { readEnvironment } from '../../config/environment.js';
 import { Settings } from '../../config/settings.js';
@@ -10,8 +9,9 @@ import type { EntityClass } from '../../database/reader.js';
 import { EventsModule } from '../../events/events.module.js';
 import { LimitsModule } from '../../limits/limits.module.js';
 import { MangaModule } from '../../manga/manga.module.js';
-import { EmbeddedModule } from '../../sync/dispatch/embedded.module.js';
-import { SyncModule } from '../../sync/sync.module.js';
+import { type Additions, ONE_OFF_RUN } from '../../runtime/additions.js';
+import { CommonModule } from '../../runtime/common.module.js';
+import { EmbeddedModule, SyncModule } from '../../sync/index.js';
 import { Obstacles } from './obstacles.js';
 import { ProgressDisplay } from './progress-display.js';
 import { SyncRun } from './sync-run.js';
@@ -40,19 +40,28 @@ export function createSyncContext(
   settings: Settings,
   entities: EntityClass<object>[],
   display: ProgressDisplay,
+  { imports = [], migrations }: Additions = {},
 ): Promise<INestApplicationContext> {
   const root: DynamicModule = {
     module: SyncCommandModule,
+    global: true,
     imports: [
       CommonModule.with(settings),
-      DatabaseModule.with(entities),
+      DatabaseModule.with(entities, migrations),
       EventsModule,
       LimitsModule,
       SyncModule,
       EmbeddedModule,
       MangaModule,
+      ...imports,
     ],
-    providers: [Obstacles, SyncRun, { provide: ProgressDisplay, useValue: display }],
+    providers: [
+      Obstacles,
+      SyncRun,
+      { provide: ProgressDisplay, useValue: display },
+      { provide: ONE_OFF_RUN, useValue: true },
+    ],
+    exports: [ONE_OFF_RUN],
   };
   return NestFactory.createApplicationContext(root, { logger: loggerFor(display), abortOnError: false });
 }

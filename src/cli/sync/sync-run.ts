@@ -4,25 +4,21 @@ import { Injectable } from '@nestjs/common';
 import { ascending } from '../../common/lists.js';
 import { withDetail } from '../../common/service-error.js';
 import { toIso } from '../../common/time/clock.js';
-import { BackgroundWork } from '../../common/work/background-work.js';
 import { Settings } from '../../config/settings.js';
 import { Database } from '../../database/database.js';
-import { sql } from '../../database/sql.js';
 import { Events } from '../../events/events.js';
 import type { Hold } from '../../limits/hold.entity.js';
 import type { NewSeries } from '../../manga/dto/series-input.js';
 import { Registrar } from '../../manga/registrar.js';
 import { SeriesQueries } from '../../manga/series-queries.js';
-import { Dispatcher } from '../../sync/dispatch/dispatcher.js';
-import { Scan } from '../../sync/scans/scan.entity.js';
-import { progressOf } from '../../sync/series/rounds.js';
-import { Series } from '../../sync/series/series.entity.js';
+import { BackgroundWork } from '../../runtime/background-work.js';
+import { Dispatcher, progressOf, type Series, SyncService } from '../../sync/index.js';
 import { UsageError } from '../exit-codes.js';
 import { Obstacles } from './obstacles.js';
 import { ProgressDisplay } from './progress-display.js';
 import type { SeriesReport } from './series-report.js';
 
-const LOOK_INTERVAL_MS = 100;
+const POLL_MS = 100;
 
 interface Standing {
   series: Series;
@@ -48,6 +44,7 @@ export class SyncRun {
     private readonly obstacles: Obstacles,
     private readonly display: ProgressDisplay,
     private readonly settings: Settings,
+    private readonly sync: SyncService,
     events: Events,
   ) {
     events.live.on('event', ({ type, data }) => {
@@ -71,12 +68,12 @@ export class SyncRun {
   /** A series that is stuck does not stop the others. */
   async untilOver(interruption: AbortSignal): Promise<void> {
     for (;;) {
-      this.standings = await this.look();
+      this.standings = await this.readStandings();
       const open = this.standings.filter(({ hasEnded }) => !hasEnded);
       const isOver = open.every(({ stuckAt }) => stuckAt) && !(await this.isWritingCovers());
       if (isOver || interruption.aborted) return;
       this.show(open);
-      await sleep(LOOK_INTERVAL_MS);
+      await sleep(POLL_MS);
     }
   }
 
@@ -90,25 +87,24 @@ export class SyncRun {
   }
 
   /** In the order of the command line. */
-  private async look(): Promise<Standing[]> {
+  private async readStandings(): Promise<Standing[]> {
     const standings: Standing[] = [];
     for (const id of this.ids) {
       // Asked before the series is read, so that the series shows the outcome of a scan that is gone.
-      const hasScan = await this.database.read.exists(Scan, sql`asker_id = ${id}`);
-      for (const series of await this.database.read.find(Series, sql`id = ${id}`)) {
-        const hasEnded = !hasScan && ['idle', 'error'].includes(series.status);
-        const holds = await this.obstacles.of(series.sourceDomain);
-        const stuckAt = hasEnded ? undefined : holds.find((hold) => this.obstacles.isHopeless(hold));
-        standings.push({ series, hasEnded, holds, stuckAt });
-      }
+      const hasScan = (await this.sync.scanOf(this.database.read, { id })) !== null;
+      const series = await this.sync.series.get(this.database.read, id);
+      const hasEnded = !hasScan && ['idle', 'error'].includes(series.status);
+      const holds = await this.obstacles.of(series.sourceDomain);
+      const stuckAt = hasEnded ? undefined : holds.find((hold) => this.obstacles.isHopeless(hold));
+      standings.push({ series, hasEnded, holds, stuckAt });
     }
     return standings;
   }
 
   /** A scan writes the cover and series.json after its row is gone, when its series may have come to rest. */
   private async isWritingCovers(): Promise<boolean> {
-    const listing = await this.database.read.count(Scan, sql`is_running = TRUE`);
-    return this.dispatcher.running('scans') > listing;
+    const listing = await this.sync.scans.running(this.database.read);
+    return this.dispatcher.running('scans') > listing.length;
   }
 
   private show(open: readonly Standing[]): void {

@@ -22,7 +22,7 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   ensureWritableFolder(settings.libraryPath, values.to ? '--to' : 'LIBRARY_PATH');
 
   const display = new ProgressDisplay(output);
-  const context = await createSyncContext(settings, await product.entities(), display);
+  const context = await createSyncContext(settings, await product.entities(), display, product.additions);
   const syncRun = context.get(SyncRun);
   try {
     await syncRun.start(wanted);

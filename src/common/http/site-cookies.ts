@@ -1,5 +1,5 @@
+import { LRUCache } from 'lru-cache';
 import type { CookieJar } from 'tough-cookie';
-import { RecentValues } from '../recent-values.js';
 import type { Service } from '../service-error.js';
 
 const MAX_SITES = 1000;
@@ -9,7 +9,7 @@ const MAX_COOKIES_PER_SITE = 180;
 
 /** The cookies that sites set, in memory. Each site has its own jar, so a shared image host cannot link two. */
 export class SiteCookies {
-  private readonly jars = new RecentValues<CookieJar>(MAX_SITES);
+  private readonly jars = new LRUCache<string, CookieJar>({ max: MAX_SITES });
 
   /** The `Cookie` header for a request: the kept ones, and then the `fixed` ones, which win. */
   headerFor(site: Service, url: URL, fixed: Record<string, string> = {}): string {

@@ -2,8 +2,8 @@ import { lookup } from 'node:dns/promises';
 import { isIP } from 'node:net';
 import { unescape } from 'node:querystring';
 import ipaddr from 'ipaddr.js';
+import { LRUCache } from 'lru-cache';
 import { Agent, buildConnector, type Dispatcher, ProxyAgent } from 'undici';
-import { RecentValues } from '../recent-values.js';
 import { type Clock, MINUTE_MS } from '../time/clock.js';
 import { basicAuthorization } from './basic-authorization.js';
 import { type AddressRule, bareHost, ForbiddenAddressError } from './public-addresses.js';
@@ -15,7 +15,9 @@ const LOCAL_NAME = /(?:^|\.)localhost\.?$/;
 /** Carries built-in sources' requests through an HTTP or SOCKS5 proxy. */
 export class SourceProxy {
   readonly dispatcher: Dispatcher;
-  private readonly lookups = new RecentValues<{ addresses: Promise<string[]>; askedMs: number }>(MAX_HOSTS_REMEMBERED);
+  private readonly lookups = new LRUCache<string, { addresses: Promise<string[]>; askedMs: number }>({
+    max: MAX_HOSTS_REMEMBERED,
+  });
 
   constructor(
     private readonly url: URL,

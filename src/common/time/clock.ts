@@ -10,11 +10,20 @@ export const DAY_MS = 24 * HOUR_MS;
 @Injectable()
 export class Clock {
   /** How far this machine is behind the clock that its fleet goes by. */
-  offsetMs = 0;
+  private behindMs = 0;
+
+  get offsetMs(): number {
+    return this.behindMs;
+  }
+
+  /** Moves the clock, unless it is already within these offsets. */
+  keepOffsetWithin(leastMs: number, mostMs: number): void {
+    this.behindMs = Math.min(Math.max(this.behindMs, leastMs), mostMs);
+  }
 
   /** The time of day, in milliseconds since 1970. It can jump. */
   now(): number {
-    return Date.now() + this.offsetMs;
+    return Date.now() + this.behindMs;
   }
 
   /** Milliseconds since some fixed moment, for measuring spans. It never jumps. */

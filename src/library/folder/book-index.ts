@@ -1,13 +1,14 @@
 import { stat } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { Injectable } from '@nestjs/common';
+import { isVolumeName } from '../../chapter-numbers/file-number.js';
 import { entriesOf, unlessAbsent } from '../../common/files/files.js';
 import { groupBy, lowest } from '../../common/lists.js';
-import { isVolumeName } from '../../common/numbers/file-number.js';
 import { Database } from '../../database/database.js';
-import { sql } from '../../database/sql.js';
+import { WriteScope } from '../../database/write-scope.js';
 import { isImageFolder, readableEntries, subfolders } from './folder-walk.js';
-import { Book, type SeriesFolder } from './folder.entities.js';
+import type { Book, SeriesFolder } from './folder.entities.js';
+import { folderRepository } from './folder.repository.js';
 import { identifyBook } from './identify-book.js';
 import { LibraryRoot } from './library-root.js';
 import { isArchiveName, isHiddenIn } from './names.js';
@@ -36,24 +37,18 @@ export class BookIndex {
     return books;
   }
 
-  /** The books as they were when the folder was last looked at. */
+  /** The books as they were when the folder was last read. */
   stored(mangaId: string): Promise<Book[]> {
-    return this.database.read.find(Book, sql`manga_id = ${mangaId}`);
+    return folderRepository.books(this.database.read, mangaId);
   }
 
   damaged(mangaId: string): Promise<Book[]> {
-    return this.database.read.find(
-      Book,
-      sql`manga_id = ${mangaId} AND damage IS NOT NULL ORDER BY chapter_number, name`,
-    );
+    return folderRepository.damaged(this.database.read, mangaId);
   }
 
   /** How many damaged books each series has, if any. */
-  async damageCounts(): Promise<Map<string, number>> {
-    const rows = await this.database.read.rows<{ manga_id: string; count: number }>(
-      sql`SELECT manga_id, COUNT(*) AS count FROM library_files WHERE damage IS NOT NULL GROUP BY manga_id`,
-    );
-    return new Map(rows.map(({ manga_id, count }) => [manga_id, count]));
+  damageCounts(): Promise<Map<string, number>> {
+    return folderRepository.damageCounts(this.database.read);
   }
 
   /** Opens every book, and stores nothing. */
@@ -61,12 +56,9 @@ export class BookIndex {
     return this.read(folder, await this.namesIn(folder, seriesNames), seriesNames);
   }
 
-  /** The books that hold one chapter. Cheaper than `list`, as it looks only at those and at names that are new. */
+  /** The books that are one chapter. Cheaper than `list`, as it opens only those and the ones that are new. */
   async holding(folder: SeriesFolder, number: number, seriesNames: string[]): Promise<Book[]> {
-    const rows = await this.database.read.rows<{ name: string; chapter_number: number | null }>(
-      sql`SELECT name, chapter_number FROM library_files WHERE manga_id = ${folder.mangaId}`,
-    );
-    const others = new Set(rows.filter((row) => row.chapter_number !== number).map(({ name }) => name));
+    const others = new Set(await folderRepository.otherNames(this.database.read, folder.mangaId, number));
     const names = await this.namesIn(folder, seriesNames, (name) => !others.has(name));
     const known = names.length === 0 ? [] : await this.damaged(folder.mangaId);
     const books = await this.read(folder, names, seriesNames, new Map(known.map((book) => [book.name, book])));
@@ -84,13 +76,8 @@ export class BookIndex {
     );
   }
 
-  /** Nothing is noted if the file has been replaced since. */
-  async noteDamage({ mangaId, name, fingerprint }: Book, damage: string | null): Promise<void> {
-    const isSameFile = sql`manga_id = ${mangaId} AND name = ${name} AND fingerprint = ${fingerprint}`;
-    await this.database.write(
-      (tx) => tx.run(sql`UPDATE library_files SET damage = ${damage} WHERE ${isSameFile}`),
-      mangaId,
-    );
+  async noteDamage(book: Book, damage: string | null): Promise<void> {
+    await this.database.write((tx) => folderRepository.noteDamage(tx, book, damage), WriteScope.series(book.mangaId));
   }
 
   /** The books in the folder and in its volumes' folders. */
@@ -150,9 +137,9 @@ export class BookIndex {
     const any = changed[0] ?? gone[0];
     if (!any) return;
     await this.database.write(async (tx) => {
-      for (const book of changed) await tx.upsert(Book, book);
-      for (const book of gone) await tx.remove(Book, book);
-    }, any.mangaId);
+      for (const book of changed) await folderRepository.saveBook(tx, book);
+      for (const book of gone) await folderRepository.removeBook(tx, book);
+    }, WriteScope.series(any.mangaId));
   }
 }
 

@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { entriesOf } from '../../common/files/files.js';
-import { isVolumeName } from '../../common/numbers/file-number.js';
+import { isVolumeName } from '../../chapter-numbers/file-number.js';
 import { codeOf } from '../../common/text/text.js';
 import { LibraryRoot } from './library-root.js';
 import { isArchiveName, isClutterFolder, isHiddenIn, isPageName, YEAR_AT_END } from './names.js';
@@ -24,7 +24,7 @@ export class FolderWalk {
     const visit = async (path: string, depth: number): Promise<void> => {
       if (skipped.has(path)) return;
       if (this.leaves.has(path)) return void found.push(path);
-      const { isSeries, nested } = await this.look(path, skipped);
+      const { isSeries, nested } = await this.inspect(path, skipped);
       if (isSeries) found.push(path);
       for (const name of depth < MAX_DEPTH ? nested : []) await visit(posix.join(path, name), depth + 1);
     };
@@ -32,7 +32,7 @@ export class FolderWalk {
     return found.sort();
   }
 
-  private async look(path: string, skipped: ReadonlySet<string>): Promise<{ isSeries: boolean; nested: string[] }> {
+  private async inspect(path: string, skipped: ReadonlySet<string>): Promise<{ isSeries: boolean; nested: string[] }> {
     const [folder, ownName] = [this.root.resolve(path), posix.basename(path)];
     const entries = await readableEntries(folder);
     const others: string[] = [];

@@ -2,7 +2,7 @@ import { mkdir, rm } from 'node:fs/promises';
 import { Injectable, Logger } from '@nestjs/common';
 import { finishPart, writePart } from '../../common/files/files.js';
 import { streamZip } from '../../common/files/zip.js';
-import type { Notice } from '../../common/notice.js';
+import type { Notice } from '../../model/notice.js';
 import { FinalError } from '../../common/service-error.js';
 import { messageOf } from '../../common/text/text.js';
 import { slugOf } from '../../common/urls.js';
@@ -30,6 +30,7 @@ import { SeriesFolders } from './series-folders.js';
 @Injectable()
 export class FolderLibrary extends Library {
   readonly kind = 'folder';
+  override readonly keepsBooks = true;
   readonly services = { read: [LIBRARY_FOLDER], stage: [ZIP_STORE, SPOOL, LIBRARY_DISK], commit: [LIBRARY_DISK] };
   private readonly logger = new Logger(FolderLibrary.name);
 
@@ -66,9 +67,13 @@ export class FolderLibrary extends Library {
     );
   }
 
+  override tidy(mangaIds: readonly string[]): Promise<void> {
+    return this.partFiles.removeAll(mangaIds);
+  }
+
   override async describe(series: LibrarySeries, signal: AbortSignal): Promise<void> {
     try {
-      const folder = await this.folders.claimOf(series.mangaId);
+      const folder = await this.folders.assignedTo(series.mangaId);
       // A folder appears with its first chapter, so that readers show no empty series.
       if (!folder || !(await this.root.has(folder.path))) return;
       await this.seriesFiles.writeDescription(folder, series);
@@ -109,7 +114,7 @@ export class FolderLibrary extends Library {
   ): Promise<string> {
     const { number, replaces } = chapter;
     const replaced = await this.index.holding(folder, number, namesOf(series));
-    // Someone else put it there since the last look.
+    // Someone else put it there since the last check.
     if (replaced[0] && !replaces) return replaced[0].name;
     // The old name keeps the reader's place in the book.
     const zips = replaced.filter((book) => isZipName(book.name) && !book.isImageFolder);

@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { isUnsupportedZip, readZip } from '../../common/files/zip.js';
 import { readBytes } from '../../common/http/http-body.js';
-import { readFileNumber, readStatedNumber } from '../../common/numbers/file-number.js';
+import { readFileNumber, readStatedNumber } from '../../chapter-numbers/file-number.js';
 import { limitBytes, type SizeLimit, TooLargeError } from '../../common/size-limits.js';
 import { decodeText } from '../../common/text/decode-text.js';
 import { isSystemError, oneLine } from '../../common/text/text.js';

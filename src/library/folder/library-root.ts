@@ -6,8 +6,7 @@ import { asStorageOutage } from '../../common/files/storage-errors.js';
 import { type Service, ServiceError } from '../../common/service-error.js';
 import { Settings } from '../../config/settings.js';
 import { Database } from '../../database/database.js';
-import { sql } from '../../database/sql.js';
-import { SeriesFolder } from './folder.entities.js';
+import { folderRepository } from './folder.repository.js';
 
 export const LIBRARY_FOLDER: Service = { key: 'library-folder', name: 'the library folder' };
 /** Kept apart, since a full disk can still be read, and each read would end its outage. */
@@ -61,8 +60,7 @@ export class LibraryRoot {
 
   /** A library that was copied without its hidden files has not vanished. */
   private async hasVanished(): Promise<boolean> {
-    const hasFiles = sql`EXISTS (SELECT 1 FROM library_files f WHERE f.manga_id = library_folders.manga_id)`;
-    const folders = await this.database.read.find(SeriesFolder, sql`${hasFiles} LIMIT ${FOLDERS_SAMPLED}`);
+    const folders = await folderRepository.someWithBooks(this.database.read, FOLDERS_SAMPLED);
     for (const { path } of folders) {
       if (await this.has(path)) return false;
     }

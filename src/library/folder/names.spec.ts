@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { readFileNumber } from '../../common/numbers/file-number.js';
+import { readFileNumber } from '../../chapter-numbers/file-number.js';
 import { chapterFileName, isArchiveName, isClutterFolder, isFolderOption, nameKey, portableName } from './names.js';
 
 it.each([

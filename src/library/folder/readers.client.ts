@@ -37,7 +37,7 @@ export class ReadersClient {
     let refusal: ServiceError | undefined;
     for (const mangaId of mangaIds) {
       await this.rescanKavitaFolder(baseUrl, signal, mangaId).catch((error: unknown) => {
-        // One folder that it refuses does not hold up the others.
+        // One folder that it refuses does not delay the others.
         if (!(error instanceof ServiceError) || error.failure.fault !== 'failed' || !error.failure.status) throw error;
         refusal ??= error;
       });
@@ -47,16 +47,16 @@ export class ReadersClient {
 
   private async rescanKavitaFolder(baseUrl: string, signal: AbortSignal, mangaId: string): Promise<void> {
     const { kavitaApiKey, kavitaFolder, fetchTimeoutMs } = this.settings;
-    const claim = await this.folders.claimOf(mangaId);
-    if (!claim) return;
-    if (claim.path.includes('..')) {
+    const assigned = await this.folders.assignedTo(mangaId);
+    if (!assigned) return;
+    if (assigned.path.includes('..')) {
       this.logger.warn(
-        `Kavita refuses a path with two full stops, so only its own scans find new files in ${claim.path}.`,
+        `Kavita refuses a path with two full stops, so only its own scans find new files in ${assigned.path}.`,
       );
       return;
     }
     const separator = kavitaFolder.includes('\\') ? '\\' : '/';
-    const folderPath = [kavitaFolder.replace(/[/\\]+$/, ''), ...claim.path.split('/')].join(separator);
+    const folderPath = [kavitaFolder.replace(/[/\\]+$/, ''), ...assigned.path.split('/')].join(separator);
     await this.http.notify({
       service: { key: 'kavita', name: 'Kavita' },
       url: joinUrl(baseUrl, '/api/Library/scan-folder'),

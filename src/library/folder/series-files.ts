@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { entriesOf, unlessAbsent, writeWhole } from '../../common/files/files.js';
 import { Database } from '../../database/database.js';
-import { sql } from '../../database/sql.js';
 import { Covers } from '../../sources/covers.js';
 import type { LibrarySeries } from '../library.js';
-import { Book, type SeriesFolder } from './folder.entities.js';
+import type { SeriesFolder } from './folder.entities.js';
+import { folderRepository } from './folder.repository.js';
 import { LibraryRoot } from './library-root.js';
 import { isCoverName } from './names.js';
 import { readOwnComicId, SERIES_JSON, writeSeriesJson } from './series-json.js';
@@ -36,7 +36,7 @@ export class SeriesFiles {
   }
 
   private async rewriteDescription(folder: SeriesFolder, series: LibrarySeries): Promise<void> {
-    const chapters = await this.database.read.count(Book, sql`manga_id = ${folder.mangaId} AND kind = 'chapter'`);
+    const chapters = await folderRepository.countChapters(this.database.read, folder.mangaId);
     const text = writeSeriesJson(folder.seriesName, series, chapters);
     const path = this.root.resolve(folder.path, SERIES_JSON);
     const stored = await unlessAbsent(readFile(path, 'utf8'), null);

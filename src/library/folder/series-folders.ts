@@ -4,14 +4,16 @@ import { entriesOf } from '../../common/files/files.js';
 import { FinalError } from '../../common/service-error.js';
 import { Database } from '../../database/database.js';
 import type { Reader } from '../../database/reader.js';
-import { sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
+import { WriteScope } from '../../database/write-scope.js';
 import { Events } from '../../events/events.js';
+import { Pruning } from '../../runtime/pruning.js';
 import type { LibrarySeries } from '../library.js';
 import { Adoption } from './adoption.js';
 import { BookIndex, commonSeriesName } from './book-index.js';
 import { FolderWalk } from './folder-walk.js';
-import { Book, SeriesFolder } from './folder.entities.js';
+import type { SeriesFolder } from './folder.entities.js';
+import { folderRepository } from './folder.repository.js';
 import { LibraryRoot } from './library-root.js';
 import { nameKey, pathKey, portableName, typedKey } from './names.js';
 import { readOwnComicId } from './series-json.js';
@@ -27,19 +29,27 @@ export class SeriesFolders {
     private readonly index: BookIndex,
     private readonly adoption: Adoption,
     events: Events,
+    pruning: Pruning,
   ) {
-    events.observe('series.removed', (tx, { manga_id }) => this.release(tx, manga_id));
+    events.observe('series.removed', (tx, { manga_id }) => folderRepository.release(tx, manga_id));
+    events.observe('library.switched', (tx) => folderRepository.forgetBooks(tx));
+    folderRepository.pruneWith(pruning);
   }
 
+  assignedTo(mangaId: string): Promise<SeriesFolder | null> {
+    return folderRepository.folderOf(this.database.read, mangaId);
+  }
+
+  /** @deprecated Use `assignedTo`. */
   claimOf(mangaId: string): Promise<SeriesFolder | null> {
-    return this.database.read.findOne(SeriesFolder, sql`manga_id = ${mangaId}`);
+    return this.assignedTo(mangaId);
   }
 
   /** The id of the series that has this folder. */
   async ownerOf(reader: Reader, path: string): Promise<string | null> {
     // Windows and macOS ignore letter case.
-    const isSame = (claim: SeriesFolder): boolean => typedKey(claim.path) === typedKey(path);
-    return (await claimsLike(reader, path)).find(isSame)?.mangaId ?? null;
+    const isSame = (assigned: SeriesFolder): boolean => typedKey(assigned.path) === typedKey(path);
+    return (await assignedLike(reader, path)).find(isSame)?.mangaId ?? null;
   }
 
   /** Why a series cannot have its `folder` option. */
@@ -53,43 +63,43 @@ export class SeriesFolders {
   }
 
   async unclaimed(): Promise<string[]> {
-    const claims = await this.database.read.rows<{ path: string }>(sql`SELECT path FROM library_folders`);
-    return this.walk.seriesFolders(new Set(claims.map(({ path }) => path)));
+    return this.walk.seriesFolders(new Set(await folderRepository.paths(this.database.read)));
   }
 
   /** The folder that the series has, or gets now. */
   async of(series: LibrarySeries): Promise<SeriesFolder> {
-    return (await this.claimOf(series.mangaId)) ?? this.settle(series);
+    return (await this.assignedTo(series.mangaId)) ?? this.settle(series);
   }
 
-  /** Like `of`, but heeds a new `folder` option, and looks again for a folder to adopt if its own is not there. */
+  /** Like `of`, but heeds a new `folder` option, and searches again for a folder to adopt if its own is not there. */
   async settle(series: LibrarySeries): Promise<SeriesFolder> {
     for (;;) {
-      const [claim, chosen] = [await this.claimOf(series.mangaId), await this.choose(series)];
-      if (claim?.path === chosen.path && claim.isAdopted === chosen.isAdopted) return claim;
+      const [assigned, chosen] = [await this.assignedTo(series.mangaId), await this.choose(series)];
+      if (assigned?.path === chosen.path && assigned.isAdopted === chosen.isAdopted) return assigned;
       // Another series may have taken it since it was chosen.
       const isNew = !series.folder && !(await this.root.has(chosen.path));
-      if (await this.database.write((tx) => this.take(tx, chosen, isNew))) return chosen;
+      const scope = WriteScope.registry.and(WriteScope.series(series.mangaId));
+      if (await this.database.write((tx) => this.take(tx, chosen, isNew), scope)) return chosen;
     }
   }
 
   /** What `settle` would give. Stores nothing. */
   async choose(series: LibrarySeries): Promise<SeriesFolder> {
-    const claim = await this.claimOf(series.mangaId);
-    if (series.folder && claim?.path !== series.folder) {
+    const assigned = await this.assignedTo(series.mangaId);
+    if (series.folder && assigned?.path !== series.folder) {
       const path = await this.spelt(series.folder);
-      if (claim?.path !== path) return this.named(series, path);
+      if (assigned?.path !== path) return this.named(series, path);
     }
-    if (claim && (await this.wasFilledByOthers(claim))) return this.at(series, claim.path);
-    if (claim && (series.folder || (await this.root.has(claim.path)))) return claim;
+    if (assigned && (await this.wasFilledByOthers(assigned))) return this.at(series, assigned.path);
+    if (assigned && (series.folder || (await this.root.has(assigned.path)))) return assigned;
     const isFree = (path: string): Promise<boolean> => this.isFreeFor(this.database.read, series.mangaId, path);
     const adoptable = await this.adoption.choose(series, await this.unclaimed(), isFree);
-    return adoptable === undefined ? (claim ?? this.fresh(series)) : this.at(series, adoptable);
+    return adoptable === undefined ? (assigned ?? this.fresh(series)) : this.at(series, adoptable);
   }
 
-  /** A folder is claimed before it exists, and a collection may be moved there in between. */
+  /** A folder is assigned before it exists, and a collection may be moved there in between. */
   private async wasFilledByOthers({ mangaId, path, isAdopted }: SeriesFolder): Promise<boolean> {
-    if (isAdopted || (await this.database.read.exists(Book, sql`manga_id = ${mangaId}`))) return false;
+    if (isAdopted || (await folderRepository.hasBooks(this.database.read, mangaId))) return false;
     return this.isOfOthers(path);
   }
 
@@ -150,24 +160,21 @@ export class SeriesFolders {
   private async take(tx: Transaction, folder: SeriesFolder, isNew: boolean): Promise<boolean> {
     if (!(await this.isFreeFor(tx, folder.mangaId, folder.path))) return false;
     if (isNew && (await hasLookalike(tx, folder.mangaId, folder.path))) return false;
-    await this.release(tx, folder.mangaId);
-    await tx.insert(SeriesFolder, folder);
+    await folderRepository.release(tx, folder.mangaId);
+    await folderRepository.assign(tx, folder);
     return true;
-  }
-
-  private async release(tx: Transaction, mangaId: string): Promise<void> {
-    await tx.removeWhere(SeriesFolder, sql`manga_id = ${mangaId}`);
-    await tx.removeWhere(Book, sql`manga_id = ${mangaId}`);
   }
 }
 
-function claimsLike(reader: Reader, path: string): Promise<SeriesFolder[]> {
-  return reader.find(SeriesFolder, sql`path_key = ${pathKey(path)}`);
+function assignedLike(reader: Reader, path: string): Promise<SeriesFolder[]> {
+  return folderRepository.withPathKey(reader, pathKey(path));
 }
 
 /** Whether another series has a folder that readers would take for this one. */
 async function hasLookalike(reader: Reader, mangaId: string, path: string): Promise<boolean> {
-  return (await claimsLike(reader, path)).some((claim) => claim.mangaId !== mangaId && hasSameSigns(claim.path, path));
+  return (await assignedLike(reader, path)).some(
+    (assigned) => assigned.mangaId !== mangaId && hasSameSigns(assigned.path, path),
+  );
 }
 
 function hasSameSigns(one: string, other: string): boolean {

@@ -31,7 +31,7 @@ export class Verifier {
 
   verify(series: LibrarySeries, signal?: AbortSignal): Promise<Verdict> {
     return this.root.read(async () => {
-      const folder = await this.folders.claimOf(series.mangaId);
+      const folder = await this.folders.assignedTo(series.mangaId);
       if (!folder) return { checked: 0, damage: [], held: [] };
       const books = await this.index.list(folder, namesOf(series));
       const verdict: Verdict = {

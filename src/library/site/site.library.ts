@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { PublicAddress } from '../../common/api/public-address.js';
+import { PublicAddress } from '../../api/public-address.js';
 import { badReply, ServiceError } from '../../common/service-error.js';
 import { Clock } from '../../common/time/clock.js';
 import { Settings } from '../../config/settings.js';
@@ -19,6 +19,7 @@ import { isAboutLostZip, type Upload, UPLOADER, UploaderClient } from './uploade
 @Injectable()
 export class SiteLibrary extends Library {
   readonly kind = 'site';
+  override readonly takesBatches = true;
   readonly services = { read: [BACKEND], stage: [UPLOADER], commit: [BACKEND_CREATE] };
   override readonly needsMangaId = true;
 

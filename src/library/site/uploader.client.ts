@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { type BatchState, batchStateContract } from '../../common/batch-state.js';
+import { type BatchState, batchStateContract } from '../../model/batch-state.js';
 import { HttpClient } from '../../common/http/http-client.js';
 import type { HttpRequest } from '../../common/http/http-types.js';
 import type { Service } from '../../common/service-error.js';

@@ -11,7 +11,7 @@ export interface CsvRecord {
 
 /** As wide as a spreadsheet gets. It bounds the work that one record takes. */
 const MAX_CELLS = 16_384;
-/** No JSON client could send more, and reading it would hold up the server. */
+/** No JSON client could send more, and reading it would stall the server. */
 const MAX_CELL_LENGTH = 1024 * 1024;
 const PADDING = /[^\S\r\n]/;
 

@@ -1,8 +1,8 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { Failure } from '../../common/api/envelope.js';
-import { Page } from '../../common/api/paging.js';
-import { ListOf, NumberOrNull, TextOrNull, TimeOrNull } from '../../common/api/properties.js';
-import { Notice } from '../../common/notice.js';
+import { Failure } from '../../api/envelope.js';
+import { Page } from '../../api/paging.js';
+import { ListOf, NumberOrNull, TextOrNull, TimeOrNull } from '../../api/properties.js';
+import { Notice } from '../../model/notice.js';
 import { PUBLICATION_STATUSES, type PublicationStatus } from '../../sources/publication-status.js';
 
 const CHAPTER_STATUSES = ['present', 'waiting', 'failed', 'missing', 'ignored', 'unavailable', 'damaged'] as const;

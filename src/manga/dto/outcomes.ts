@@ -1,6 +1,6 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { ListOf, NumberOrNull, TextOrNull } from '../../common/api/properties.js';
-import { SERIES_STATUSES, type SeriesStatus } from '../../sync/series/series.entity.js';
+import { ListOf, NumberOrNull, TextOrNull } from '../../api/properties.js';
+import { SERIES_STATUSES, type SeriesStatus } from '../../sync/index.js';
 
 const ROW_STATUSES = ['created', 'skipped', 'requeued', 'invalid'] as const;
 

@@ -1,6 +1,6 @@
-import { type FieldType, integerFrom, listOf, numberFrom, seriesUrl, textUpTo } from '../../common/api/fields.js';
+import { type FieldType, integerFrom, listOf, numberFrom, seriesUrl, textUpTo } from '../../api/fields.js';
 import { LANGUAGE_CODE, normaliseLanguage } from '../../common/language.js';
-import { MAX_CHAPTER_NUMBER, parseRange } from '../../common/ranges.js';
+import { MAX_CHAPTER_NUMBER, parseRange } from '../../chapter-numbers/ranges.js';
 import { parseHttpUrl } from '../../common/urls.js';
 import { isFolderOption } from '../../library/folder/names.js';
 

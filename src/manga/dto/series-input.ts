@@ -9,9 +9,9 @@ import {
   textUpTo,
   trueOrFalse,
   uuid,
-} from '../../common/api/fields.js';
-import { PageQuery } from '../../common/api/paging.js';
-import { CHECK_MODES, type CheckMode, SERIES_STATUSES, type SeriesStatus } from '../../sync/series/series.entity.js';
+} from '../../api/fields.js';
+import { PageQuery } from '../../api/paging.js';
+import { CHECK_MODES, type CheckMode, SERIES_STATUSES, type SeriesStatus } from '../../sync/index.js';
 import * as fields from './series-fields.js';
 
 const MAX_BULK_ROWS = 1000;

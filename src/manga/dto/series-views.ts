@@ -1,17 +1,18 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { Page } from '../../common/api/paging.js';
-import { ListOf, NumberOrNull, TextOrNull, Time, TimeOrNull } from '../../common/api/properties.js';
-import { Notice } from '../../common/notice.js';
+import { Page } from '../../api/paging.js';
+import { ListOf, NumberOrNull, TextOrNull, Time, TimeOrNull } from '../../api/properties.js';
+import { Notice } from '../../model/notice.js';
 import { PUBLICATION_STATUSES, type PublicationStatus } from '../../sources/publication-status.js';
-import { Progress, TaskView } from '../../sync/progress.dto.js';
-import { progressOf } from '../../sync/series/rounds.js';
 import {
   CHECK_MODES,
   type CheckMode,
+  Progress,
+  progressOf,
   type Series,
   SERIES_STATUSES,
   type SeriesStatus,
-} from '../../sync/series/series.entity.js';
+  TaskView,
+} from '../../sync/index.js';
 
 export class SeriesView {
   @ApiProperty() id!: string;
@@ -38,7 +39,7 @@ export class SeriesView {
   chapter_overrides!: Record<string, number | null>;
 
   @ApiProperty({ enum: SERIES_STATUSES }) status!: SeriesStatus;
-  @TextOrNull('The service or limit that holds its work up.') waiting_for!: string | null;
+  @TextOrNull('The service or limit that its work waits for.') waiting_for!: string | null;
   @ApiProperty({ description: 'Of the latest round that had work.' }) sync_progress!: Progress;
   @ApiProperty({ enum: PUBLICATION_STATUSES }) publication_status!: PublicationStatus;
   @ApiProperty() source_chapter_count!: number;

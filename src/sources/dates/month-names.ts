@@ -1,4 +1,4 @@
-import { foldText } from '../../common/numbers/fold-text.js';
+import { foldText } from '../../chapter-numbers/fold-text.js';
 
 const LANGUAGES = 'en es pt fr de it nl pl ro tr id ms fil ru uk ar ar-SY th hi'.split(' ');
 const STYLES: Intl.DateTimeFormatOptions[] = [

@@ -1,4 +1,4 @@
-import { foldText } from '../../common/numbers/fold-text.js';
+import { foldText } from '../../chapter-numbers/fold-text.js';
 import type { WrittenDay } from './calendar.js';
 
 export const DATE_ORDERS = ['day_first', 'month_first', 'year_first'] as const;

@@ -1,4 +1,4 @@
-import { foldText } from '../../common/numbers/fold-text.js';
+import { foldText } from '../../chapter-numbers/fold-text.js';
 import { SECOND_MS, toIso } from '../../common/time/clock.js';
 import { isPlausible, noonOf, noonOfSameDay } from './calendar.js';
 import { readNamedDay } from './named-date.js';

@@ -1,4 +1,4 @@
-import { foldText } from '../../common/numbers/fold-text.js';
+import { foldText } from '../../chapter-numbers/fold-text.js';
 
 export type Unit = 'second' | 'minute' | 'hour' | 'day' | 'week' | 'month' | 'year';
 

@@ -1,5 +1,5 @@
+import type { LRUCache } from 'lru-cache';
 import { distinct } from '../../common/lists.js';
-import type { RecentValues } from '../../common/recent-values.js';
 import { FinalError, type Service, subjectOf } from '../../common/service-error.js';
 import { assertWithin, CHAPTER_PAGES } from '../../common/size-limits.js';
 import { firstFruitful, furtherRequestsOf, holdsOnlySome } from './further-requests.js';
@@ -26,7 +26,7 @@ export class ChapterPages {
   /** `readParts` outlives an attempt, so that a reader which is left at a 429 is not read from its start again. */
   constructor(
     private readonly site: ProfiledSite,
-    private readonly readParts: RecentValues<ReaderPart>,
+    private readonly readParts: LRUCache<string, ReaderPart>,
   ) {}
 
   async imagesOf(chapterPage: HtmlPage): Promise<PageImage[]> {

@@ -1,6 +1,6 @@
 import { normaliseLanguage } from '../../common/language.js';
 import { distinct, groupBy } from '../../common/lists.js';
-import { readChapterNumber } from '../../common/numbers/chapter-number.js';
+import { readChapterNumber } from '../../chapter-numbers/chapter-number.js';
 import { oneLine } from '../../common/text/text.js';
 import { inferDateOrder } from '../dates/numeric-date.js';
 import { readDate } from '../dates/read-date.js';

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { RecentValues } from '../../common/recent-values.js';
+import { LRUCache } from 'lru-cache';
 import { badReply, domainService, FinalError, ServiceError } from '../../common/service-error.js';
 import { Clock } from '../../common/time/clock.js';
 import { domainOf, slugOf } from '../../common/urls.js';
@@ -47,8 +47,8 @@ interface Opened {
 @Injectable()
 export class SiteReader {
   /** Profiles' names. They only spare a request, by telling how to ask. The page still decides how it is read. */
-  private readonly lastRecognised = new RecentValues<string>(MAX_REMEMBERED_SITES);
-  private readonly readParts = new RecentValues<ReaderPart>(MAX_REMEMBERED_PARTS);
+  private readonly lastRecognised = new LRUCache<string, string>({ max: MAX_REMEMBERED_SITES });
+  private readonly readParts = new LRUCache<string, ReaderPart>({ max: MAX_REMEMBERED_PARTS });
 
   constructor(
     private readonly client: SiteClient,

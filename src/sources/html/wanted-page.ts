@@ -1,4 +1,4 @@
-import { readChapterNumber } from '../../common/numbers/chapter-number.js';
+import { readChapterNumber } from '../../chapter-numbers/chapter-number.js';
 import { badReply, FinalError, type Service } from '../../common/service-error.js';
 import { domainOf, sameUrlKey, slugOf } from '../../common/urls.js';
 import type { ChapterRequest, Listing } from '../source.js';

@@ -1,4 +1,4 @@
-import type { Notice } from '../../common/notice.js';
+import type { Notice } from '../../model/notice.js';
 import { toIso } from '../../common/time/clock.js';
 import { otherLanguageNotices } from '../languages.js';
 import type { ListedChapter, Obstacle } from '../source.js';
@@ -29,7 +29,7 @@ export function readFeed(
     else if (!numberField) {
       notices.push({ kind: obstacle.kind, message: `"${title ?? 'Untitled'}" ${obstacle.reason}.`, chapter_url: url });
     } else if (!standing.has(placeOf(chapter))) {
-      // Once, or several removed uploads would be taken for rivals. An upload that stands makes them all no news.
+      // One removed upload stands for all of a chapter's, which would otherwise be reported as duplicates.
       standing.add(placeOf(chapter));
       chapters.push(chapter);
     }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { checksumIn } from '../../common/images/page-checks.js';
+import { checksumIn } from '../../images/page-checks.js';
 import { badReply, chapterQuotaService, domainService, FinalError, type Service } from '../../common/service-error.js';
 import { Clock, MINUTE_MS } from '../../common/time/clock.js';
 import { domainOf } from '../../common/urls.js';

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { countOfDominant } from '../../common/images/page-checks.js';
+import { countOfDominant } from '../../images/page-checks.js';
 import { badReply, domainService, type Service, ServiceError } from '../../common/service-error.js';
 import { assertWithin, CHAPTER_PAGES, SERIES_CHAPTERS } from '../../common/size-limits.js';
 import { backoffMs } from '../../common/time/backoff.js';
@@ -25,6 +25,7 @@ const MAX_LOADING_MS = 2 * MINUTE_MS;
 @Injectable()
 export class ScraperSource extends Source {
   readonly name = 'scraper';
+  override readonly makesBatches = true;
   override readonly precedence = 1;
 
   constructor(

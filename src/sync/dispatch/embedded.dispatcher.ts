@@ -1,15 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../../common/time/clock.js';
-import { RunningWork } from '../../common/work/running-work.js';
-import { WorkLoop } from '../../common/work/work-loop.js';
-import { WorkSignals } from '../../common/work/work-signals.js';
+import { RunningWork } from '../../runtime/running-work.js';
+import { WorkLoop } from '../../runtime/work-loop.js';
+import { WorkSignals } from '../../runtime/work-signals.js';
 import { Settings } from '../../config/settings.js';
 import { ScanWork } from '../scans/scan-work.js';
 import { ChapterWork } from '../tasks/chapter-work.js';
 import { Dispatcher } from './dispatcher.js';
 import type { Work } from './work.js';
 
-const HOLDER = 'embedded';
+const CLAIMANT = 'embedded';
 
 interface Line {
   work: Work;
@@ -17,7 +17,7 @@ interface Line {
   running: RunningWork;
 }
 
-/** The dispatcher of a single process. No other can hold a claim, so it takes them all back when it starts. */
+/** The dispatcher of a single process. No other can have a claim, so it takes them all back when it starts. */
 @Injectable()
 export class EmbeddedDispatcher extends Dispatcher {
   private readonly lines: Line[];
@@ -62,7 +62,7 @@ export class EmbeddedDispatcher extends Dispatcher {
   private async fill({ work, running }: Line): Promise<number | null> {
     const free = work.slots - running.count;
     if (free <= 0) return null;
-    const { claims, nextAt } = await work.claim(free, HOLDER);
+    const { claims, nextAt } = await work.claim(free, CLAIMANT);
     for (const claim of claims) running.start(claim.id, (signal) => claim.run(signal));
     return nextAt === null ? null : nextAt - this.clock.now();
   }

@@ -18,11 +18,11 @@ export interface Work {
   /** How many one process runs at once. */
   readonly slots: number;
   /** Says what the schedule offers, and changes nothing. */
-  look(): Promise<Outlook>;
+  outlook(): Promise<Outlook>;
   /** Takes up to `limit` of what may start now, each with its domain's slot. */
-  claim(limit: number, holder: string): Promise<{ claims: Claim[]; nextAt: number | null }>;
+  claim(limit: number, claimant: string): Promise<{ claims: Claim[]; nextAt: number | null }>;
   /** Who has claims. */
-  holders(): Promise<string[]>;
-  /** Takes back what `holder` was running; every claim, if none is named. */
-  takeBack(holder?: string): Promise<void>;
+  claimants(): Promise<string[]>;
+  /** Takes back what `claimant` was running; every claim, if none is named. */
+  takeBack(claimant?: string): Promise<void>;
 }

@@ -1,9 +1,12 @@
 import { ConflictException, Injectable } from '@nestjs/common';
-import { Field, priority, seriesUrl, textUpTo, uuid } from '../../common/api/fields.js';
+import { Field, priority, seriesUrl, textUpTo, uuid } from '../../api/fields.js';
 import { titleFromUrl } from '../../common/urls.js';
+import { Database } from '../../database/database.js';
 import type { Reader } from '../../database/reader.js';
-import { findSeries } from '../series/find-series.js';
+import type { Transaction } from '../../database/transaction.js';
+import { WriteScope } from '../../database/write-scope.js';
 import { SeriesIdentity } from '../series/series-identity.js';
+import { seriesRepository } from '../store/series.repository.js';
 
 /** What both kinds of job are told about their series, which need not be registered. */
 export class JobInput {
@@ -30,7 +33,23 @@ export interface JobSeries {
 
 @Injectable()
 export class JobSubjects {
-  constructor(private readonly identity: SeriesIdentity) {}
+  constructor(
+    private readonly identity: SeriesIdentity,
+    private readonly database: Database,
+  ) {}
+
+  /**
+   * Runs `work` in a transaction that has the scope of the job's series.
+   * @throws HttpException if the series cannot have a job.
+   */
+  withSeries<Result>(input: JobInput, work: (tx: Transaction, series: JobSeries) => Promise<Result>): Promise<Result> {
+    // Blocking takes the registry's scope too, so the series stays as it was resolved.
+    return this.database.write(async (tx) => {
+      const series = await this.resolve(tx, input);
+      await tx.lock(WriteScope.series(series.mangaId));
+      return work(tx, series);
+    }, WriteScope.registry);
+  }
 
   /** @throws HttpException if the series cannot have a job. */
   async resolve(reader: Reader, input: JobInput): Promise<JobSeries> {
@@ -44,7 +63,7 @@ export class JobSubjects {
   }
 
   async assertNotBlocked(reader: Reader, mangaId: string): Promise<void> {
-    if ((await findSeries(reader, mangaId))?.blocked) {
+    if ((await seriesRepository.find(reader, mangaId))?.blocked) {
       throw new ConflictException('Manga is blocked, so it gets no job.');
     }
   }

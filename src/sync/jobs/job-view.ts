@@ -1,5 +1,5 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { NumberOrNull, TextOrNull, Time } from '../../common/api/properties.js';
+import { NumberOrNull, TextOrNull, Time } from '../../api/properties.js';
 import type { JobRow } from './job-row.js';
 
 /** The fields that both kinds of job show. */

@@ -1,6 +1,6 @@
-import { isInRanges, parseRange, type Range } from '../../common/ranges.js';
+import { isInRanges, parseRange, type Range } from '../../chapter-numbers/ranges.js';
 import { sameUrlKey } from '../../common/urls.js';
-import type { Series } from '../series/series.entity.js';
+import type { Series } from '../store/series.entity.js';
 
 /** The options that decide which of a source's chapters are taken, and under which numbers. */
 export type ChapterRules = Pick<

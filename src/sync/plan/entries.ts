@@ -1,5 +1,5 @@
-import { readChapterNumber } from '../../common/numbers/chapter-number.js';
-import { MAX_CHAPTER_NUMBER } from '../../common/ranges.js';
+import { readChapterNumber } from '../../chapter-numbers/chapter-number.js';
+import { MAX_CHAPTER_NUMBER } from '../../chapter-numbers/ranges.js';
 import { foldCase } from '../../common/text/text.js';
 import { slugOf } from '../../common/urls.js';
 import type { ListedChapter, Listing } from '../../sources/source.js';

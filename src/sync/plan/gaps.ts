@@ -1,4 +1,4 @@
-import { type Range, toRanges } from '../../common/ranges.js';
+import { type Range, toRanges } from '../../chapter-numbers/ranges.js';
 
 /**
  * The whole numbers that are absent between the lowest and highest listed, less those that are `accountedFor`.

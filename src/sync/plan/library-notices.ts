@@ -1,6 +1,6 @@
 import { ascending, groupBy } from '../../common/lists.js';
-import type { Notice } from '../../common/notice.js';
-import { describeRanges, toRanges } from '../../common/ranges.js';
+import type { Notice } from '../../model/notice.js';
+import { describeRanges, toRanges } from '../../chapter-numbers/ranges.js';
 import type { LibraryChapter } from '../../library/library.js';
 
 const MAX_COPIES_NAMED = 5;

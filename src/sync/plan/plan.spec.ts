@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { blankRecord } from '../chapters/chapter-record.entity.js';
+import { blankRecord } from '../store/chapter-record.entity.js';
 import { NO_RULES } from './chapter-rules.js';
 import { readEntries } from './entries.js';
 import { planChapters } from './plan.js';

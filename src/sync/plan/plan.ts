@@ -1,10 +1,10 @@
+import { describeRanges, type Range, toRanges } from '../../chapter-numbers/ranges.js';
 import { groupBy } from '../../common/lists.js';
-import { MAX_NOTICES_OF_A_KIND, type Notice } from '../../common/notice.js';
-import { describeRanges, type Range, toRanges } from '../../common/ranges.js';
 import { sameUrlKey } from '../../common/urls.js';
 import type { LibraryContents } from '../../library/library.js';
-import type { ChapterRecord } from '../chapters/chapter-record.entity.js';
-import type { Candidate } from '../tasks/task.entity.js';
+import type { Candidate } from '../../model/chapter.js';
+import { MAX_NOTICES_OF_A_KIND, type Notice } from '../../model/notice.js';
+import type { ChapterRecord } from '../store/chapter-record.entity.js';
 import { type ChapterRules, ignoredRanges, leftOutBy } from './chapter-rules.js';
 import { chooseEntry } from './choose-entry.js';
 import { describeEntry, type Entry } from './entries.js';
@@ -179,6 +179,6 @@ class Planner {
 
 type NumberedEntry = Entry & { number: number };
 
-function toCandidate({ url, seriesUrl, title, groups = [], language = null, releasedAt }: Entry): Candidate {
-  return { url, seriesUrl, title, groups, language, releasedAt };
+function toCandidate({ url, seriesUrl, title, volume, groups = [], language = null, releasedAt }: Entry): Candidate {
+  return { url, seriesUrl, title, groups, language, releasedAt, ...(volume && { volume }) };
 }

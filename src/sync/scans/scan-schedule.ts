@@ -1,14 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { Clock, earliest } from '../../common/time/clock.js';
 import type { Reader } from '../../database/reader.js';
-import { sql } from '../../database/sql.js';
 import { Library } from '../../library/library.js';
-import { AUTO_SOURCE } from '../../limits/domain-limits.js';
+import { Admission } from '../../limits/admission.js';
+import { DomainLimits } from '../../limits/domain-limits.js';
 import type { Hold } from '../../limits/hold.entity.js';
-import { Holds } from '../../limits/holds.js';
 import { Sources } from '../../sources/sources.js';
-
-export const MAX_SCANS_PER_DOMAIN = 2;
+import { type ReadyScan, scanRepository } from '../store/scan.repository.js';
 
 export interface ScanOffer {
   scanId: string;
@@ -19,20 +17,12 @@ export interface ScanOffer {
   probes: Hold[];
 }
 
-interface DomainRow {
-  domain: string;
-  source: string;
-  last_scan_turn: number;
-  id: string;
-  manga_id: string;
-  rank: number;
-}
-
-/** Says which scans may start now, one for each domain, and when to look again. */
+/** Says which scans may start now, one for each domain, and when to ask again. */
 @Injectable()
 export class ScanSchedule {
   constructor(
-    private readonly holds: Holds,
+    private readonly admission: Admission,
+    private readonly limits: DomainLimits,
     private readonly sources: Sources,
     private readonly library: Library,
     private readonly clock: Clock,
@@ -40,42 +30,31 @@ export class ScanSchedule {
 
   async offers(reader: Reader): Promise<{ offers: ScanOffer[]; nextAt: number | null }> {
     const now = this.clock.now();
-    const rows = await this.domainsWithRoom(reader, now);
+    const rows = await scanRepository.ready(reader, now);
     const offers: ScanOffer[] = [];
-    let nextAt = await reader.value<number>(sql`SELECT MIN(ready_at) FROM scans WHERE ready_at > ${now}`);
+    let nextAt = await scanRepository.nextReadyAt(reader, now);
     if (rows.length === 0) return { offers, nextAt };
 
-    const holds = await this.holds.snapshot(reader);
+    const admission = await this.admission.snapshot(reader);
     for (const row of rows) {
-      const clearance = holds.clearance(
-        [...this.sources.servicesFor(row, 'scan'), ...this.library.services.read],
-        'scan',
-      );
-      if (!clearance.isOpen) nextAt = earliest(nextAt, clearance.until);
-      else if (clearance.probes.length > 0) offers.push(await this.probeOffer(reader, row, clearance.probes));
+      const limits = this.limits.ofGate(row);
+      const services = [...this.sources.servicesFor(limits, 'scan'), ...this.library.services.read];
+      const verdict = admission.verdictOn({ work: 'scan', services, limits, load: row, mayProbe: true });
+      if (!verdict.isAdmitted) nextAt = earliest(nextAt, verdict.until);
+      else if (verdict.probes.length > 0) offers.push(await this.probeOffer(reader, row, verdict.probes));
       else offers.push({ scanId: row.id, mangaId: row.manga_id, order: [1, row.rank, row.last_scan_turn], probes: [] });
     }
     return { offers, nextAt };
   }
 
   /** The scan least recently tried, so that one bad series is no outage. */
-  private async probeOffer(reader: Reader, row: DomainRow, probes: Hold[]): Promise<ScanOffer> {
-    const [scan = row] = await reader.rows<Pick<DomainRow, 'id' | 'manga_id'>>(
-      sql`SELECT id, manga_id FROM scans WHERE domain = ${row.domain} AND is_running = FALSE ORDER BY tried_at LIMIT 1`,
-    );
-    return { scanId: scan.id, mangaId: scan.manga_id, order: [0, row.last_scan_turn], probes };
-  }
-
-  private domainsWithRoom(reader: Reader, now: number): Promise<DomainRow[]> {
-    return reader.rows<DomainRow>(sql`
-      SELECT g.domain, g.last_scan_turn, s.id, s.manga_id, s.rank, COALESCE(d.source, ${AUTO_SOURCE}) AS source
-      FROM domain_gates g
-      CROSS JOIN scans s
-      LEFT JOIN source_domains d ON d.domain = g.domain
-      WHERE s.id = (
-          SELECT id FROM scans WHERE domain = g.domain AND is_running = FALSE AND ready_at <= ${now}
-          ORDER BY rank, tried_at LIMIT 1)
-        AND COALESCE(d.is_active, TRUE)
-        AND (SELECT COUNT(*) FROM scans WHERE visiting = g.domain) < ${MAX_SCANS_PER_DOMAIN}`);
+  private async probeOffer(reader: Reader, row: ReadyScan, probes: Hold[]): Promise<ScanOffer> {
+    const scan = await scanRepository.leastRecentlyTried(reader, row.domain);
+    return {
+      scanId: scan?.id ?? row.id,
+      mangaId: scan?.mangaId ?? row.manga_id,
+      order: [0, row.last_scan_turn],
+      probes,
+    };
   }
 }

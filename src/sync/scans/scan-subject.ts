@@ -1,10 +1,10 @@
 import type { SeriesDetails } from '../../sources/source.js';
-import type { ChapterRecord } from '../chapters/chapter-record.entity.js';
+import type { ChapterRecord } from '../store/chapter-record.entity.js';
 import type { ChapterRules } from '../plan/chapter-rules.js';
 import type { ChapterPlan } from '../plan/plan.js';
-import type { Series } from '../series/series.entity.js';
+import type { Series } from '../store/series.entity.js';
 
-/** What a scan is to look at. */
+/** What a scan is to list and compare. */
 export interface ScanSubject {
   mangaId: string;
   /** The first source, then the fallbacks. */

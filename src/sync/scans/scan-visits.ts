@@ -1,18 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { sleep } from '../../common/time/clock.js';
-import { WorkSignals } from '../../common/work/work-signals.js';
 import { Database } from '../../database/database.js';
-import { sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
+import { WriteScope } from '../../database/write-scope.js';
+import { Admission } from '../../limits/admission.js';
 import { DomainLimits } from '../../limits/domain-limits.js';
 import { Holds } from '../../limits/holds.js';
+import { WorkSignals } from '../../runtime/work-signals.js';
 import { Sources } from '../../sources/sources.js';
-import { MAX_SCANS_PER_DOMAIN } from './scan-schedule.js';
-import { Scan } from './scan.entity.js';
+import type { Scan } from '../store/scan.entity.js';
+import { scanRepository } from '../store/scan.repository.js';
 
 const ROOM_POLL_MS = 200;
 
-/** The schedule clears only one domain for a scan. This applies the same limits to the others that it visits. */
+/** The schedule admits a scan to one domain only. This applies the same limits to the others that it visits. */
 @Injectable()
 export class ScanVisits {
   constructor(
@@ -21,16 +22,24 @@ export class ScanVisits {
     private readonly holds: Holds,
     private readonly sources: Sources,
     private readonly signals: WorkSignals,
+    private readonly admission: Admission,
   ) {}
 
-  /** Gives the keys of the outages that the visit probes. Throws if the domain is closed to it. */
-  async admit(scan: Scan, domain: string, probing: readonly string[], signal: AbortSignal): Promise<string[]> {
-    if (scan.visiting === domain) return [];
-    for (;;) {
-      const probes = await this.database.write((tx) => this.tryVisit(tx, scan, domain, probing), 'scans');
-      if (probes) return probes;
-      await sleep(ROOM_POLL_MS, signal);
-    }
+  /** What a running scan calls before it reads a domain. See `SurveyOptions.admit`. */
+  of(scan: Scan, probing: readonly string[], signal: AbortSignal): (domain: string) => Promise<string[]> {
+    let { visiting } = scan;
+    return async (domain) => {
+      if (domain === visiting) return [];
+      for (;;) {
+        const probes = await this.database.write(
+          (tx) => this.tryVisit(tx, scan, domain, probing),
+          WriteScope.claims('scans'),
+        );
+        visiting = probes && domain;
+        if (probes) return probes;
+        await sleep(ROOM_POLL_MS, signal);
+      }
+    };
   }
 
   /** Null while the domain has no room. */
@@ -41,19 +50,21 @@ export class ScanVisits {
     probing: readonly string[],
   ): Promise<string[] | null> {
     const limits = await this.limits.of(tx, domain);
-
-    const holds = await this.holds.snapshot(tx);
-    const services = this.sources.servicesFor(limits, 'scan').filter(({ key }) => !probing.includes(key));
-    const probes = holds.admit(limits, services, 'scan');
-
-    const hasRoom = (await tx.count(Scan, sql`visiting = ${domain}`)) < MAX_SCANS_PER_DOMAIN;
-    // It leaves its last domain while it waits, or two scans could wait for each other.
-    const visiting = hasRoom ? domain : null;
-    await tx.run(sql`UPDATE scans SET visiting = ${visiting} WHERE id = ${scan.id} AND claim = ${scan.claim}`);
-    tx.afterCommit(() => {
-      scan.visiting = visiting;
-      this.signals.emit('scans');
+    const services = this.sources.servicesFor(limits, 'scan');
+    const load = { running: await scanRepository.countVisiting(tx, domain) };
+    const verdict = await this.admission.verdictOn(tx, {
+      work: 'scan',
+      services,
+      limits,
+      load,
+      probing,
+      mayProbe: true,
     });
-    return hasRoom ? this.holds.takeProbes(tx, probes, 'scan') : null;
+    if (!verdict.isAdmitted && verdict.cause !== 'full') throw new Error(verdict.reasons.join(' '));
+
+    // It leaves its last domain while it waits, or two scans could wait for each other.
+    await scanRepository.setVisiting(tx, scan, verdict.isAdmitted ? domain : null);
+    tx.afterCommit(() => this.signals.emit('scans'));
+    return verdict.isAdmitted ? this.holds.takeProbes(tx, verdict.probes, 'scan') : null;
   }
 }

@@ -2,16 +2,17 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { lowest } from '../../common/lists.js';
 import { Clock } from '../../common/time/clock.js';
-import { WorkSignals } from '../../common/work/work-signals.js';
 import { Settings } from '../../config/settings.js';
 import { Database } from '../../database/database.js';
-import { sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
+import { WriteScope } from '../../database/write-scope.js';
+import { domainRepository } from '../../limits/domain.repository.js';
 import { Holds } from '../../limits/holds.js';
+import { WorkSignals } from '../../runtime/work-signals.js';
 import { Askers } from '../askers.js';
 import type { Claim, Outlook, Work } from '../dispatch/work.js';
+import { scanRepository } from '../store/scan.repository.js';
 import { type ScanOffer, ScanSchedule } from './scan-schedule.js';
-import { Scan } from './scan.entity.js';
 import { Scanner } from './scanner.js';
 import { Scans } from './scans.js';
 
@@ -35,49 +36,47 @@ export class ScanWork implements Work {
     this.slots = settings.maxConcurrentScans;
   }
 
-  async look(): Promise<Outlook> {
+  async outlook(): Promise<Outlook> {
     const { offers, nextAt } = await this.schedule.offers(this.database.read);
     return { startable: offers.length, nextAt };
   }
 
-  claim(limit: number, holder: string): ReturnType<Work['claim']> {
+  claim(limit: number, claimant: string): ReturnType<Work['claim']> {
     return this.database.write(async (tx) => {
       const claims: Claim[] = [];
       while (claims.length < limit) {
         const { offers, nextAt } = await this.schedule.offers(tx);
         const offer = lowest(offers, ({ order }) => order);
         if (!offer) return { claims, nextAt };
-        const claim = await this.take(tx, offer, holder);
+        const claim = await this.take(tx, offer, claimant);
         if (claim) claims.push(claim);
       }
       return { claims, nextAt: null };
-    }, this.kind);
+    }, WriteScope.claims(this.kind));
   }
 
-  async holders(): Promise<string[]> {
-    return (await this.database.read.find(Scan, sql`is_running = TRUE`)).flatMap(({ claimedBy }) => claimedBy ?? []);
+  async claimants(): Promise<string[]> {
+    return (await scanRepository.running(this.database.read)).flatMap(({ claimedBy }) => claimedBy ?? []);
   }
 
-  takeBack(holder?: string): Promise<void> {
+  takeBack(claimant?: string): Promise<void> {
     return this.database.write(async (tx) => {
-      for (const scan of await tx.find(Scan, holder ? sql`claimed_by = ${holder}` : sql`is_running = TRUE`)) {
+      for (const { mangaId } of await scanRepository.running(tx, claimant)) await tx.lock(WriteScope.series(mangaId));
+      for (const scan of await scanRepository.running(tx, claimant)) {
         await this.scans.release(tx, scan);
-        await this.askers.reconcile(tx, scan.mangaId);
         tx.afterCommit(() => this.signals.emit('revoked', scan.id));
       }
-    });
+    }, WriteScope.claims(this.kind));
   }
 
-  private async take(tx: Transaction, offer: ScanOffer, holder: string): Promise<Claim | null> {
-    await tx.lock(offer.mangaId);
-    const scan = await tx.findOne(Scan, sql`id = ${offer.scanId}`);
-    if (!scan || scan.isRunning) return null;
-    const claimed = { claim: randomUUID(), claimedBy: holder, triedAt: this.clock.now() };
-    await tx.update(Scan, scan, { ...claimed, isRunning: true, visiting: scan.domain });
-    const nextTurn = sql`(SELECT MAX(last_scan_turn) + 1 FROM domain_gates)`;
-    await tx.run(sql`UPDATE domain_gates SET last_scan_turn = ${nextTurn} WHERE domain = ${scan.domain}`);
+  private async take(tx: Transaction, offer: ScanOffer, claimant: string): Promise<Claim | null> {
+    await tx.lock(WriteScope.series(offer.mangaId));
+    const waiting = await scanRepository.byId(tx, offer.scanId);
+    if (!waiting || waiting.isRunning) return null;
+    const claim = { claim: randomUUID(), claimedBy: claimant, triedAt: this.clock.now() };
+    const scan = await scanRepository.change(tx, waiting, { ...claim, isRunning: true, visiting: waiting.domain });
+    await domainRepository.noteScanTurn(tx, scan.domain);
     await this.askers.of(scan)?.scanStarted?.(tx, scan);
-    await this.askers.reconcile(tx, scan.mangaId);
     const probing = await this.holds.takeProbes(tx, offer.probes, 'scan');
     return { id: scan.id, run: (signal) => this.scanner.run(scan, probing, signal) };
   }

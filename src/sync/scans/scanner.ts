@@ -1,21 +1,22 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { messageOf } from '../../common/text/text.js';
 import { Clock } from '../../common/time/clock.js';
-import { persistently } from '../../common/work/persistently.js';
-import { WorkSignals } from '../../common/work/work-signals.js';
 import { Database } from '../../database/database.js';
 import { DatabaseOutageError } from '../../database/engine.js';
-import { sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
+import { WriteScope } from '../../database/write-scope.js';
 import { Events } from '../../events/events.js';
 import { Library } from '../../library/library.js';
 import { Pause } from '../../limits/pause.js';
 import { PostponedError } from '../../limits/service-watch.js';
+import { persistently } from '../../runtime/persistently.js';
+import { WorkSignals } from '../../runtime/work-signals.js';
 import { type Asker, Askers } from '../askers.js';
 import { LibraryViews } from '../series/library-views.js';
+import type { Scan } from '../store/scan.entity.js';
+import { scanRepository } from '../store/scan.repository.js';
 import type { ScanSubject } from './scan-subject.js';
 import { ScanVisits } from './scan-visits.js';
-import { Scan } from './scan.entity.js';
 import { Scans } from './scans.js';
 import { Surveyor } from './surveyor.js';
 
@@ -40,7 +41,7 @@ export class Scanner {
 
   async run(scan: Scan, probing: readonly string[], signal: AbortSignal): Promise<void> {
     try {
-      if (!(await this.database.read.exists(Scan, sql`id = ${scan.id} AND claim = ${scan.claim}`))) return;
+      if (!(await scanRepository.stillClaimed(this.database.read, scan))) return;
       const subject = await this.askers.of(scan)?.subjectOf(this.database.read, scan);
       if (subject) await this.scan(scan, subject, probing, signal);
       else await this.end(scan);
@@ -58,10 +59,11 @@ export class Scanner {
 
   private async scan(scan: Scan, subject: ScanSubject, probing: readonly string[], signal: AbortSignal): Promise<void> {
     const startedMs = this.clock.elapsedMs();
-    const admit = (domain: string): Promise<string[]> => this.visits.admit(scan, domain, probing, signal);
+    const admit = this.visits.of(scan, probing, signal);
     const expectsInLibrary = subject.expectsInLibrary && !scan.isForced;
     const survey = await this.surveyor.survey({ ...subject, expectsInLibrary }, { signal, probing, admit });
     await this.end(scan, async (tx, asker) => {
+      if (survey.ledTo) await tx.lock(WriteScope.registry);
       // Inside the transaction, so that a chapter that has just been published is not taken for missing.
       const outcome = await this.surveyor.compare(tx, survey, subject.rules);
       await asker.scanSucceeded(tx, scan, outcome);
@@ -73,28 +75,28 @@ export class Scanner {
     await this.library.describe(await this.views.of({ mangaId, mangaUrl, seriesTitle }), signal);
   }
 
-  private end(held: Scan, tell?: (tx: Transaction, asker: Asker) => Promise<void>): Promise<void> {
-    return this.underClaim(held, async (tx, scan) => {
+  private end(claimed: Scan, tell?: (tx: Transaction, asker: Asker) => Promise<void>): Promise<void> {
+    return this.underClaim(claimed, async (tx, scan) => {
       // The next run is forced only if that was asked for during this one.
-      const isForced = scan.isForced && !held.isForced;
+      const isForced = scan.isForced && !claimed.isForced;
       if (scan.runsAgain) await this.scans.release(tx, scan, { isForced });
-      else await tx.remove(Scan, scan);
+      else await scanRepository.remove(tx, scan);
       const asker = this.askers.of(scan);
       if (asker) await tell?.(tx, asker);
     });
   }
 
-  private postpone(held: Scan): Promise<void> {
-    return this.underClaim(held, (tx, scan) => this.scans.release(tx, scan));
+  private postpone(claimed: Scan): Promise<void> {
+    return this.underClaim(claimed, (tx, scan) => this.scans.release(tx, scan));
   }
 
-  private underClaim(held: Scan, step: (tx: Transaction, scan: Scan) => Promise<void>): Promise<void> {
+  private underClaim(claimed: Scan, step: (tx: Transaction, scan: Scan) => Promise<void>): Promise<void> {
     return this.database.write(async (tx) => {
-      const scan = await tx.findOne(Scan, sql`id = ${held.id} AND claim = ${held.claim}`);
+      const scan = await scanRepository.stillClaimed(tx, claimed);
       if (!scan) return;
       await step(tx, scan);
-      await this.askers.reconcile(tx, scan.mangaId);
+
       tx.afterCommit(() => this.signals.emit('scans'));
-    }, held.mangaId);
+    }, WriteScope.series(claimed.mangaId));
   }
 }

@@ -1,14 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../../common/time/clock.js';
 import { domainOf } from '../../common/urls.js';
-import { WorkSignals } from '../../common/work/work-signals.js';
 import { Settings } from '../../config/settings.js';
 import type { Reader } from '../../database/reader.js';
-import { sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
-import { DomainLimits } from '../../limits/domain-limits.js';
+import { WorkSignals } from '../../runtime/work-signals.js';
 import { firstReadyAt } from '../dispatch/enqueue-delay.js';
-import { Scan, scanIdOf, URGENCIES, type Urgency } from './scan.entity.js';
+import { type Scan, scanIdOf, URGENCIES, type Urgency } from '../store/scan.entity.js';
+import { scanRepository } from '../store/scan.repository.js';
 
 /** Wider than any priority, so that urgency counts first. */
 const URGENCY_STEP = 10_000_000;
@@ -27,14 +26,13 @@ export interface ScanRequest {
 @Injectable()
 export class Scans {
   constructor(
-    private readonly limits: DomainLimits,
     private readonly clock: Clock,
     private readonly settings: Settings,
     private readonly signals: WorkSignals,
   ) {}
 
   find(reader: Reader, askerKind: string, askerId: string): Promise<Scan | null> {
-    return reader.findOne(Scan, sql`id = ${scanIdOf(askerKind, askerId)}`);
+    return scanRepository.byId(reader, scanIdOf(askerKind, askerId));
   }
 
   /** Asking twice makes one scan. One that is asked for singly while it runs is run once more. */
@@ -47,21 +45,20 @@ export class Scans {
     tx.afterCommit(() => this.signals.emit('scans'));
     if (known) {
       const runsAgain = known.runsAgain || (known.isRunning && urgency === 'single');
-      return tx.update(Scan, known, {
+      await scanRepository.change(tx, known, {
         rank: Math.min(rank, known.rank),
         isForced: isForced || known.isForced,
         runsAgain,
       });
+      return;
     }
-    const domain = domainOf(urls[0]);
-    await this.limits.ensureGate(tx, domain);
-    await tx.insert(Scan, {
+    await scanRepository.insert(tx, {
       id: scanIdOf(askerKind, askerId),
       askerKind,
       askerId,
       mangaId,
       domains: urls.map(domainOf),
-      domain,
+      domain: domainOf(urls[0]),
       rank,
       isForced,
       ...NOT_RUNNING,
@@ -74,13 +71,13 @@ export class Scans {
 
   async cancel(tx: Transaction, askerKind: string, askerId: string): Promise<void> {
     const scan = await this.find(tx, askerKind, askerId);
-    if (scan) await tx.remove(Scan, scan);
+    if (scan) await scanRepository.remove(tx, scan);
     if (scan?.isRunning) tx.afterCommit(() => this.signals.emit('revoked', scan.id));
   }
 
   /** Puts a scan that was running back in line. */
   async release(tx: Transaction, scan: Scan, changes: Partial<Scan> = {}): Promise<void> {
-    await tx.update(Scan, scan, { ...NOT_RUNNING, runsAgain: false, triedAt: this.clock.now(), ...changes });
+    await scanRepository.change(tx, scan, { ...NOT_RUNNING, runsAgain: false, triedAt: this.clock.now(), ...changes });
     tx.afterCommit(() => this.signals.emit('scans'));
   }
 }

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import type { Notice } from '../../common/notice.js';
 import { messageOf } from '../../common/text/text.js';
 import { Clock } from '../../common/time/clock.js';
 import { domainOf } from '../../common/urls.js';
@@ -9,14 +8,15 @@ import type { Reader } from '../../database/reader.js';
 import { Library, type LibraryContents, type LibrarySeries } from '../../library/library.js';
 import { DomainLimits } from '../../limits/domain-limits.js';
 import { PostponedError, ServiceWatch } from '../../limits/service-watch.js';
+import type { Notice } from '../../model/notice.js';
 import type { Listing, ProfileTrace } from '../../sources/source.js';
 import { Sources } from '../../sources/sources.js';
 import { tidyListing } from '../../sources/tidy-listing.js';
-import { recordsOf } from '../chapters/chapter-records.js';
 import type { ChapterRules } from '../plan/chapter-rules.js';
 import { readEntries } from '../plan/entries.js';
 import { type Findings, planChapters } from '../plan/plan.js';
 import { SeriesIdentity } from '../series/series-identity.js';
+import { chapterRepository } from '../store/chapter.repository.js';
 import type { ScanOutcome, ScanSubject } from './scan-subject.js';
 
 export interface SurveyOptions {
@@ -86,7 +86,7 @@ export class Surveyor {
     const { mangaId, title, details } = survey.series;
     // Again, since another chapter of the series may have been scanned meanwhile.
     if (survey.ledTo) await this.identity.assertNoTwin(reader, survey.series);
-    const records = await recordsOf(reader, mangaId);
+    const records = await chapterRepository.ofSeries(reader, mangaId);
     const plan = planChapters(survey, { rules, records, storedNumber: (number) => this.library.storedNumber(number) });
     return { plan, records, title, details, ledTo: survey.ledTo };
   }

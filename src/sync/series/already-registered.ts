@@ -1,5 +1,5 @@
 import { FinalError } from '../../common/service-error.js';
-import type { Series } from './series.entity.js';
+import type { Series } from '../store/series.entity.js';
 
 /** A chapter's address was given for a series that is registered already, under its own. */
 export class AlreadyRegisteredError extends FinalError {

@@ -1,6 +1,6 @@
 import { DAY_MS, MINUTE_MS } from '../../common/time/clock.js';
 import { adaptiveDelayMs } from '../rhythm/adaptive-delay.js';
-import type { Series } from './series.entity.js';
+import type { Series } from '../store/series.entity.js';
 
 const FIRST_HEALING_MINUTES = [1, 5, 15];
 const FINISHED_SERIES_MS = 30 * DAY_MS;

@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../../common/time/clock.js';
-import { sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
 import { Events } from '../../events/events.js';
 import { Scans } from '../scans/scans.js';
-import { IS_ACTIVE, Task } from '../tasks/task.entity.js';
+import type { Series, SeriesStatus } from '../store/series.entity.js';
+import { seriesRepository } from '../store/series.repository.js';
+import { taskRepository } from '../store/task.repository.js';
 import { describeFailedTasks } from '../tasks/tasks.js';
 import { SERIES_ASKER, SeriesScans } from './series-scans.js';
-import { Series, type SeriesStatus } from './series.entity.js';
 
 interface Standing {
   active: number;
@@ -17,7 +17,7 @@ interface Standing {
   hasScan: boolean;
 }
 
-/** A series' status, progress and failures in a row. They are derived from its scan and tasks, so none can stick. */
+/** A series' status, progress and failures in a row. They are stored, and derived anew from its scan and tasks whenever those change. */
 @Injectable()
 export class Rounds {
   constructor(
@@ -27,23 +27,22 @@ export class Rounds {
     private readonly clock: Clock,
   ) {}
 
-  async reconcile(tx: Transaction, series: Series): Promise<void> {
-    const standing = await this.standingOf(tx, series);
+  async reconcile(tx: Transaction, before: Series): Promise<void> {
+    const standing = await this.standingOf(tx, before);
     const { active, failed, hasScan } = standing;
-    const wasSyncing = series.status === 'syncing';
-    await tx.update(Series, series, {
-      status: statusOf(series, standing),
-      syncProgressTotal: series.syncProgressCompleted + active + failed,
+    let series = await seriesRepository.storeDerived(tx, before, {
+      status: statusOf(before, standing),
+      syncProgressTotal: before.syncProgressCompleted + active + failed,
       syncProgressFailed: failed,
       updatedAt: this.clock.nowIso(),
     });
 
     const isQuiet = series.status === 'idle' || series.status === 'error';
-    const endsRound = isQuiet && (wasSyncing || series.round !== null);
-    if (endsRound) await this.endRound(tx, series);
-    else if (series.status === 'idle') await this.clearFailures(tx, series);
+    const endsRound = isQuiet && (before.status === 'syncing' || series.round !== null);
+    if (endsRound) series = await this.endRound(tx, series);
+    else if (series.status === 'idle') series = await this.clearFailures(tx, series);
     if (!hasScan && (endsRound || series.nextScanAt === null)) {
-      await tx.update(Series, series, { nextScanAt: await this.seriesScans.nextScanAt(tx, series) });
+      await seriesRepository.storeDerived(tx, series, { nextScanAt: await this.seriesScans.nextScanAt(tx, series) });
     }
     await this.announce(tx, series);
   }
@@ -54,9 +53,9 @@ export class Rounds {
     series: Series,
     type: 'scan_failed' | 'sync_failed',
     error: string,
-  ): Promise<void> {
+  ): Promise<Series> {
     const consecutiveFailures = series.consecutiveFailures + 1;
-    await tx.update(Series, series, {
+    const counted = await seriesRepository.storeDerived(tx, series, {
       round: 'counted',
       consecutiveFailures,
       lastError: error,
@@ -64,42 +63,45 @@ export class Rounds {
     });
     const failure = { failure_type: type, error, consecutive_failures: consecutiveFailures };
     await this.events.emit(tx, 'series.failed', { ...factsOf(series), ...failure });
+    return counted;
   }
 
-  private async endRound(tx: Transaction, series: Series): Promise<void> {
-    const hadRound = series.round !== null;
-    if (series.status === 'idle') {
-      await tx.update(Series, series, { lastSyncedAt: series.blocked ? undefined : this.clock.nowIso() });
-      await this.clearFailures(tx, series);
-    } else if (series.scanError === null) {
-      const error = await this.describeFailedChapters(tx, series);
-      if (series.round === 'failed') await this.countFailure(tx, series, 'sync_failed', error);
-      else await tx.update(Series, series, { lastError: error });
+  private async endRound(tx: Transaction, series: Series): Promise<Series> {
+    const isClean = series.status === 'idle';
+    const judged = isClean ? await this.clearFailures(tx, series) : await this.noteFailedChapters(tx, series);
+    const lastSyncedAt = isClean && !series.blocked ? this.clock.nowIso() : undefined;
+    const ended = await seriesRepository.storeDerived(tx, judged, { round: null, lastSyncedAt });
+    const outcome = isClean ? 'completed' : 'failed';
+    if (series.round !== null) await this.events.emit(tx, 'round.ended', { manga_id: series.mangaId, outcome });
+    return ended;
+  }
+
+  private async clearFailures(tx: Transaction, series: Series): Promise<Series> {
+    if (series.consecutiveFailures === 0 && series.lastError === null) return series;
+    const cleared = await seriesRepository.storeDerived(tx, series, {
+      consecutiveFailures: 0,
+      lastError: null,
+      lastErrorAt: null,
+    });
+    if (series.consecutiveFailures > 0 && !series.blocked) {
+      await this.events.emit(tx, 'series.recovered', factsOf(series));
     }
-    await tx.update(Series, series, { round: null });
-    const outcome = series.status === 'idle' ? 'completed' : 'failed';
-    if (hadRound) await this.events.emit(tx, 'round.ended', { manga_id: series.mangaId, outcome });
+    return cleared;
   }
 
-  private async clearFailures(tx: Transaction, series: Series): Promise<void> {
-    if (series.consecutiveFailures === 0 && series.lastError === null) return;
-    const hasRecovered = series.consecutiveFailures > 0 && !series.blocked;
-    await tx.update(Series, series, { consecutiveFailures: 0, lastError: null, lastErrorAt: null });
-    if (hasRecovered) await this.events.emit(tx, 'series.recovered', factsOf(series));
+  /** A failed scan has been counted already, and its error goes first. */
+  private async noteFailedChapters(tx: Transaction, series: Series): Promise<Series> {
+    if (series.scanError !== null) return series;
+    const [first] = await taskRepository.failedOf(tx, series, 1);
+    const error = first ? describeFailedTasks(series.syncProgressFailed, first) : '';
+    if (series.round === 'failed') return this.countFailure(tx, series, 'sync_failed', error);
+    return seriesRepository.storeDerived(tx, series, { lastError: error });
   }
 
-  private async describeFailedChapters(tx: Transaction, { id, syncProgressFailed }: Series): Promise<string> {
-    const first = await tx.findOne(Task, sql`manga_registry_id = ${id} AND status = 'failed' ORDER BY chapter_number`);
-    return first ? describeFailedTasks(syncProgressFailed, first) : '';
-  }
-
-  private async standingOf(tx: Transaction, { id }: Series): Promise<Standing> {
-    const [counts] = await tx.rows<{ active: number; failed: number }>(sql`SELECT
-      (SELECT COUNT(*) FROM manga_sync_tasks WHERE manga_registry_id = ${id} AND ${IS_ACTIVE}) AS active,
-      (SELECT COUNT(*) FROM manga_sync_tasks WHERE manga_registry_id = ${id} AND status = 'failed') AS failed`);
-    const scan = await this.scans.find(tx, SERIES_ASKER, id);
+  private async standingOf(tx: Transaction, series: Series): Promise<Standing> {
+    const scan = await this.scans.find(tx, SERIES_ASKER, series.id);
     const isScanning = scan !== null && (scan.isRunning || scan.isForced);
-    return { active: Number(counts?.active), failed: Number(counts?.failed), isScanning, hasScan: scan !== null };
+    return { ...(await taskRepository.countsOf(tx, series)), isScanning, hasScan: scan !== null };
   }
 
   private announce(tx: Transaction, series: Series): Promise<void> {

@@ -3,22 +3,22 @@ import { foldCase } from '../../common/text/text.js';
 import { Clock } from '../../common/time/clock.js';
 import { Settings } from '../../config/settings.js';
 import type { Reader } from '../../database/reader.js';
-import { sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
 import { Events } from '../../events/events.js';
 import { type Asker, Askers } from '../askers.js';
-import { recordScan } from '../chapters/chapter-records.js';
 import type { ChapterPlan } from '../plan/plan.js';
 import { type ScanOutcome, type ScanSubject, subjectOf } from '../scans/scan-subject.js';
-import type { Scan } from '../scans/scan.entity.js';
-import { rankOf, type Task } from '../tasks/task.entity.js';
+import { chapterRepository } from '../store/chapter.repository.js';
+import type { Scan } from '../store/scan.entity.js';
+import { type Series, urlColumns } from '../store/series.entity.js';
+import { seriesRepository } from '../store/series.repository.js';
+import { rankOf, type Task } from '../store/task.entity.js';
+import { taskRepository } from '../store/task.repository.js';
 import { Tasks } from '../tasks/tasks.js';
 import { Transitions } from '../tasks/transitions.js';
-import { findReport, findSeries } from './find-series.js';
 import { Rounds } from './rounds.js';
 import { SERIES_ASKER } from './series-scans.js';
 import { SeriesTasks } from './series-tasks.js';
-import { ScanReport, Series, urlColumns } from './series.entity.js';
 
 /** A registered series wants every chapter that its scans find missing. */
 @Injectable()
@@ -39,25 +39,23 @@ export class SeriesAsker implements Asker {
   }
 
   async subjectOf(reader: Reader, scan: Scan): Promise<ScanSubject | null> {
-    const series = await findSeries(reader, scan.mangaId);
+    const series = await seriesRepository.find(reader, scan.mangaId);
     return series && subjectOf(series, this.settings.defaultLanguage);
   }
 
   async scanStarted(tx: Transaction, { mangaId }: Scan): Promise<void> {
-    await tx.run(
-      sql`UPDATE manga_registry SET last_scan_attempt_at = ${this.clock.nowIso()} WHERE manga_id = ${mangaId}`,
-    );
+    await seriesRepository.noteScanAttempt(tx, mangaId, this.clock.nowIso());
     await this.events.emit(tx, 'scan.started', { manga_id: mangaId });
   }
 
   async scanSucceeded(tx: Transaction, scan: Scan, outcome: ScanOutcome): Promise<void> {
-    const series = await findSeries(tx, scan.mangaId);
+    const series = await seriesRepository.find(tx, scan.mangaId);
     if (!series) return;
     const { plan, records, title, details, ledTo } = outcome;
     const repairs = await this.reviewTasks(tx, series, plan);
-    const releases = await recordScan(tx, series.mangaId, plan, records);
-    const report = await findReport(tx, series.mangaId);
-    await tx.upsert(ScanReport, {
+    const releases = await chapterRepository.recordScan(tx, series.mangaId, plan, records);
+    const report = await seriesRepository.reportOf(tx, series.mangaId);
+    await seriesRepository.saveReport(tx, {
       mangaId: series.mangaId,
       details: details ?? report?.details ?? null,
       notices: plan.notices,
@@ -70,7 +68,7 @@ export class SeriesAsker implements Asker {
     }));
     const named =
       series.needsTitle && details?.title ? { seriesTitle: title, titleKey: foldCase(title), needsTitle: false } : {};
-    await tx.update(Series, series, {
+    const scanned = await seriesRepository.change(tx, series, {
       ...named,
       ...(ledTo && urlColumns(ledTo)),
       ...countsOf(plan, series),
@@ -80,14 +78,14 @@ export class SeriesAsker implements Asker {
       lastScannedAt: this.clock.nowIso(),
       nextScanAt: null,
     });
-    await this.seriesTasks.want(tx, series, chapters, { insist: scan.isForced });
+    await this.seriesTasks.want(tx, scanned, chapters, { insist: scan.isForced });
   }
 
   async scanFailed(tx: Transaction, scan: Scan, error: string): Promise<void> {
-    const series = await findSeries(tx, scan.mangaId);
+    const series = await seriesRepository.find(tx, scan.mangaId);
     if (!series) return;
-    await tx.update(Series, series, { scanError: error, nextScanAt: null });
-    await this.rounds.countFailure(tx, series, 'scan_failed', error);
+    const failed = await seriesRepository.change(tx, series, { scanError: error, nextScanAt: null });
+    await this.rounds.countFailure(tx, failed, 'scan_failed', error);
   }
 
   wanted(_tx: Transaction, tasks: readonly Task[]): Promise<string[]> {
@@ -95,22 +93,20 @@ export class SeriesAsker implements Asker {
   }
 
   async taskEnded(tx: Transaction, task: Task, isNewInLibrary: boolean): Promise<void> {
-    const { mangaId, mangaRegistryId, chapterNumber } = task;
-    if (task.status === 'failed') {
-      await tx.run(sql`UPDATE manga_registry SET round = 'failed' WHERE id = ${mangaRegistryId} AND round = 'clean'`);
-      return;
-    }
-    await tx.run(sql`
-      UPDATE manga_registry SET
-        sync_progress_completed = sync_progress_completed + ${mangaRegistryId === null ? 0 : 1},
-        backend_chapter_count = backend_chapter_count + ${isNewInLibrary ? 1 : 0},
-        backend_last_chapter = CASE WHEN backend_last_chapter > ${chapterNumber} THEN backend_last_chapter ELSE ${chapterNumber} END
-      WHERE manga_id = ${mangaId}`);
+    const { status, mangaRegistryId: id } = task;
+    if (status !== 'failed') {
+      await seriesRepository.countArrival(tx, task, { isOwn: id !== null, isNew: isNewInLibrary });
+    } else if (id !== null) await seriesRepository.noteFailedChapter(tx, id);
   }
 
   async reconcile(tx: Transaction, mangaId: string): Promise<void> {
-    const series = await findSeries(tx, mangaId);
+    const series = await seriesRepository.find(tx, mangaId);
     if (series) await this.rounds.reconcile(tx, series);
+  }
+
+  async latestSeries(reader: Reader, limit: number): Promise<string[]> {
+    const latest = await seriesRepository.list(reader, {}, { orderBy: ['updatedAt DESC'], limit });
+    return latest.map(({ mangaId }) => mangaId);
   }
 
   /** Ends the waiting tasks that the scan has made needless or wrong. Gives the numbers of failed repairs to try again. */
@@ -120,13 +116,13 @@ export class SeriesAsker implements Asker {
       plan.chapters.flatMap(({ candidates, number }) => candidates.map(({ url }) => [url, number])),
     );
     const repairs = new Set<number>();
-    for (const task of await this.seriesTasks.unfinished(tx, series, sql`claimed_by IS NULL`)) {
+    for (const task of await taskRepository.unfinishedOf(tx, series)) {
+      if (task.claimedBy !== null) continue;
       const number = task.chapterNumber;
       const [chapter, libraryId] = [byNumber.get(number), plan.inLibrary.get(number)];
       const isOffered = (chapter?.candidates.length ?? 0) > 0;
       if (libraryId !== undefined && !task.replaces) {
         await this.transitions.finish(tx, task, task.commitState === 'none' ? 'skipped' : 'completed', libraryId);
-        await this.tasks.refresh(tx, [task]);
       } else if ((numberOfUrl.get(task.chapterUrl) ?? number) !== number) {
         await this.tasks.cancel(tx, [task]);
       } else if (chapter?.state === 'ignored' || (!isOffered && plan.isComplete)) {

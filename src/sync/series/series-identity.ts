@@ -5,11 +5,10 @@ import { domainOf, sameUrlKey, slugOf, spellingsOf } from '../../common/urls.js'
 import { UUID_PATTERN } from '../../common/uuid.js';
 import { Settings } from '../../config/settings.js';
 import type { Reader } from '../../database/reader.js';
-import { contains, sql } from '../../database/sql.js';
 import { Library, type LibrarySeries } from '../../library/library.js';
+import type { Series } from '../store/series.entity.js';
+import { seriesRepository } from '../store/series.repository.js';
 import { AlreadyRegisteredError } from './already-registered.js';
-import { findSeries } from './find-series.js';
-import { Series } from './series.entity.js';
 
 const ID_AT_END = new RegExp(`${UUID_PATTERN}$`);
 /** MangaDex's addresses may go on with a slug, and the one that a chapter leads to does not. */
@@ -41,7 +40,7 @@ export class SeriesIdentity {
   }
 
   async findKnown(reader: Reader, clues: SeriesClues): Promise<Series | null> {
-    const byId = clues.manga_id === undefined ? null : await findSeries(reader, clues.manga_id);
+    const byId = clues.manga_id === undefined ? null : await seriesRepository.find(reader, clues.manga_id);
     if (byId || this.library.needsMangaId) return byId;
     const atUrl = await this.atUrl(reader, clues.manga_url);
     return atUrl.find((series) => this.languageOf(series) === this.languageOf(clues)) ?? null;
@@ -57,10 +56,7 @@ export class SeriesIdentity {
   ): Promise<void> {
     if (this.library.needsMangaId) return;
     const key = sameUrlKey(url);
-    const near = await reader.find(
-      Series,
-      sql`source_domain = ${domainOf(url)} AND ${contains(sql`manga_url`, slugOf(url))}`,
-    );
+    const near = await seriesRepository.withUrlPart(reader, domainOf(url), slugOf(url));
     const isThere = ({ mangaUrl }: Series): boolean =>
       sameUrlKey(mangaUrl) === key || (ID_AT_END.test(key) && sameUrlKey(mangaUrl).startsWith(`${key}/`));
     const twin = near.find(
@@ -71,7 +67,7 @@ export class SeriesIdentity {
 
   atUrl(reader: Reader, url: string): Promise<Series[]> {
     const spellings = distinct([url, url.replace(SLUG_AFTER_ID, '')]).flatMap(spellingsOf);
-    return reader.find(Series, sql`manga_url IN (${spellings})`);
+    return seriesRepository.atUrls(reader, spellings);
   }
 
   /** Two requests that share any of these mean the same series. */
@@ -89,7 +85,7 @@ export class SeriesIdentity {
         .digest('hex');
       // Spelt as a version 4 UUID, which is what backends check for.
       const id = hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
-      if (!(await reader.exists(Series, sql`manga_id = ${id}`))) return id;
+      if (!(await seriesRepository.find(reader, id))) return id;
     }
   }
 

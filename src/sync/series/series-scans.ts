@@ -3,16 +3,17 @@ import { Injectable } from '@nestjs/common';
 import { Clock, toIso } from '../../common/time/clock.js';
 import { ClockWatch } from '../../database/clock-watch.js';
 import { Database } from '../../database/database.js';
-import { type Sql, sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
-import { ChapterRecord } from '../chapters/chapter-record.entity.js';
+import { WriteScope } from '../../database/write-scope.js';
 import { leftOutBy } from '../plan/chapter-rules.js';
-import type { Urgency } from '../scans/scan.entity.js';
 import { Scans } from '../scans/scans.js';
-import { Task } from '../tasks/task.entity.js';
+import { chapterRepository } from '../store/chapter.repository.js';
+import type { Urgency } from '../store/scan.entity.js';
+import type { Series } from '../store/series.entity.js';
+import { seriesRepository } from '../store/series.repository.js';
+import { taskRepository } from '../store/task.repository.js';
 import { HEALING_ROUNDS } from '../tasks/tasks.js';
 import { nextScanDelayMs } from './next-scan.js';
-import { Series } from './series.entity.js';
 
 export const SERIES_ASKER = 'series';
 
@@ -31,23 +32,28 @@ export class SeriesScans {
     clockWatch.onRewind((tx) => this.afterRewind(tx));
   }
 
-  /** The caller reconciles the askers if the scan is forced, since only that shows in the status at once. */
   async request(tx: Transaction, series: Series, urgency: Urgency, isForced = false): Promise<void> {
-    if (series.nextScanAt !== null) await tx.update(Series, series, { nextScanAt: null });
+    if (series.nextScanAt !== null) await seriesRepository.storeDerived(tx, series, { nextScanAt: null });
     if (series.blocked) return;
     const { id: askerId, mangaId, priority } = series;
     const urls: [string, ...string[]] = [series.mangaUrl, ...series.fallbackUrls];
     await this.scans.request(tx, { askerKind: SERIES_ASKER, askerId, mangaId, urls, priority, urgency, isForced });
   }
 
-  /** Asks for the scans that have come due, in steps that are short enough not to hold up other writes. */
+  /** Asks for the scans that have come due, in steps that are short enough not to delay other writes. */
   async requestDue(): Promise<void> {
-    const isDue = (): Sql => sql`next_scan_at <= ${this.clock.nowIso()}`;
-    while (await this.database.read.exists(Series, isDue())) {
-      await this.database.write(async (tx) => {
-        const due = await tx.find(Series, sql`${isDue()} ORDER BY next_scan_at LIMIT ${DUE_PER_STEP}`);
-        for (const series of due) await this.request(tx, series, 'due');
-      });
+    for (;;) {
+      const due = await seriesRepository.due(this.database.read, this.clock.nowIso(), DUE_PER_STEP);
+      if (due.length === 0) return;
+      const mangaIds = due.map(({ mangaId }) => mangaId);
+      await this.database.write(
+        async (tx) => {
+          for (const series of await seriesRepository.due(tx, this.clock.nowIso(), DUE_PER_STEP, mangaIds)) {
+            await this.request(tx, series, 'due');
+          }
+        },
+        WriteScope.series(...mangaIds),
+      );
       await setImmediate();
     }
   }
@@ -55,42 +61,27 @@ export class SeriesScans {
   /** When the series' next regular scan should be, counted from `fromMs`. */
   async nextScanAt(tx: Transaction, series: Series, fromMs = this.clock.now()): Promise<string | null> {
     if (!series.autoSyncEnabled || series.blocked) return null;
-    const ofSeries = sql`manga_registry_id = ${series.id}`;
-    const canHeal = await tx.exists(
-      Task,
-      sql`${ofSeries} AND status = 'failed' AND healing_rounds < ${HEALING_ROUNDS}`,
-    );
+    const canHeal = await taskRepository.hasFailedWithin(tx, series, HEALING_ROUNDS);
     const outlook = {
       now: fromMs,
       isHealing: series.scanError !== null || (canHeal && series.status !== 'syncing'),
       hasEverything: series.publicationStatus === 'completed' && (await this.hasEverything(tx, series)),
-      releaseTimes: series.checkMode === 'adaptive' ? await this.releaseTimes(tx, series) : [],
+      releaseTimes:
+        series.checkMode === 'adaptive'
+          ? await chapterRepository.releaseTimes(tx, series.mangaId, RELEASES_CONSIDERED)
+          : [],
     };
     return toIso(fromMs + nextScanDelayMs(series, outlook));
   }
 
-  /** A chapter that is locked or held back today may be there tomorrow. */
+  /** A chapter that is locked or not yet released today may be there tomorrow. */
   private async hasEverything(tx: Transaction, series: Series): Promise<boolean> {
-    const absent = await tx.find(
-      ChapterRecord,
-      sql`manga_id = ${series.mangaId} AND is_listed = TRUE AND in_library = FALSE`,
-    );
+    const absent = await chapterRepository.listedButAbsent(tx, series.mangaId);
     return series.status === 'idle' && absent.map(({ number }) => number).every(leftOutBy(series));
   }
 
-  private async releaseTimes(tx: Transaction, { mangaId }: Series): Promise<number[]> {
-    const rows = await tx.rows<{ released_at: string }>(sql`
-      SELECT released_at FROM chapters WHERE manga_id = ${mangaId} AND released_at IS NOT NULL
-      ORDER BY released_at DESC LIMIT ${RELEASES_CONSIDERED}`);
-    return rows.map((row) => Date.parse(row.released_at));
-  }
-
-  /** A series whose last scan now lies in the future has its next one too far ahead. */
   private async afterRewind(tx: Transaction): Promise<void> {
-    const now = this.clock.nowIso();
-    await tx.run(
-      sql`UPDATE manga_registry SET next_scan_at = ${now} WHERE next_scan_at IS NOT NULL AND (updated_at > ${now} OR last_scan_attempt_at > ${now})`,
-    );
-    await tx.run(sql`UPDATE chapters SET seen_at = NULL WHERE seen_at > ${now}`);
+    await seriesRepository.makeFutureOnesDue(tx, this.clock.nowIso());
+    await chapterRepository.forgetSightingsAfter(tx, this.clock.nowIso());
   }
 }

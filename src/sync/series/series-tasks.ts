@@ -1,23 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import type { Reader } from '../../database/reader.js';
-import { type Sql, sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
-import { rankOf, type Task } from '../tasks/task.entity.js';
+import { chapterRepository } from '../store/chapter.repository.js';
+import type { Series } from '../store/series.entity.js';
+import { seriesRepository } from '../store/series.repository.js';
+import { rankOf, type Task } from '../store/task.entity.js';
+import { taskRepository } from '../store/task.repository.js';
 import { Tasks, type Want, type WantedChapter } from '../tasks/tasks.js';
-import { Series } from './series.entity.js';
 
-/** The tasks that a registered series wants. The caller reconciles the askers once it has done. */
+/** The tasks that a registered series wants.  */
 @Injectable()
 export class SeriesTasks {
   constructor(private readonly tasks: Tasks) {}
-
-  unfinished(reader: Reader, series: Series, where: Sql = sql`TRUE`): Promise<Task[]> {
-    return this.tasks.unfinished(reader, series.mangaId, sql`manga_registry_id = ${series.id} AND ${where}`);
-  }
-
-  failed(reader: Reader, series: Series): Promise<Task[]> {
-    return this.unfinished(reader, series, sql`status = 'failed'`);
-  }
 
   /** Progress starts again from nothing, unless the series is in the middle of other chapters. */
   async want(
@@ -29,21 +22,39 @@ export class SeriesTasks {
     const { id: seriesId, mangaId, seriesTitle } = series;
     const tasks = await this.tasks.want(tx, { ...how, seriesId, mangaId, seriesTitle }, chapters);
     const startsWork = series.status !== 'syncing' && tasks.some(({ status }) => status !== 'failed');
-    if (startsWork) await tx.update(Series, series, { syncProgressCompleted: 0 });
+    if (startsWork) await seriesRepository.change(tx, series, { syncProgressCompleted: 0 });
+  }
+
+  /** Gives the numbers of the chapters that get fresh attempts. */
+  async retry(tx: Transaction, series: Series): Promise<number[]> {
+    const failed = await taskRepository.failedOf(tx, series);
+    await this.tasks.retry(tx, failed);
+    if (series.round === 'failed' && failed.length > 0) await seriesRepository.change(tx, series, { round: 'clean' });
+    return failed.map(({ chapterNumber }) => chapterNumber);
+  }
+
+  /** Has chapters fetched in place of the library's copies. Gives the numbers that a source has. */
+  async refetch(tx: Transaction, series: Series, numbers: readonly number[]): Promise<number[]> {
+    const chapters: WantedChapter[] = [];
+    for (const number of numbers) {
+      const { candidates = [] } =
+        (await chapterRepository.find(tx, { mangaId: series.mangaId, chapterNumber: number })) ?? {};
+      if (candidates.length > 0) chapters.push({ number, candidates, weight: 0, rank: rankOf(series.priority, true) });
+    }
+    await this.want(tx, series, chapters, { insist: true, replace: true });
+    return chapters.map(({ number }) => number);
   }
 
   async drop(tx: Transaction, tasks: readonly Task[]): Promise<void> {
-    for (const task of tasks) await this.tasks.change(tx, task, { mangaRegistryId: null });
-    await this.tasks.drop(tx, tasks);
+    const released: Task[] = [];
+    for (const task of tasks) released.push(await this.tasks.change(tx, task, { mangaRegistryId: null }));
+    await this.tasks.drop(tx, released);
   }
 
   async reprioritise(tx: Transaction, series: Series, oldPriority: number): Promise<void> {
-    const tasks = await this.unfinished(tx, series);
-    for (const task of tasks) {
-      await this.tasks.change(tx, task, {
-        rank: task.rank + rankOf(series.priority, false) - rankOf(oldPriority, false),
-      });
+    const shift = rankOf(series.priority, false) - rankOf(oldPriority, false);
+    for (const task of await taskRepository.unfinishedOf(tx, series)) {
+      await this.tasks.change(tx, task, { rank: task.rank + shift });
     }
-    await this.tasks.refresh(tx, tasks);
   }
 }

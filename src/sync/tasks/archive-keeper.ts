@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { PublicAddress } from '../../common/api/public-address.js';
-import { WorkSignals } from '../../common/work/work-signals.js';
+import { PublicAddress } from '../../api/public-address.js';
+import { WorkSignals } from '../../runtime/work-signals.js';
 import { Settings } from '../../config/settings.js';
 import { RemoteArchives } from '../../sources/remote-archives.js';
 import type { Archive, LocalArchive } from '../../sources/source.js';
 import { Spool } from '../../sources/spool.js';
-import { archiveOf, type Task } from './task.entity.js';
+import { archiveOf, type Task } from '../store/task.entity.js';
 import { Transitions } from './transitions.js';
 
 /** Keeps a task's archive between fetching and publishing, which in a fleet two different workers may do. */
@@ -22,11 +22,11 @@ export class ArchiveKeeper {
     signals.on('discarded', (token) => void spool.remove(token));
   }
 
-  /** Stores the archive with the task. With `goesOn` the holder keeps its claim, and publishes at once. */
-  async keep(task: Task, archive: Archive, goesOn: boolean): Promise<void> {
+  /** Stores the archive with the task. With `goesOn` the worker keeps its claim, and publishes at once. */
+  async keep(task: Task, archive: Archive, goesOn: boolean): Promise<Task> {
     const holder = this.settings.databaseUrl ? this.address.directUrl() : null;
     try {
-      await this.transitions.fetched(task, { archive, holder, goesOn });
+      return await this.transitions.fetched(task, { archive, holder, goesOn });
     } catch (error) {
       if ('token' in archive) await this.spool.remove(archive.token);
       throw error;

@@ -1,5 +1,6 @@
 import { domainOf } from '../../common/urls.js';
-import type { Candidate, Task } from './task.entity.js';
+import type { Candidate } from '../../model/chapter.js';
+import type { Task } from '../store/task.entity.js';
 
 type Route = Pick<Task, 'candidates' | 'candidateIndex' | 'chapterUrl' | 'domain' | 'hasFallback'>;
 

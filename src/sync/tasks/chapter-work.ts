@@ -2,20 +2,22 @@ import { Injectable } from '@nestjs/common';
 import { Clock, earliest } from '../../common/time/clock.js';
 import { Settings } from '../../config/settings.js';
 import { Database } from '../../database/database.js';
-import { sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
+import { WriteScope } from '../../database/write-scope.js';
+import { domainRepository } from '../../limits/domain.repository.js';
 import { Holds } from '../../limits/holds.js';
 import type { Claim, Outlook, Work } from '../dispatch/work.js';
+import { laneRepository } from '../store/lane.repository.js';
+import type { Task } from '../store/task.entity.js';
+import { taskRepository } from '../store/task.repository.js';
 import { bestOf, ChapterSchedule, type Offer } from './chapter-schedule.js';
-import { refreshLane } from './lanes.js';
 import { Pipeline } from './pipeline.js';
-import { IS_RUNNING, Task } from './task.entity.js';
 import { Tasks } from './tasks.js';
 import { Transitions } from './transitions.js';
 
 /** Keeps turns in order when several are taken within one millisecond. */
 const TURN_STEP_MS = 0.001;
-/** A domain's room may be more than it has chapters for, so a look promises only a few. */
+/** A domain's room may be more than it has chapters for, so an outlook promises only a few. */
 const MAX_STARTABLE_PER_DOMAIN = 3;
 
 /** Turns the schedule's offers into claims. */
@@ -38,7 +40,7 @@ export class ChapterWork implements Work {
     this.slots = settings.chapterSlots;
   }
 
-  async look(): Promise<Outlook> {
+  async outlook(): Promise<Outlook> {
     const { offers, nextAt } = await this.schedule.offers(this.database.read, this.slots);
     const counts = offers.map((offer) =>
       offer.stage === 'fetch' ? Math.min(offer.room, MAX_STARTABLE_PER_DOMAIN) : 1,
@@ -46,15 +48,15 @@ export class ChapterWork implements Work {
     return { startable: counts.reduce((sum, count) => sum + count, 0), nextAt };
   }
 
-  claim(limit: number, holder: string): ReturnType<Work['claim']> {
+  claim(limit: number, claimant: string): ReturnType<Work['claim']> {
     return this.database.write(async (tx) => {
       const claims: Claim[] = [];
       let { offers, nextAt } = await this.schedule.offers(tx, limit);
       for (let offer = bestOf(offers); offer && claims.length < limit; offer = bestOf(offers)) {
         offers = offers.filter((other) => other !== offer);
-        const claim = await this.take(tx, offer, holder);
+        const claim = await this.take(tx, offer, claimant);
         if (claim) claims.push(claim);
-        // A probe closes its outages again, which changes every other offer.
+        // A probe opens its circuit breakers again, which changes every other offer.
         if (offer.probes.length > 0) return { claims, nextAt: this.clock.now() };
         if (offer.stage === 'publish' || claims.length === limit) continue;
         const next = await this.schedule.nextFrom(tx, offer.domain);
@@ -62,29 +64,29 @@ export class ChapterWork implements Work {
         nextAt = earliest(nextAt, next.nextAt, claim ? null : this.clock.now());
       }
       return { claims, nextAt };
-    }, this.kind);
+    }, WriteScope.claims(this.kind));
   }
 
-  async holders(): Promise<string[]> {
-    return (await this.database.read.find(Task, IS_RUNNING)).flatMap(({ claimedBy }) => claimedBy ?? []);
+  async claimants(): Promise<string[]> {
+    return (await taskRepository.running(this.database.read)).flatMap(({ claimedBy }) => claimedBy ?? []);
   }
 
-  takeBack(holder?: string): Promise<void> {
-    return this.transitions.takeBack(holder);
+  takeBack(claimant?: string): Promise<void> {
+    return this.transitions.takeBack(claimant);
   }
 
-  private async take(tx: Transaction, offer: Offer, holder: string): Promise<Claim | null> {
-    const task = await this.lockedTask(tx, offer);
-    const now = this.clock.now();
-    if (task) {
-      const status = offer.stage === 'fetch' ? 'scraping' : 'uploading';
-      await this.tasks.change(tx, task, { status, claim: task.claim + 1, claimedBy: holder, triedAt: now });
-    }
-    if (offer.stage === 'fetch') await refreshLane(tx, offer, now, now + (this.turnsTaken++ % 1000) * TURN_STEP_MS);
-    if (!task) return null;
+  private async take(tx: Transaction, offer: Offer, claimant: string): Promise<Claim | null> {
+    const [waiting, now] = [await this.lockedTask(tx, offer), this.clock.now()];
+    const status = offer.stage === 'fetch' ? 'scraping' : 'uploading';
+    const task =
+      waiting &&
+      (await this.tasks.change(tx, waiting, { status, claim: waiting.claim + 1, claimedBy: claimant, triedAt: now }));
     if (offer.stage === 'fetch') {
-      await tx.run(sql`UPDATE domain_gates SET last_claim_at = ${now} WHERE domain = ${task.domain}`);
+      // At once, since the next offer of this transaction depends on it.
+      await laneRepository.settle(tx, offer, now, now + (this.turnsTaken++ % 1000) * TURN_STEP_MS);
+      if (task) await domainRepository.changeGate(tx, task.domain, { lastClaimAt: now });
     }
+    if (!task) return null;
     const probing = await this.holds.takeProbes(tx, offer.probes, 'chapter');
     return { id: task.id, run: (signal) => this.pipeline.run(task, probing, signal) };
   }
@@ -92,9 +94,10 @@ export class ChapterWork implements Work {
   /** Read again under the series' lock, since on PostgreSQL it may have changed since it was offered. */
   private async lockedTask(tx: Transaction, offer: Offer): Promise<Task | null> {
     const { mangaId } = offer.stage === 'fetch' ? offer : offer.task;
-    await tx.lock(mangaId);
+    await tx.lock(WriteScope.series(mangaId));
     if ((await this.holds.snapshot(tx)).heldMangaIds().includes(mangaId)) return null;
-    if (offer.stage === 'fetch') return this.schedule.taskFor(tx, offer);
-    return tx.findOne(Task, sql`id = ${offer.task.id} AND status = 'scraped'`);
+    if (offer.stage === 'fetch') return taskRepository.nextIn(tx, offer, this.clock.now(), offer.probes.length > 0);
+    const task = await taskRepository.byId(tx, offer.task.id);
+    return task?.status === 'scraped' ? task : null;
   }
 }

@@ -2,26 +2,31 @@ import { Injectable } from '@nestjs/common';
 import { FinalError, type Service } from '../../common/service-error.js';
 import { messageOf } from '../../common/text/text.js';
 import { Clock, MINUTE_MS } from '../../common/time/clock.js';
-import { persistently } from '../../common/work/persistently.js';
 import { Database } from '../../database/database.js';
 import { DatabaseOutageError } from '../../database/engine.js';
 import { Events } from '../../events/events.js';
-import { Library, type LibraryChapter, type LibrarySeries, type StagedChapter } from '../../library/library.js';
+import {
+  Library,
+  type LibraryChapter,
+  type LibrarySeries,
+  publishingServices,
+  type StagedChapter,
+} from '../../library/library.js';
+import { Admission } from '../../limits/admission.js';
 import { DomainLimits, type Limits } from '../../limits/domain-limits.js';
 import { PUBLISHING } from '../../limits/hold.entity.js';
-import { Holds } from '../../limits/holds.js';
 import { failureOf, PostponedError, ServiceWatch } from '../../limits/service-watch.js';
+import { persistently } from '../../runtime/persistently.js';
 import { type Archive, UnusableArchiveError } from '../../sources/source.js';
 import { Sources } from '../../sources/sources.js';
 import { LibraryViews } from '../series/library-views.js';
+import type { Task } from '../store/task.entity.js';
 import { ArchiveKeeper } from './archive-keeper.js';
 import { candidateOf } from './candidates.js';
-import { ChapterSchedule } from './chapter-schedule.js';
-import type { Task } from './task.entity.js';
 import { LostClaimError, type Setback, Transitions } from './transitions.js';
 
-/** How long a look in the library is believed. */
-const LOOK_LIFE_MS = MINUTE_MS;
+/** How long a check of the library is believed. */
+const LIBRARY_CHECK_LIFE_MS = MINUTE_MS;
 /** Less than the shortest lease that a worker can have. */
 const CLAIM_CHECK_LIFE_MS = 500;
 
@@ -32,7 +37,6 @@ interface Attempt {
   /** The keys of the outages that it probes. */
   probing: readonly string[];
   signal: AbortSignal;
-  lookedAtMs: number;
 }
 
 /** Carries a setback that a step has already understood. */
@@ -42,28 +46,27 @@ class SetbackError extends Error {
   }
 }
 
-/** A chapter's way from source to library: look, fetch, stage, commit. */
+/** A chapter's way from source to library: check, fetch, stage, commit. */
 @Injectable()
 export class Pipeline {
   constructor(
     private readonly database: Database,
     private readonly transitions: Transitions,
-    private readonly schedule: ChapterSchedule,
     private readonly sources: Sources,
     private readonly library: Library,
     private readonly views: LibraryViews,
     private readonly archives: ArchiveKeeper,
     private readonly limits: DomainLimits,
-    private readonly holds: Holds,
     private readonly watch: ServiceWatch,
     private readonly events: Events,
     private readonly clock: Clock,
+    private readonly admission: Admission,
   ) {}
 
   async run(task: Task, probing: readonly string[], signal: AbortSignal): Promise<void> {
     try {
       const series = await this.views.forTask(task);
-      await this.advance({ task, series, probing, signal, lookedAtMs: 0 });
+      await this.advance({ task, series, probing, signal });
     } catch (error) {
       if (error instanceof LostClaimError) return;
       const setback = setbackFrom(error, signal);
@@ -75,15 +78,18 @@ export class Pipeline {
     }
   }
 
-  private async advance(attempt: Attempt): Promise<void> {
-    const { task } = attempt;
-    if (!(await this.isStillNeeded(attempt))) return;
-    if (task.status === 'scraping') {
-      await this.keep(attempt, await this.fetch(attempt));
-      if (task.claimedBy === null) return;
+  private async advance(start: Attempt): Promise<void> {
+    const checkedAtMs = this.clock.elapsedMs();
+    let task = await this.unlessInLibrary(start);
+    if (task?.status === 'scraping') task = await this.keep({ ...start, task }, await this.fetch({ ...start, task }));
+    if (!task?.claimedBy) return;
+    if (this.clock.elapsedMs() - checkedAtMs > LIBRARY_CHECK_LIFE_MS) {
+      task = await this.unlessInLibrary({ ...start, task });
     }
-    if (this.clock.elapsedMs() - attempt.lookedAtMs > LOOK_LIFE_MS && !(await this.isStillNeeded(attempt))) return;
+    if (task) await this.publish({ ...start, task });
+  }
 
+  private async publish(attempt: Attempt): Promise<void> {
     const startedMs = this.clock.elapsedMs();
     const staged = await this.stage(attempt);
     try {
@@ -94,18 +100,17 @@ export class Pipeline {
     }
   }
 
-  /** Looks in the library, and ends the task if its chapter is there. */
-  private async isStillNeeded(attempt: Attempt): Promise<boolean> {
+  /** Checks the library, and ends the task if its chapter is there. Gives the task if it is to go on. */
+  private async unlessInLibrary(attempt: Attempt): Promise<Task | null> {
     const { task } = attempt;
-    attempt.lookedAtMs = this.clock.elapsedMs();
-    if (task.replaces) return true;
+    if (task.replaces) return task;
     const found = await this.find(attempt);
     if (found) {
       await this.transitions.arrived(task, task.commitState === 'none' ? 'skipped' : 'completed', found.id);
-      return false;
+      return null;
     }
     if (task.commitState === 'sent') throw new SetbackError({ error: null, commitState: 'unseen' });
-    return task.commitState === 'none' || this.transitions.commitLapsed(task);
+    return task.commitState === 'none' ? task : this.transitions.commitLapsed(task);
   }
 
   private async fetch(attempt: Attempt): Promise<Archive> {
@@ -125,24 +130,25 @@ export class Pipeline {
     }
   }
 
-  /** The look and the wait take time, in which the task may have been called off, or its domain closed. */
+  /** The library check and the wait take time, in which the task may have been called off, or its domain closed. */
   private async awaitTurn({ task, probing, signal }: Attempt): Promise<Limits> {
     const { read } = this.database;
     await this.limits.awaitTurn(await this.limits.of(read, task.domain), signal);
     await this.transitions.confirm(task);
     const limits = await this.limits.of(read, task.domain);
-    const holds = (await this.holds.snapshot(read)).on([PUBLISHING, ...this.sources.servicesFor(limits, 'chapter')]);
-    if (!limits.isActive || holds.some(({ key }) => !probing.includes(key))) throw new SetbackError({ error: null });
+    const services = [PUBLISHING, ...this.sources.servicesFor(limits, 'chapter')];
+    const { isAdmitted } = await this.admission.verdictOn(read, { work: 'chapter', services, limits, probing });
+    if (!isAdmitted) throw new SetbackError({ error: null });
     return limits;
   }
 
   /** Stores the archive with the task, which goes straight on unless the library has been put on hold meanwhile. */
-  private async keep({ task, probing }: Attempt, archive: Archive): Promise<void> {
-    const holds = (await this.holds.snapshot(this.database.read)).on(this.schedule.libraryServices);
-    await this.archives.keep(
+  private async keep({ task, probing }: Attempt, archive: Archive): Promise<Task> {
+    const publishing = { work: 'chapter', services: publishingServices(this.library), probing } as const;
+    return this.archives.keep(
       task,
       archive,
-      holds.every(({ key }) => probing.includes(key)),
+      (await this.admission.verdictOn(this.database.read, publishing)).isAdmitted,
     );
   }
 
@@ -150,7 +156,7 @@ export class Pipeline {
     const { task, series, signal } = attempt;
     const archive = await this.archives.retrieve(task, signal);
     if (!archive) throw new SetbackError({ error: null, dropsArchive: true });
-    // An upload deletes the images of any earlier one, so it must not come from a holder that was replaced.
+    // An upload deletes the images of any earlier one, so it must not come from a worker that has lost its claim.
     await this.transitions.confirm(task);
     const chapter = { ...candidateOf(task), number: task.chapterNumber, replaces: task.replaces };
     return this.call(attempt, this.library.services.stage, () => this.library.stage(series, chapter, archive, signal));
@@ -158,24 +164,25 @@ export class Pipeline {
 
   private async commit(attempt: Attempt, staged: StagedChapter): Promise<void> {
     attempt.signal.throwIfAborted();
-    await this.announceCommit(attempt.task);
+    const task = await this.announceCommit(attempt.task);
     let libraryId: string;
     try {
       libraryId = await this.call(attempt, this.library.services.commit, () => staged.commit());
     } catch (error) {
-      libraryId = await this.learnOutcome(attempt, error);
+      libraryId = await this.learnOutcome({ ...attempt, task }, error);
     }
-    await this.transitions.arrived(attempt.task, 'completed', libraryId);
+    await this.transitions.arrived(task, 'completed', libraryId);
   }
 
   /** If that took long, this process may have been frozen meanwhile, and lost its claim. */
-  private async announceCommit(task: Task): Promise<void> {
+  private async announceCommit(claimed: Task): Promise<Task> {
     let askedMs = this.clock.elapsedMs();
-    await this.transitions.committing(task);
+    const task = await this.transitions.committing(claimed);
     while (this.clock.elapsedMs() - askedMs > CLAIM_CHECK_LIFE_MS) {
       askedMs = this.clock.elapsedMs();
       await this.transitions.confirm(task);
     }
+    return task;
   }
 
   /** A commit that failed may have taken effect all the same. Gives the chapter's id if it has. */

@@ -1,19 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
-import { groupBy } from '../../common/lists.js';
 import { Clock } from '../../common/time/clock.js';
-import { WorkSignals } from '../../common/work/work-signals.js';
 import { Settings } from '../../config/settings.js';
-import type { Reader } from '../../database/reader.js';
-import { type Sql, sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
-import { DomainLimits } from '../../limits/domain-limits.js';
+import type { Candidate } from '../../model/chapter.js';
+import { WorkSignals } from '../../runtime/work-signals.js';
 import { Askers } from '../askers.js';
 import { firstReadyAt } from '../dispatch/enqueue-delay.js';
+import type { Task } from '../store/task.entity.js';
+import { taskRepository } from '../store/task.repository.js';
 import { hasNewUrl, routeTo, urlsOf } from './candidates.js';
-import { refreshLane } from './lanes.js';
-import { type Candidate, IS_UNFINISHED, Task } from './task.entity.js';
 
 /** Rounds in which a failed chapter gets fresh attempts unasked. */
 export const HEALING_ROUNDS = 3;
@@ -37,34 +34,31 @@ export interface Want {
   replace?: boolean;
 }
 
-/** How askers make, revive and give up tasks. The caller reconciles the askers once it has done. */
+/** How askers make, revive and give up tasks. */
 @Injectable()
 export class Tasks {
+  private readonly signalChapters = (): void => void this.signals.emit('chapters');
+
   constructor(
     private readonly askers: Askers,
-    private readonly limits: DomainLimits,
     private readonly clock: Clock,
     private readonly settings: Settings,
     private readonly signals: WorkSignals,
   ) {}
 
-  unfinished(reader: Reader, mangaId: string, where: Sql = sql`TRUE`): Promise<Task[]> {
-    return reader.find(Task, sql`manga_id = ${mangaId} AND ${IS_UNFINISHED} AND ${where} ORDER BY chapter_number`);
-  }
-
   /** Gives each chapter's task: the unfinished one that it has, or a new one. */
   async want(tx: Transaction, want: Want, chapters: readonly WantedChapter[]): Promise<Task[]> {
     if (chapters.length === 0) return [];
-    const existing = await this.unfinished(tx, want.mangaId);
-    const byNumber = new Map(existing.map((task) => [task.chapterNumber, task]));
-    const lanesBefore = existing.map(({ mangaId, domain }) => ({ mangaId, domain }));
+    const byNumber = new Map(
+      (await taskRepository.unfinished(tx, want.mangaId)).map((task) => [task.chapterNumber, task]),
+    );
     const tasks: Task[] = [];
     for (const chapter of chapters) {
       const task = byNumber.get(chapter.number);
-      if (task) await this.change(tx, task, this.joining(task, want, chapter));
-      tasks.push(task ?? (await tx.insert(Task, this.newTask(want, chapter))));
+      if (task) tasks.push(await this.change(tx, task, this.joining(task, want, chapter)));
+      else tasks.push(await taskRepository.insert(tx, this.newTask(want, chapter)));
     }
-    await this.refresh(tx, [...lanesBefore, ...tasks]);
+    this.wakeSchedule(tx);
     return tasks;
   }
 
@@ -73,16 +67,14 @@ export class Tasks {
     for (const task of tasks) {
       await this.change(tx, task, { ...revival(task, task.candidates, reserve), healingRounds: 0 });
     }
-    await this.refresh(tx, tasks);
   }
 
   /** Lets reserved tasks start. */
   async open(tx: Transaction, tasks: readonly Task[]): Promise<void> {
     for (const task of tasks) await this.change(tx, task, { status: waitingStatus(task) });
-    await this.refresh(tx, tasks);
   }
 
-  /** Call it once an asker no longer wants these. Those that nobody else wants are stopped and removed. */
+  /** An asker no longer wants these. Those that nobody else wants are stopped and removed. */
   async drop(tx: Transaction, tasks: readonly Task[]): Promise<void> {
     if (tasks.length === 0) return;
     const wanted = new Set<string>();
@@ -103,40 +95,43 @@ export class Tasks {
         await this.change(tx, task, { isAbandoned: true, ...(task.status === 'reserved' && { status: 'pending' }) });
       } else await this.remove(tx, task);
     }
-    await this.refresh(tx, tasks);
   }
 
   async remove(tx: Transaction, task: Task): Promise<void> {
-    await tx.remove(Task, task);
+    await taskRepository.remove(tx, task);
+    this.wakeSchedule(tx);
     this.discardArchive(tx, task.archiveToken);
     if (task.claim > 0) this.discardKeptPages(tx, task);
     if (task.claimedBy !== null) tx.afterCommit(() => this.signals.emit('revoked', task.id));
   }
 
-  /** A local archive that the task lets go of is removed. */
-  async change(tx: Transaction, task: Task, changes: Partial<Task>): Promise<void> {
+  /** Gives the task as it now is. A local archive that it lets go of is removed. */
+  async change(tx: Transaction, task: Task, changes: Partial<Task>): Promise<Task> {
     const differing = Object.entries(changes).filter(
       ([name, value]) => !isDeepStrictEqual(value, task[name as keyof Task]),
     );
-    if (differing.length === 0) return;
+    if (differing.length === 0) return task;
     if (changes.archiveToken !== undefined && changes.archiveToken !== task.archiveToken) {
       this.discardArchive(tx, task.archiveToken);
     }
-    await tx.update(Task, task, { ...Object.fromEntries(differing), updatedAt: this.clock.nowIso() });
-  }
-
-  /** Lets the schedule see what changed in these lanes. */
-  async refresh(tx: Transaction, lanes: readonly Pick<Task, 'mangaId' | 'domain'>[]): Promise<void> {
-    for (const [lane] of groupBy(lanes, ({ mangaId, domain }) => `${mangaId} ${domain}`).values()) {
-      await this.limits.ensureGate(tx, lane.domain);
-      await refreshLane(tx, lane, this.clock.now());
+    const changed = await taskRepository.change(tx, task, {
+      ...Object.fromEntries(differing),
+      updatedAt: this.clock.nowIso(),
+    });
+    // A task that waits may be startable, and one that moves on from running frees a slot.
+    if (changed.claimedBy === null || (task.claimedBy !== null && changed.status !== task.status)) {
+      this.wakeSchedule(tx);
     }
-    if (lanes.length > 0) tx.afterCommit(() => this.signals.emit('chapters'));
+    return changed;
   }
 
   /** The pages that failed attempts left for the next one. */
   discardKeptPages(tx: Transaction, { id }: Task): void {
     this.discardArchive(tx, id);
+  }
+
+  private wakeSchedule(tx: Transaction): void {
+    tx.afterCommit(this.signalChapters);
   }
 
   private discardArchive(tx: Transaction, token: string | null): void {
@@ -205,7 +200,7 @@ export function waitingStatus({ zipUrl, archiveToken }: Pick<Task, 'zipUrl' | 'a
 function revival(task: Task, candidates: Candidate[], reserve: boolean): Partial<Task> {
   const zipIndex = task.zipUrl === null ? -1 : candidates.findIndex(({ url }) => url === task.chapterUrl);
   const zipUrl = zipIndex < 0 ? null : task.zipUrl;
-  // A series has no window, and would never open it.
+  // Only jobs let their tasks start a few at a time. One that a series wants too must not wait for that.
   const status = reserve && task.mangaRegistryId === null ? 'reserved' : waitingStatus({ zipUrl, archiveToken: null });
   return { ...routeTo(candidates, Math.max(zipIndex, 0)), zipUrl, status, retryCount: 0, readyAt: 0, error: null };
 }

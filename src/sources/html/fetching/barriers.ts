@@ -27,7 +27,7 @@ export function explainBarrier({ status, headers, text }: Refusal, error: Servic
   const [who, fault] = [subjectOf(error.failure), error.failure.fault];
   const isChallenge =
     isMarkedAsChallenge(headers) || (CHALLENGE_STATUSES.includes(status) && CHALLENGE_TITLE.test(text));
-  // A request to slow down holds the whole domain, whatever page comes with it.
+  // A request to slow down puts the whole domain on hold, whatever page comes with it.
   if (isChallenge && fault === 'throttled') return error.with({ summary: `answered ${status} with a bot challenge` });
   if (isChallenge) throw challengeError(who);
   if (status === 402) throw new FinalError(`${who} has a paywall here (402).`);

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { readBytes } from '../../../common/http/http-body.js';
-import { RecentValues } from '../../../common/recent-values.js';
 import { FinalError, ServiceError } from '../../../common/service-error.js';
 import { decodeText } from '../../../common/text/decode-text.js';
 import { Clock, HOUR_MS } from '../../../common/time/clock.js';
@@ -18,7 +18,7 @@ export class DisallowedError extends FinalError {}
 /** Obeys each origin's robots.txt, as RFC 9309 says. */
 @Injectable()
 export class Robots {
-  private readonly known = new RecentValues<{ allows: RobotsRules; readAtMs: number }>(MAX_ORIGINS);
+  private readonly known = new LRUCache<string, { allows: RobotsRules; readAtMs: number }>({ max: MAX_ORIGINS });
 
   constructor(
     private readonly requests: SiteRequests,

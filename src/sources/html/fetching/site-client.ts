@@ -1,12 +1,16 @@
 import { Injectable } from '@nestjs/common';
+import { getEncoding } from 'encoding-sniffer';
 import { COMPRESSED, readBytes } from '../../../common/http/http-body.js';
-import { decodePage } from '../reading/decode-page.js';
+import { decodeText } from '../../../common/text/decode-text.js';
 import { HtmlPage } from '../reading/html-page.js';
 import { valuesAt } from '../reading/json-path.js';
 import { withinTimeLimit } from '../time-limit.js';
 import { assertNoLogin } from './barriers.js';
 import { Robots } from './robots.js';
 import { SiteRequests, type Visit } from './site-requests.js';
+
+/** The standard has a page declare its charset within 1,024 bytes, but themes put scripts first. */
+const HEAD_BYTES = 8192;
 
 export interface PageRequest {
   url: URL;
@@ -58,7 +62,10 @@ export class SiteClient {
       bytes: await readBytes(body),
     }));
 
-    const { html: text, charset } = decodePage(reply.bytes, reply.headers['content-type'], shownIn?.charset);
+    const declared = /charset=["']?([\w:.-]+)/i.exec(reply.headers['content-type'] ?? '')?.[1];
+    // A fragment that declares nothing is in the encoding of the page that it is for.
+    const sniffing = { transportLayerEncodingLabel: declared, defaultEncoding: shownIn?.charset, maxBytes: HEAD_BYTES };
+    const [text, charset] = [decodeText(reply.bytes, sniffing), getEncoding(reply.bytes, sniffing)];
     // Sites send JSON under any content type.
     const json = parseIfJson(text);
     const html =

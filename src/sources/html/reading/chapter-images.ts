@@ -1,4 +1,4 @@
-import { countOfDominant } from '../../../common/images/page-checks.js';
+import { countOfDominant } from '../../../images/page-checks.js';
 import { assertWithin, CHAPTER_PAGES } from '../../../common/size-limits.js';
 import type { PageRules } from '../profiles/profile.js';
 import { readField } from './fields.js';

@@ -1,4 +1,4 @@
-import { foldText } from '../../../common/numbers/fold-text.js';
+import { foldText } from '../../../chapter-numbers/fold-text.js';
 import type { Field, FieldRule } from '../profiles/profile.js';
 import { type HtmlPage, isElement, type Selected } from './html-page.js';
 import { JsonNode } from './json-path.js';

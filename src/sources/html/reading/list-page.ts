@@ -1,4 +1,4 @@
-import { readChapterNumber } from '../../../common/numbers/chapter-number.js';
+import { readChapterNumber } from '../../../chapter-numbers/chapter-number.js';
 import { assertWithin, SERIES_CHAPTERS } from '../../../common/size-limits.js';
 import type { ChapterListRules, Field } from '../profiles/profile.js';
 import { readEveryRule, readField, readLinks } from './fields.js';

@@ -41,7 +41,7 @@ function contentOfDataUrl(address: string): string {
   return isBase64 ? Buffer.from(content, 'base64').toString() : content;
 }
 
-/** Parses in pieces, so that a large page does not hold up the process. Elements inside `noscript` are seen. */
+/** Parses in pieces, so that a large page does not delay the process. Elements inside `noscript` are seen. */
 export async function parseHtml(html: string, signal: AbortSignal): Promise<CheerioAPI> {
   const handler = new BoundedDomHandler();
   const parser = new Parser(handler, { xmlMode: FEED.test(html), lowerCaseTags: true, lowerCaseAttributeNames: true });

@@ -33,7 +33,7 @@ function withoutSiteName(title: string, page: HtmlPage): string {
   return /^(.+?) [-–—|·»] $/.exec(start)?.[1] ?? title;
 }
 
-/** A comma may be part of a title, and half a title could claim another series' folder, so commas do not split. */
+/** A comma may be part of a title, and half a title could adopt another series' folder, so commas do not split. */
 function splitTitles(text: string): string[] {
   return text.split(/[;|•\n]| \/ /).map(collapse);
 }

@@ -1,0 +1,68 @@
+import type { Reader } from '../../database/reader.js';
+import { sql } from '../../database/sql.js';
+import type { Transaction } from '../../database/transaction.js';
+import { not } from '../../database/where.js';
+import { WriteScope } from '../../database/write-scope.js';
+import type { Pruning } from '../../runtime/pruning.js';
+import { Book, SeriesFolder } from './folder.entities.js';
+
+/** Which folder is each series', and what is known of the books in it. */
+export const folderRepository = {
+  folderOf: (reader: Reader, mangaId: string): Promise<SeriesFolder | null> =>
+    reader.findOne(SeriesFolder, { mangaId }),
+
+  foldersOf: (reader: Reader, mangaIds: readonly string[]): Promise<SeriesFolder[]> =>
+    reader.find(SeriesFolder, { mangaId: mangaIds }),
+
+  withPathKey: (reader: Reader, pathKey: string): Promise<SeriesFolder[]> => reader.find(SeriesFolder, { pathKey }),
+
+  paths: (reader: Reader): Promise<string[]> => reader.distinct(SeriesFolder, 'path'),
+
+  someWithBooks: (reader: Reader, limit: number): Promise<SeriesFolder[]> =>
+    reader.find(SeriesFolder, sql`EXISTS (SELECT 1 FROM library_files f WHERE f.manga_id = library_folders.manga_id)`, {
+      limit,
+    }),
+
+  assign: (tx: Transaction, folder: SeriesFolder): Promise<SeriesFolder> => tx.insert(SeriesFolder, folder),
+
+  async release(tx: Transaction, mangaId: string): Promise<void> {
+    await tx.removeWhere(SeriesFolder, { mangaId });
+    await tx.removeWhere(Book, { mangaId });
+  },
+
+  books: (reader: Reader, mangaId: string): Promise<Book[]> => reader.find(Book, { mangaId }),
+
+  hasBooks: (reader: Reader, mangaId: string): Promise<boolean> => reader.exists(Book, { mangaId }),
+
+  countChapters: (reader: Reader, mangaId: string): Promise<number> => reader.count(Book, { mangaId, kind: 'chapter' }),
+
+  /** Of the books that are known not to be this chapter. */
+  otherNames: (reader: Reader, mangaId: string, number: number): Promise<string[]> =>
+    reader.distinct(Book, 'name', [{ mangaId }, sql`(chapter_number IS NULL OR chapter_number <> ${number})`]),
+
+  damaged: (reader: Reader, mangaId: string): Promise<Book[]> =>
+    reader.find(Book, { mangaId, damage: not(null) }, { orderBy: ['chapterNumber', 'name'] }),
+
+  async damageCounts(reader: Reader): Promise<Map<string, number>> {
+    const rows = await reader.rows<{ manga_id: string; count: number }>(
+      sql`SELECT manga_id, COUNT(*) AS count FROM library_files WHERE damage IS NOT NULL GROUP BY manga_id`,
+    );
+    return new Map(rows.map(({ manga_id, count }) => [manga_id, count]));
+  },
+
+  saveBook: (tx: Transaction, book: Book): Promise<Book> => tx.upsert(Book, book),
+
+  /** Nothing is noted if the file has been replaced since. */
+  noteDamage: (tx: Transaction, { mangaId, name, fingerprint }: Book, damage: string | null): Promise<number> =>
+    tx.changeWhere(Book, { mangaId, name, fingerprint }, { damage }),
+
+  removeBook: (tx: Transaction, book: Book): Promise<void> => tx.remove(Book, book),
+
+  forgetBooks: (tx: Transaction): Promise<number> => tx.removeWhere(Book, {}),
+
+  /** Any series may be registered meanwhile, hence the scope. */
+  pruneWith(pruning: Pruning): void {
+    pruning.addRows(SeriesFolder, () => pruning.isOfNoSeries(sql`library_folders.manga_id`), WriteScope.everything);
+    pruning.addRows(Book, () => sql`manga_id NOT IN (SELECT manga_id FROM library_folders)`, WriteScope.everything);
+  },
+};

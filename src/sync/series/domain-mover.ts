@@ -1,0 +1,138 @@
+import { setImmediate } from 'node:timers/promises';
+import { BadRequestException, Injectable } from '@nestjs/common';
+import { distinct } from '../../common/lists.js';
+import { Clock } from '../../common/time/clock.js';
+import { moveToDomain } from '../../common/urls.js';
+import { Database } from '../../database/database.js';
+import type { Reader } from '../../database/reader.js';
+import type { Transaction } from '../../database/transaction.js';
+import { WriteScope } from '../../database/write-scope.js';
+import { Events } from '../../events/events.js';
+import { DomainLimits } from '../../limits/domain-limits.js';
+import type { Candidate } from '../../model/chapter.js';
+import { WorkSignals } from '../../runtime/work-signals.js';
+import { Scans } from '../scans/scans.js';
+import { chapterRepository } from '../store/chapter.repository.js';
+import { scanRepository } from '../store/scan.repository.js';
+import { type Series, urlColumns } from '../store/series.entity.js';
+import { seriesRepository } from '../store/series.repository.js';
+import { taskRepository } from '../store/task.repository.js';
+import { routeTo } from '../tasks/candidates.js';
+import { Tasks } from '../tasks/tasks.js';
+
+export interface DomainChange {
+  old_domain: string;
+  new_domain: string;
+  dry_run?: boolean;
+}
+
+type Move = (url: string) => string;
+
+/** Follows a site to its new domain. One series moves at a time, so a move that was cut short can be sent again. */
+@Injectable()
+export class DomainMover {
+  constructor(
+    private readonly database: Database,
+    private readonly tasks: Tasks,
+    private readonly scans: Scans,
+    private readonly limits: DomainLimits,
+    private readonly events: Events,
+    private readonly clock: Clock,
+    private readonly signals: WorkSignals,
+  ) {}
+
+  /** Gives the number of series that have a URL on the old domain. */
+  async move({ old_domain: from, new_domain: to, dry_run: isDryRun }: DomainChange): Promise<number> {
+    if (from === to) throw new BadRequestException('new_domain must differ from old_domain.');
+    const move: Move = (url) => moveToDomain(url, from, to);
+    const mangaIds = await this.seriesOn(this.database.read, from, move);
+    if (isDryRun) return mangaIds.length;
+
+    // Every module moves its own rows, whatever their series.
+    await this.database.write(async (tx) => {
+      await this.limits.copy(tx, from, to);
+      await this.events.emit(tx, 'domain.moved', { from, to });
+    }, WriteScope.everything);
+    for (const mangaId of distinct([...mangaIds, ...(await this.workOn(this.database.read, from))])) {
+      await this.database.write(async (tx) => {
+        await this.moveSeries(tx, mangaId, move);
+        await this.moveRecords(tx, mangaId, move);
+        await this.moveTasks(tx, mangaId, move);
+        await this.moveScans(tx, mangaId, from, to);
+      }, WriteScope.series(mangaId));
+      await setImmediate();
+    }
+    return mangaIds.length;
+  }
+
+  private async seriesOn(reader: Reader, domain: string, move: Move): Promise<string[]> {
+    const found = await seriesRepository.mentioning(reader, domain);
+    const urlsOf = (series: Series): string[] => [
+      series.mangaUrl,
+      ...series.fallbackUrls,
+      ...Object.keys(series.chapterOverrides),
+    ];
+    return found.filter((series) => urlsOf(series).some((url) => move(url) !== url)).map(({ mangaId }) => mangaId);
+  }
+
+  /** Jobs have work for series that are not registered. */
+  private async workOn(reader: Reader, domain: string): Promise<string[]> {
+    return [...(await scanRepository.mangaIdsOn(reader, domain)), ...(await taskRepository.mangaIdsOn(reader, domain))];
+  }
+
+  private async moveSeries(tx: Transaction, mangaId: string, move: Move): Promise<void> {
+    const series = await seriesRepository.find(tx, mangaId);
+    if (!series) return;
+    const overrides = Object.entries(series.chapterOverrides).map(([url, number]) => [move(url), number] as const);
+    await seriesRepository.change(tx, series, {
+      ...urlColumns(move(series.mangaUrl)),
+      fallbackUrls: series.fallbackUrls.map(move),
+      chapterOverrides: Object.fromEntries(overrides),
+      updatedAt: this.clock.nowIso(),
+    });
+    const report = await seriesRepository.reportOf(tx, mangaId);
+    if (!report) return;
+    const notices = report.notices.map((notice) => ({
+      ...notice,
+      chapter_url: notice.chapter_url && move(notice.chapter_url),
+    }));
+    const details = report.details && {
+      ...report.details,
+      coverUrl: report.details.coverUrl && move(report.details.coverUrl),
+    };
+    await seriesRepository.saveReport(tx, { mangaId, notices, details });
+  }
+
+  private async moveRecords(tx: Transaction, mangaId: string, move: Move): Promise<void> {
+    for (const record of await chapterRepository.ofSeries(tx, mangaId)) {
+      await chapterRepository.change(tx, record, {
+        listedUrl: record.listedUrl && move(record.listedUrl),
+        publishedUrl: record.publishedUrl && move(record.publishedUrl),
+        candidates: moveCandidates(record.candidates, move),
+      });
+    }
+  }
+
+  private async moveTasks(tx: Transaction, mangaId: string, move: Move): Promise<void> {
+    for (const task of await taskRepository.unfinished(tx, mangaId)) {
+      await this.tasks.change(tx, task, routeTo(moveCandidates(task.candidates, move), task.candidateIndex));
+    }
+  }
+
+  /** A scan that is running starts again, or it would bring the old URLs back. */
+  private async moveScans(tx: Transaction, mangaId: string, from: string, to: string): Promise<void> {
+    const rename = (domain: string): string => (domain === from ? to : domain);
+    for (const scan of await scanRepository.ofSeries(tx, mangaId)) {
+      await this.scans.release(tx, scan, { domain: rename(scan.domain), domains: scan.domains.map(rename) });
+      tx.afterCommit(() => this.signals.emit('revoked', scan.id));
+    }
+  }
+}
+
+function moveCandidates(candidates: Candidate[], move: Move): Candidate[] {
+  return candidates.map((candidate) => ({
+    ...candidate,
+    url: move(candidate.url),
+    seriesUrl: move(candidate.seriesUrl),
+  }));
+}

@@ -1,0 +1,99 @@
+import { Entity, Index } from 'typeorm';
+import { domainOf, slugOf } from '../../common/urls.js';
+import type { Notice } from '../../model/notice.js';
+import {
+  BooleanColumn,
+  IntegerColumn,
+  JsonColumn,
+  NumberColumn,
+  TextColumn,
+  TimeColumn,
+} from '../../database/columns.js';
+import type { PublicationStatus } from '../../sources/publication-status.js';
+import type { SeriesDetails } from '../../sources/source.js';
+
+export const SERIES_STATUSES = ['idle', 'scanning', 'syncing', 'error'] as const;
+export const CHECK_MODES = ['fixed', 'adaptive'] as const;
+
+export type SeriesStatus = (typeof SERIES_STATUSES)[number];
+export type CheckMode = (typeof CHECK_MODES)[number];
+
+/** A scan and its chapters. `failed` has had a failure that is yet to be counted, and `counted` one that has been. */
+export type Round = 'clean' | 'failed' | 'counted';
+
+@Entity('manga_registry')
+@Index('ix_series_manga_id', ['mangaId'], { unique: true })
+@Index('ix_series_url', ['mangaUrl'])
+@Index('ix_series_domain', ['sourceDomain', 'mangaSlug'])
+@Index('ix_series_due', ['nextScanAt'])
+@Index('ix_series_status', ['status'])
+@Index('ix_series_title', ['titleKey', 'id'])
+@Index('ix_series_synced', ['lastSyncedAt', 'id'])
+@Index('ix_series_priority', ['priority', 'id'])
+@Index('ix_series_created', ['createdAt', 'id'])
+export class Series {
+  @TextColumn({ primary: true }) id!: string;
+  @TextColumn() mangaId!: string;
+  @TextColumn() mangaUrl!: string;
+  @TextColumn() sourceDomain!: string;
+  @TextColumn() mangaSlug!: string;
+  @TextColumn() seriesTitle!: string;
+  /** The title in the form that is searched and sorted. */
+  @TextColumn() titleKey!: string;
+  /** Nobody has given a title and no scan has found one, so the slug stands in. */
+  @BooleanColumn() needsTitle!: boolean;
+
+  @BooleanColumn() autoSyncEnabled!: boolean;
+  @BooleanColumn() blocked!: boolean;
+  @IntegerColumn() checkIntervalMinutes!: number;
+  @TextColumn() checkMode!: CheckMode;
+  @IntegerColumn() priority!: number;
+  /** Null follows `DEFAULT_LANGUAGE`. */
+  @TextColumn({ nullable: true }) language!: string | null;
+  @JsonColumn() preferredGroups!: string[];
+  @JsonColumn() excludedGroups!: string[];
+  @NumberColumn({ nullable: true }) startChapter!: number | null;
+  @JsonColumn() ignoredChapters!: (number | string)[];
+  @JsonColumn() fallbackUrls!: string[];
+  @TextColumn({ nullable: true }) folder!: string | null;
+  @JsonColumn() chapterOverrides!: Record<string, number | null>;
+
+  @TextColumn() publicationStatus!: PublicationStatus;
+  @IntegerColumn() sourceChapterCount!: number;
+  @NumberColumn({ nullable: true }) sourceLastChapter!: number | null;
+  @IntegerColumn() backendChapterCount!: number;
+  @NumberColumn({ nullable: true }) backendLastChapter!: number | null;
+
+  @TextColumn() status!: SeriesStatus;
+  @TextColumn({ nullable: true }) round!: Round | null;
+  @IntegerColumn() syncProgressTotal!: number;
+  @IntegerColumn() syncProgressCompleted!: number;
+  @IntegerColumn() syncProgressFailed!: number;
+
+  @TimeColumn({ nullable: true }) lastScanAttemptAt!: string | null;
+  @TimeColumn({ nullable: true }) lastScannedAt!: string | null;
+  @TimeColumn({ nullable: true }) lastSyncedAt!: string | null;
+  /** Null while a scan is asked for, and for a series that is not scanned by itself. */
+  @TimeColumn({ nullable: true }) nextScanAt!: string | null;
+
+  /** Why the latest scan failed, if it did. */
+  @TextColumn({ nullable: true }) scanError!: string | null;
+  @TextColumn({ nullable: true }) lastError!: string | null;
+  @TimeColumn({ nullable: true }) lastErrorAt!: string | null;
+  @IntegerColumn() consecutiveFailures!: number;
+
+  @TimeColumn() createdAt!: string;
+  @TimeColumn() updatedAt!: string;
+}
+
+/** The bulky things that the latest scan learnt, kept apart from the row that every chapter updates. */
+@Entity('scan_reports')
+export class ScanReport {
+  @TextColumn({ primary: true }) mangaId!: string;
+  @JsonColumn({ nullable: true }) details!: SeriesDetails | null;
+  @JsonColumn() notices!: Notice[];
+}
+
+export function urlColumns(mangaUrl: string): Pick<Series, 'mangaUrl' | 'sourceDomain' | 'mangaSlug'> {
+  return { mangaUrl, sourceDomain: domainOf(mangaUrl), mangaSlug: slugOf(mangaUrl) };
+}

@@ -1,0 +1,184 @@
+import { NotFoundException } from '@nestjs/common';
+import { foldCase } from '../../common/text/text.js';
+import type { Reader } from '../../database/reader.js';
+import { contains, sql } from '../../database/sql.js';
+import type { Transaction } from '../../database/transaction.js';
+import { atMost, type FindOptions, not, type Where } from '../../database/where.js';
+import { WriteScope } from '../../database/write-scope.js';
+import type { ChapterIdentity } from '../../model/chapter.js';
+import type { Pruning } from '../../runtime/pruning.js';
+import { Changes } from './changes.js';
+import { ScanReport, Series, type SeriesStatus } from './series.entity.js';
+
+/** A view for those who keep rows of their own about series. */
+export const SERIES_FACTS = sql`(
+  SELECT id, manga_id, series_title, source_domain, auto_sync_enabled, blocked, check_mode, publication_status, created_at
+  FROM manga_registry)`;
+
+export interface SeriesFilter {
+  status?: SeriesStatus;
+  sourceDomain?: string;
+  /** A part of it, in any case. */
+  title?: string;
+}
+
+/** What a library is told, in one read. The columns are null for a series that is not registered. */
+export interface LibraryFacts {
+  manga_url: string | null;
+  series_title: string | null;
+  language: string | null;
+  folder: string | null;
+  details: string | null;
+}
+
+export const seriesQueries = {
+  find: (reader: Reader, mangaId: string): Promise<Series | null> => reader.findOne(Series, { mangaId }),
+
+  /** By the registry's id or the `manga_id`, as routes take it. */
+  async get(reader: Reader, id: string): Promise<Series> {
+    const series =
+      (await reader.findOne(Series, { id })) ?? (await reader.findOne(Series, { mangaId: id.toLowerCase() }));
+    if (!series) throw new NotFoundException('Manga not found');
+    return series;
+  },
+
+  byMangaIds: (reader: Reader, mangaIds: readonly string[]): Promise<Series[]> =>
+    reader.find(Series, { mangaId: mangaIds }),
+
+  atUrls: (reader: Reader, urls: readonly string[]): Promise<Series[]> => reader.find(Series, { mangaUrl: urls }),
+
+  withUrlPart: (reader: Reader, sourceDomain: string, part: string): Promise<Series[]> =>
+    reader.find(Series, [{ sourceDomain }, contains(sql`manga_url`, part)]),
+
+  /** Those on the domain, and those whose fallbacks or overrides may be. */
+  mentioning: (reader: Reader, domain: string): Promise<Series[]> =>
+    reader.find(
+      Series,
+      sql`source_domain = ${domain} OR ${contains(sql`fallback_urls`, domain)} OR ${contains(sql`chapter_overrides`, domain)}`,
+    ),
+
+  list: (reader: Reader, filter: SeriesFilter, options: FindOptions<Series>): Promise<Series[]> =>
+    reader.find(Series, matching(filter), options),
+
+  count: (reader: Reader, filter: SeriesFilter): Promise<number> => reader.count(Series, matching(filter)),
+
+  any: (reader: Reader): Promise<boolean> => reader.exists(Series),
+
+  /** In the order of their registration. */
+  after: (reader: Reader, last: Series | undefined, limit: number): Promise<Series[]> =>
+    reader.find(Series, last ? sql`(created_at, id) > (${last.createdAt}, ${last.id})` : {}, {
+      orderBy: ['createdAt', 'id'],
+      limit,
+    }),
+
+  /** The longest overdue first. */
+  due: (reader: Reader, now: string, limit: number, mangaIds?: readonly string[]): Promise<Series[]> =>
+    reader.find(Series, { nextScanAt: atMost(now), mangaId: mangaIds }, { orderBy: ['nextScanAt'], limit }),
+
+  oldestDueAt: (reader: Reader, now: string): Promise<string | null> =>
+    reader.min(Series, 'nextScanAt', { nextScanAt: atMost(now) }),
+
+  /** The `manga_id`s of those with a failed scan or chapter. */
+  failing: (reader: Reader, sourceDomain?: string): Promise<string[]> =>
+    reader.distinct(Series, 'mangaId', [sql`(sync_progress_failed > 0 OR status = 'error')`, { sourceDomain }]),
+
+  sourceDomains: (reader: Reader): Promise<string[]> => reader.distinct(Series, 'sourceDomain'),
+
+  async fallbackUrls(reader: Reader): Promise<string[]> {
+    const lists = await reader.distinct(Series, 'fallbackUrls', sql`fallback_urls <> '[]'`);
+    return lists.flatMap((list) => JSON.parse(list) as string[]);
+  },
+
+  /** A status that no series has is left out. */
+  async countByStatus(reader: Reader): Promise<Partial<Record<SeriesStatus, number>>> {
+    const rows = await reader.rows<{ status: SeriesStatus; count: number }>(
+      sql`SELECT status, COUNT(*) AS count FROM manga_registry GROUP BY status`,
+    );
+    return Object.fromEntries(rows.map(({ status, count }) => [status, count]));
+  },
+
+  reportOf: (reader: Reader, mangaId: string): Promise<ScanReport | null> => reader.findOne(ScanReport, { mangaId }),
+
+  async libraryFacts(reader: Reader, mangaId: string): Promise<LibraryFacts | undefined> {
+    const [facts] = await reader.rows<LibraryFacts>(sql`
+      SELECT s.manga_url, s.series_title, s.language, s.folder,
+        (SELECT details FROM scan_reports WHERE manga_id = ${mangaId}) AS details
+      FROM (SELECT 1) AS one LEFT JOIN manga_registry s ON s.manga_id = ${mangaId}`);
+    return facts;
+  },
+};
+
+export const seriesRepository = {
+  ...seriesQueries,
+
+  insert: (tx: Transaction, series: Series): Promise<Series> => tx.insert(Series, series),
+
+  /** Its status is derived anew before the commit. */
+  change(tx: Transaction, series: Series, changes: Partial<Series>): Promise<Series> {
+    Changes.of(tx).noteSeries(series.mangaId);
+    return tx.change(Series, series, changes);
+  },
+
+  /** For what is itself derived. */
+  storeDerived: (tx: Transaction, series: Series, changes: Partial<Derived>): Promise<Series> =>
+    tx.change<Series>(Series, series, changes),
+
+  noteScanAttempt: (tx: Transaction, mangaId: string, at: string): Promise<number> =>
+    tx.changeWhere(Series, { mangaId }, { lastScanAttemptAt: at }),
+
+  noteFailedChapter: (tx: Transaction, id: string): Promise<number> =>
+    tx.changeWhere(Series, { id, round: 'clean' }, { round: 'failed' }),
+
+  async countArrival(
+    tx: Transaction,
+    { mangaId, chapterNumber }: ChapterIdentity,
+    { isOwn, isNew }: { isOwn: boolean; isNew: boolean },
+  ): Promise<void> {
+    await tx.run(sql`
+      UPDATE manga_registry SET
+        sync_progress_completed = sync_progress_completed + ${Number(isOwn)},
+        backend_chapter_count = backend_chapter_count + ${Number(isNew)},
+        backend_last_chapter = CASE WHEN backend_last_chapter > ${chapterNumber} THEN backend_last_chapter ELSE ${chapterNumber} END
+      WHERE manga_id = ${mangaId}`);
+  },
+
+  async remove(tx: Transaction, series: Series): Promise<void> {
+    await tx.remove(Series, series);
+    await tx.removeWhere(ScanReport, { mangaId: series.mangaId });
+  },
+
+  saveReport: (tx: Transaction, report: ScanReport): Promise<ScanReport> => tx.upsert(ScanReport, report),
+
+  forgetLibrary: (tx: Transaction): Promise<number> =>
+    tx.changeWhere(Series, {}, { backendChapterCount: 0, backendLastChapter: null }),
+
+  /** After the clock was set back, a series whose last scan lies in the future has its next one too far ahead. */
+  makeFutureOnesDue: (tx: Transaction, now: string): Promise<number> =>
+    tx.changeWhere(Series, [{ nextScanAt: not(null) }, sql`(updated_at > ${now} OR last_scan_attempt_at > ${now})`], {
+      nextScanAt: now,
+    }),
+
+  pruneWith(pruning: Pruning): void {
+    pruning.addSeriesKeeper((mangaId) => sql`EXISTS (SELECT 1 FROM manga_registry WHERE manga_id = ${mangaId})`);
+    // Any series may be registered meanwhile.
+    pruning.addRows(ScanReport, () => pruning.isOfNoSeries(sql`scan_reports.manga_id`), WriteScope.everything);
+  },
+};
+
+type Derived = Pick<
+  Series,
+  | 'status'
+  | 'round'
+  | 'syncProgressTotal'
+  | 'syncProgressFailed'
+  | 'consecutiveFailures'
+  | 'lastError'
+  | 'lastErrorAt'
+  | 'lastSyncedAt'
+  | 'nextScanAt'
+  | 'updatedAt'
+>;
+
+function matching({ status, sourceDomain, title }: SeriesFilter): Where<Series> {
+  return [{ status, sourceDomain }, title ? contains(sql`title_key`, foldCase(title)) : {}];
+}

@@ -1,0 +1,19 @@
+import type { Reader } from '../database/reader.js';
+import type { Transaction } from '../database/transaction.js';
+import { Subscription } from './subscription.entity.js';
+
+export const subscriptionRepository = {
+  byId: (reader: Reader, id: string): Promise<Subscription | null> => reader.findOne(Subscription, { id }),
+
+  /** The oldest first. */
+  all: (reader: Reader): Promise<Subscription[]> => reader.find(Subscription, {}, { orderBy: ['createdAt', 'id'] }),
+
+  enabled: (reader: Reader): Promise<Subscription[]> => reader.find(Subscription, { isDisabled: false }),
+
+  insert: (tx: Transaction, subscription: Subscription): Promise<Subscription> => tx.insert(Subscription, subscription),
+
+  setDisabled: (tx: Transaction, { id }: Subscription, isDisabled: boolean): Promise<number> =>
+    tx.changeWhere(Subscription, { id }, { isDisabled }),
+
+  remove: (tx: Transaction, subscription: Subscription): Promise<void> => tx.remove(Subscription, subscription),
+};
