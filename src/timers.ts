@@ -111,7 +111,7 @@ export class NightlyTimer {
     private readonly timers: Timers,
     settings: Settings,
   ) {
-    timers.setTimes('nightly', settings.nightlyCron, settings.timeZone);
+    timers.setTimes('nightly', settings.nightlyCron, settings.timeZone, () => this.tick());
   }
 
   @Cron('0 0 * * *', { name: 'nightly', disabled: true })

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { Body, Controller, Module, Post } from '@nestjs/common';
 import { describe, expect, it } from '@jest/globals';
 import { IsObject, ValidateBy } from 'class-validator';
-import { createServer, Library } from 'scraper-worker';
+import { createServer, Database, Library, sql, WriteScope } from 'scraper-worker';
+import { EntitySchema } from 'typeorm';
 import { CreateNotes1800000000000, Note, NotesModule } from '../examples/notes.module.js';
 import { PlainLibraryModule } from '../examples/plain-library.module.js';
 import { startApp } from './support/app.js';
@@ -26,7 +27,7 @@ async function start(additions, variables?) {
     });
     return { status: reply.status, body: await reply.json() };
   };
-  return { variables, call, stop };
+  return { variables, call, stop, database: app.get(Database) };
 }
 
 describe("a team's controller", () => {
@@ -92,6 +93,44 @@ describe("a team's controller", () => {
     expect((await call('/any', { a: [1] })).body).toEqual({ a: [1] });
     expect((await call('/labels', { labels: { a: 1 } })).body).toEqual({ labels: { a: 1 } });
     expect((await call('/labels', { labels: { taken: true } })).body.error).toBe('labels are taken.');
+  });
+});
+
+describe("a team's table", () => {
+  const scope = WriteScope.named('notes');
+  async function withNotes() {
+    const { database } = await start(NOTES);
+    for (const [id, mangaId] of [
+      ['a', 'mine'],
+      ['b', 'yours'],
+    ]) {
+      await database.write((tx) => tx.insert(Note, { id, mangaId, remarks: [] }), scope);
+    }
+    return database;
+  }
+
+  it.each([
+    ['removeWhere', (tx) => tx.removeWhere(Note, { id: undefined })],
+    ['changeWhere', (tx) => tx.changeWhere(Note, [{ id: undefined }], { mangaId: 'lost' })],
+    ['remove', (tx) => tx.remove(Note, {})],
+  ])('is not written to as a whole when %s is given no id', async (_name, write) => {
+    const database = await withNotes();
+    await expect(database.write(write, scope)).rejects.toThrow('Note cannot be written to by id, which is undefined.');
+    expect(await database.read.distinct(Note, 'mangaId')).toHaveLength(2);
+  });
+
+  it('meets every condition of a list, also beside an OR', async () => {
+    const { read } = await withNotes();
+    expect(await read.find(Note, [sql`id = 'a' OR id = 'b'`, { mangaId: 'yours' }])).toMatchObject([{ id: 'b' }]);
+  });
+
+  it('takes no row whose id is left to be generated', async () => {
+    const Thing = new EntitySchema({
+      name: 'Thing',
+      columns: { id: { type: 'uuid', primary: true, generated: 'uuid' } },
+    });
+    const { database } = await start({ entities: [Thing] });
+    await expect(database.write((tx) => tx.insert(Thing, {}), scope)).rejects.toThrow('A new Thing needs its id');
   });
 });
 

@@ -39,23 +39,23 @@ const run = async (file, args, options = {}) =>
   ).stdout;
 const evaluate = async (code) => JSON.parse(await run(process.execPath, ['--input-type=module', '--eval', code]));
 
-beforeAll(async () => {
-  team = mkdtempSync(join(tmpdir(), 'scraper-worker-team-'));
+/** Tests reach no registry, so the dependencies are linked. `npm run check:install` hands over a real install instead. */
+async function unpackAndLink() {
   const installed = join(team, 'node_modules', 'scraper-worker');
   mkdirSync(installed, { recursive: true });
   await run('npm', ['pack', '--ignore-scripts', '--offline', '--pack-destination', team], { cwd: '.' });
-  await run('tar', [
-    '-xzf',
-    readdirSync(team).find((name) => name.endsWith('.tgz')),
-    '-C',
-    installed,
-    '--strip-components=1',
-  ]);
+  const tarball = readdirSync(team).find((name) => name.endsWith('.tgz'));
+  await run('tar', ['-xzf', tarball, '-C', installed, '--strip-components=1']);
   const { dependencies } = JSON.parse(readFileSync(join(installed, 'package.json'), 'utf8'));
   for (const name of [...Object.keys(dependencies), '@types/node']) {
     mkdirSync(dirname(join(team, 'node_modules', name)), { recursive: true });
     symlinkSync(resolve('node_modules', name), join(team, 'node_modules', name));
   }
+}
+
+beforeAll(async () => {
+  team = process.env.INSTALLED_IN ?? mkdtempSync(join(tmpdir(), 'scraper-worker-team-'));
+  if (!process.env.INSTALLED_IN) await unpackAndLink();
 
   cpSync('examples', join(team, 'src', 'examples'), { recursive: true, filter: (path) => !path.endsWith('.json') });
   mkdirSync(join(team, 'src', 'released'));

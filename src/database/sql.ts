@@ -35,7 +35,12 @@ export function joinSql(parts: readonly Sql[], separator: string): Sql {
 /** Joins the conditions that apply; with none, it matches every row. */
 export function allOf(...conditions: (Sql | false | undefined | null | '')[]): Sql {
   const given = conditions.filter((condition) => condition instanceof Sql);
-  return given.length > 0 ? joinSql(given, ' AND ') : sql`TRUE`;
+  return given.length > 0
+    ? joinSql(
+        given.map((condition) => sql`(${condition})`),
+        ' AND ',
+      )
+    : sql`TRUE`;
 }
 
 /** Unlike a bare NOT IN, this is true for an empty list. */

@@ -1,8 +1,9 @@
-import type { DataSource } from 'typeorm';
+import type { DataSource, EntityMetadata } from 'typeorm';
+import { distinct } from '../common/lists.js';
 import type { Session } from './engine.js';
 import { type EntityClass, Reader } from './reader.js';
 import { joinSql, sql, Sql } from './sql.js';
-import { toCondition, type Where } from './where.js';
+import { type Match, requireValues, toCondition, type Where } from './where.js';
 import type { WriteScope } from './write-scope.js';
 
 type Pair = [column: Sql, value: unknown];
@@ -30,12 +31,19 @@ export class Transaction extends Reader {
     await this.session.lock(keys);
   }
 
-  /** Gives the number of rows changed. */
-  async run(statement: Sql): Promise<number> {
+  /** In the order that all writes keep, so that two cannot wait for each other. */
+  async lockSeries(rows: readonly { mangaId: string }[]): Promise<void> {
+    for (const mangaId of distinct(rows.map((row) => row.mangaId)).sort()) await this.session.lock([mangaId]);
+  }
+
+  /** Gives the number of rows changed. */ async run(statement: Sql): Promise<number> {
     return (await this.execute(statement)).changed;
   }
 
   async insert<Entity extends object>(entity: EntityClass<Entity>, row: Entity, onConflict = sql``): Promise<Entity> {
+    const { name, columns: all } = this.metadataOf(entity);
+    const unset = all.find((column) => needsValue(column) && column.getEntityValue(row) === undefined);
+    if (unset) throw new Error(`A new ${name} needs its ${unset.propertyName}: no id or date is generated for it.`);
     const pairs = this.pairs(entity, row);
     const columns = pairs.map(([column]) => column);
     const values = pairs.map(([, value]) => value);
@@ -75,10 +83,11 @@ export class Transaction extends Reader {
     where: Where<NoInfer<Entity>>,
     changes: Partial<NoInfer<Entity>>,
   ): Promise<number> {
+    requireValues(where, this.metadataOf(entity));
     const pairs = this.pairs(entity, changes);
     if (pairs.length === 0) return 0;
     const condition = toCondition(where, this.metadataOf(entity));
-    return this.run(sql`UPDATE ${this.tableOf(entity)} SET ${equations(pairs, ', ')} WHERE ${condition}`);
+    return this.run(sql`UPDATE ${this.tableOf(entity)} SET ${assignments(pairs)} WHERE ${condition}`);
   }
 
   /** @deprecated It changes `row` too. Use `change`, which gives a new object. */
@@ -95,11 +104,12 @@ export class Transaction extends Reader {
   }
 
   /** Gives the number of rows removed, which is at most `limit`. */
-  removeWhere<Entity extends object>(
+  async removeWhere<Entity extends object>(
     entity: EntityClass<Entity>,
     where: Where<NoInfer<Entity>>,
     limit?: number,
   ): Promise<number> {
+    requireValues(where, this.metadataOf(entity));
     if (limit === undefined) return this.run(sql`DELETE ${this.from(entity, where)}`);
     const key = new Sql(
       this.metadataOf(entity)
@@ -109,15 +119,16 @@ export class Transaction extends Reader {
     return this.removeWhere(entity, sql`(${key}) IN (SELECT ${key} ${this.from(entity, where)} LIMIT ${limit})`);
   }
 
-  private keyOf(entity: EntityClass<object>, row: object): Sql {
-    return equations(this.pairs(entity, row, this.metadataOf(entity).primaryColumns), ' AND ');
+  private keyOf<Entity extends object>(entity: EntityClass<Entity>, row: Entity): Match<Entity> {
+    const names = this.metadataOf(entity).primaryColumns.map(({ propertyName }) => propertyName as keyof Entity);
+    return Object.fromEntries(names.map((name) => [name, row[name]])) as Match<Entity>;
   }
 
-  private pairs(entity: EntityClass<object>, row: object, columns = this.metadataOf(entity).columns): Pair[] {
+  private pairs(entity: EntityClass<object>, row: object): Pair[] {
     const { driver } = this.dataSource;
     const values = row as Record<string, unknown>;
-    return columns
-      .filter((column) => values[column.propertyName] !== undefined)
+    return this.metadataOf(entity)
+      .columns.filter((column) => values[column.propertyName] !== undefined)
       .map((column) => [
         new Sql(`"${column.databaseName}"`),
         driver.preparePersistentValue(values[column.propertyName], column),
@@ -125,7 +136,14 @@ export class Transaction extends Reader {
   }
 }
 
-function equations(pairs: Pair[], separator: string): Sql {
-  const parts = pairs.map(([column, value]) => sql`${column} = ${value}`);
-  return joinSql(parts, separator);
+function assignments(pairs: Pair[]): Sql {
+  return joinSql(
+    pairs.map(([column, value]) => sql`${column} = ${value}`),
+    ', ',
+  );
+}
+
+/** What TypeORM's repositories would fill in, and a plain INSERT would leave empty. */
+function needsValue(column: EntityMetadata['columns'][number]): boolean {
+  return column.generationStrategy === 'uuid' || column.isCreateDate || column.isUpdateDate;
 }

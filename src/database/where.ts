@@ -16,7 +16,7 @@ export const not = <const Value>(value: Value): Comparison<Value> => new Compari
 export const notIn = <const Value>(values: readonly Value[]): Comparison<Value> =>
   new Comparison<Value>('NOT IN', values);
 
-/** Every named property must match: a value, any of a list, or a comparison. One that is undefined matches all rows. */
+/** Every named property must match: a value, any of a list, or a comparison. One that is undefined is left out of a read, and refused in a write. */
 export type Match<Entity> = {
   [Name in keyof Entity]?: Entity[Name] | readonly Entity[Name][] | Comparison<Entity[Name]>;
 };
@@ -42,6 +42,14 @@ export function toCondition<Entity>(where: Where<Entity>, metadata: EntityMetada
     ([, wanted]) => wanted !== undefined,
   );
   return allOf(...given.map(([name, wanted]) => compare(columnOf(name, metadata), wanted)));
+}
+
+/** An id that is missing by mistake must not widen a write to the whole table. */
+export function requireValues<Entity>(where: Where<Entity>, metadata: EntityMetadata): void {
+  for (const match of [where].flat() as object[]) {
+    const [name] = Object.entries(match).find(([, wanted]) => wanted === undefined) ?? [];
+    if (name) throw new Error(`${metadata.name} cannot be written to by ${name}, which is undefined.`);
+  }
 }
 
 export function toEnding<Entity>({ orderBy = [], ...slice }: FindOptions<Entity>, metadata: EntityMetadata): Sql {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Service } from '../common/service-error.js';
+import { domainService, type Service } from '../common/service-error.js';
 import { Clock, SECOND_MS } from '../common/time/clock.js';
 import type { Reader } from '../database/reader.js';
 import type { Limits } from './domain-limits.js';
@@ -49,6 +49,18 @@ export class AdmissionSnapshot {
     readonly holds: HoldSnapshot,
     private readonly now: number,
   ) {}
+
+  /** The domains that have an outage. */
+  domainsDown(): string[] {
+    return this.holds.all
+      .filter(({ kind, key, name }) => kind === 'outage' && key === domainService(name).key)
+      .map(({ name }) => name);
+  }
+
+  /** Whether work may be moved to a domain from one that is down. A wait that will end is no bar. */
+  canStandIn({ domain, isActive }: Limits): boolean {
+    return isActive && !this.domainsDown().includes(domain);
+  }
 
   verdictOn({ work, services, limits, load, probing = [], mayProbe = false }: Applicant): Verdict {
     if (limits && !limits.isActive) return refused('switched_off', [describeInactive(limits.domain)], null);

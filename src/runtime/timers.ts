@@ -1,6 +1,6 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { SchedulerRegistry } from '@nestjs/schedule';
-import { CronTime } from 'cron';
+import { CronJob } from 'cron';
 import { BackgroundWork } from './background-work.js';
 import { TimerLog } from './timer-log.js';
 
@@ -28,13 +28,13 @@ export class Timers {
   }
 
   /** Gives the `@Cron` of this name its times from the settings. */
-  setTimes(name: string, cron: string, timeZone: string): void {
+  setTimes(name: string, cron: string, timeZone: string, tick: () => Promise<void>): void {
     if (cron === 'off') return;
     this.log.add(name);
     this.onceScheduled(() => {
-      const job = this.registry.getCronJob(name);
-      job.setTime(new CronTime(cron, timeZone));
-      job.start();
+      // A new job, since Nest's may come from another copy of `cron`, which would refuse our `CronTime`.
+      this.registry.deleteCronJob(name);
+      this.registry.addCronJob(name, CronJob.from({ cronTime: cron, timeZone, onTick: tick, start: true }));
     });
   }
 

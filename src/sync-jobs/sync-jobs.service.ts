@@ -135,8 +135,9 @@ export class SyncJobsService {
     // Some of those that must wait start all the same, so that they can say what for.
     const roomToWait = this.settings.maxConcurrentSyncJobs - (started.length - running.length);
     const waiting = pending.filter((job) => !mayGoOn(job)).slice(0, Math.max(roomToWait, 0));
-    for (const { id, mangaId } of [...pending.filter(mayGoOn), ...waiting].slice(0, room)) {
-      await tx.lock(WriteScope.series(mangaId));
+    const starting = [...pending.filter(mayGoOn), ...waiting].slice(0, room);
+    await tx.lockSeries(starting);
+    for (const { id } of starting) {
       const job = await this.state.find(tx, id);
       if (job?.status === 'pending') await this.state.start(tx, job);
     }

@@ -1,13 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { distinct } from '../common/lists.js';
-import { domainService } from '../common/service-error.js';
 import { domainOf } from '../common/urls.js';
 import { Database } from '../database/database.js';
 import { inChunks } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { WriteScope } from '../database/write-scope.js';
+import { Admission } from '../limits/admission.js';
 import { DomainLimits } from '../limits/domain-limits.js';
-import { Holds } from '../limits/holds.js';
 import { WorkSignals } from '../runtime/work-signals.js';
 import type { Scan } from './store/scan.entity.js';
 import { scanRepository } from './store/scan.repository.js';
@@ -17,30 +16,31 @@ import { routeTo } from './tasks/candidates.js';
 import { Tasks } from './tasks/tasks.js';
 
 const SERIES_PER_WRITE = 20;
+const TASKS_PER_PASS = 1000;
 
 /** Work would wait for ever on a site that has died. If it has a fallback that is up, it goes there instead. */
 @Injectable()
 export class Rerouter {
   constructor(
     private readonly database: Database,
-    private readonly holds: Holds,
     private readonly limits: DomainLimits,
     private readonly tasks: Tasks,
     private readonly signals: WorkSignals,
+    private readonly admission: Admission,
   ) {}
 
   async run(): Promise<void> {
     const { read } = this.database;
-    const outages = (await this.holds.snapshot(read)).all.filter(({ kind }) => kind === 'outage');
-    const down = outages.filter(({ key, name }) => key === domainService(name).key).map(({ name }) => name);
+    const admission = await this.admission.snapshot(read);
+    const down = admission.domainsDown();
     if (down.length === 0) return;
     const limitsOf = await this.limits.ofAll(read);
-    const isUp = (domain: string): boolean => !down.includes(domain) && limitsOf(domain).isActive;
+    const isUp = (domain: string): boolean => admission.canStandIn(limitsOf(domain));
     const scans = (await scanRepository.withFallback(read, down)).filter(({ domains }) => domains.some(isUp));
-    const stuck = distinct([
-      ...scans.map(({ mangaId }) => mangaId),
-      ...(await taskRepository.mangaIdsWithFallback(read, down)),
-    ]);
+    const tasks = (await taskRepository.withFallback(read, down, undefined, TASKS_PER_PASS)).filter(
+      (task) => wayOut(task, isUp) >= 0,
+    );
+    const stuck = distinct([...scans, ...tasks].map(({ mangaId }) => mangaId));
     for (const mangaIds of inChunks(stuck, SERIES_PER_WRITE)) {
       await this.database.write(
         async (tx) => {
@@ -63,12 +63,15 @@ export class Rerouter {
 
   private async moveTasks(tx: Transaction, tasks: Task[], isUp: (domain: string) => boolean): Promise<void> {
     for (const task of tasks) {
-      const index = task.candidates.findIndex(
-        ({ seriesUrl }, at) => at > task.candidateIndex && isUp(domainOf(seriesUrl)),
-      );
+      const index = wayOut(task, isUp);
       if (index >= 0) {
         await this.tasks.change(tx, task, { ...routeTo(task.candidates, index), retryCount: 0, readyAt: 0 });
       }
     }
   }
+}
+
+/** The index of the next candidate whose domain is up, or -1. */
+function wayOut({ candidates, candidateIndex }: Task, isUp: (domain: string) => boolean): number {
+  return candidates.findIndex(({ seriesUrl }, at) => at > candidateIndex && isUp(domainOf(seriesUrl)));
 }

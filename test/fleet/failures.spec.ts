@@ -70,7 +70,7 @@ it('ends the transaction of a frozen worker, whose locks would hold up the fleet
   const { id, releaseVictim, releaseSurvivor } = await catchBothAt(is.upload);
   const frozen = new Promise<void>((resolve) => {
     proxy.onSend = (text) => {
-      if (!text.includes('UPDATE manga_sync_tasks')) return;
+      if (!text.includes('UPDATE "manga_sync_tasks"')) return;
       proxy.onSend = () => undefined;
       victim.freeze();
       resolve();

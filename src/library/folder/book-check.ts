@@ -7,7 +7,7 @@ import { readBytes } from '../../common/http/http-body.js';
 import { InvalidImageError } from '../../images/inspect-image.js';
 import { checkPage, checksumIn, flawOf, type JudgedPage } from '../../images/page-checks.js';
 import { PAGE_BYTES } from '../../common/size-limits.js';
-import { decodeText } from '../../common/text/decode-text.js';
+import { decodeMarkup } from '../../common/text/decode-text.js';
 import { isSystemError, messageOf } from '../../common/text/text.js';
 import { isComicInfoName, readComicInfo } from './comic-info.js';
 import { isImageName } from './names.js';
@@ -74,7 +74,7 @@ async function checkFiles(files: readonly BookFile[], signal?: AbortSignal): Pro
   for (const file of files) {
     signal?.throwIfAborted();
     const [name, bytes] = [posix.basename(file.name), await file.read()];
-    if (isComicInfoName(name)) statedCount = Number(readComicInfo(decodeText(bytes)).get('pagecount'));
+    if (isComicInfoName(name)) statedCount = Number(readComicInfo(decodeMarkup(bytes)).get('pagecount'));
     if (!pageFiles.has(file)) continue;
     try {
       const page = UNCHECKED_TYPE.test(name) ? { isBlank: false } : await checkPage(bytes, checksumIn(name));

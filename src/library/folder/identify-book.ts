@@ -5,7 +5,7 @@ import { isUnsupportedZip, readZip } from '../../common/files/zip.js';
 import { readBytes } from '../../common/http/http-body.js';
 import { readFileNumber, readStatedNumber } from '../../chapter-numbers/file-number.js';
 import { limitBytes, type SizeLimit, TooLargeError } from '../../common/size-limits.js';
-import { decodeText } from '../../common/text/decode-text.js';
+import { decodeMarkup } from '../../common/text/decode-text.js';
 import { isSystemError, oneLine } from '../../common/text/text.js';
 import { describeUnreadable } from './book-check.js';
 import { COMIC_INFO, isComicInfoName, readComicInfo } from './comic-info.js';
@@ -26,7 +26,7 @@ export async function identifyBook(path: string, seriesNames: readonly string[])
   let damage: string | null = null;
   try {
     const xml = await comicInfoOf(path, isImageFolder);
-    if (xml) fields = readComicInfo(decodeText(xml));
+    if (xml) fields = readComicInfo(decodeMarkup(xml));
   } catch (error) {
     // A damaged archive still has its name.
     const isOfContents = !isImageFolder && !isSystemError(error) && !(error instanceof TooLargeError);

@@ -61,7 +61,7 @@ export class ScanWork implements Work {
 
   takeBack(claimant?: string): Promise<void> {
     return this.database.write(async (tx) => {
-      for (const { mangaId } of await scanRepository.running(tx, claimant)) await tx.lock(WriteScope.series(mangaId));
+      await tx.lockSeries(await scanRepository.running(tx, claimant));
       for (const scan of await scanRepository.running(tx, claimant)) {
         await this.scans.release(tx, scan);
         tx.afterCommit(() => this.signals.emit('revoked', scan.id));

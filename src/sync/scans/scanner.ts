@@ -62,12 +62,13 @@ export class Scanner {
     const admit = this.visits.of(scan, probing, signal);
     const expectsInLibrary = subject.expectsInLibrary && !scan.isForced;
     const survey = await this.surveyor.survey({ ...subject, expectsInLibrary }, { signal, probing, admit });
-    await this.end(scan, async (tx, asker) => {
-      if (survey.ledTo) await tx.lock(WriteScope.registry);
+    const succeed = async (tx: Transaction, asker: Asker): Promise<void> => {
       // Inside the transaction, so that a chapter that has just been published is not taken for missing.
       const outcome = await this.surveyor.compare(tx, survey, subject.rules);
       await asker.scanSucceeded(tx, scan, outcome);
-    });
+    };
+    const own = WriteScope.series(scan.mangaId);
+    await this.end(scan, succeed, survey.ledTo ? WriteScope.registry.and(own) : own);
     this.events.tell('stage.ended', { stage: 'scan', duration_ms: this.clock.elapsedMs() - startedMs });
 
     if (await this.pause.isPaused()) return;
@@ -75,28 +76,40 @@ export class Scanner {
     await this.library.describe(await this.views.of({ mangaId, mangaUrl, seriesTitle }), signal);
   }
 
-  private end(claimed: Scan, tell?: (tx: Transaction, asker: Asker) => Promise<void>): Promise<void> {
-    return this.underClaim(claimed, async (tx, scan) => {
-      // The next run is forced only if that was asked for during this one.
-      const isForced = scan.isForced && !claimed.isForced;
-      if (scan.runsAgain) await this.scans.release(tx, scan, { isForced });
-      else await scanRepository.remove(tx, scan);
-      const asker = this.askers.of(scan);
-      if (asker) await tell?.(tx, asker);
-    });
+  private end(
+    claimed: Scan,
+    tell?: (tx: Transaction, asker: Asker) => Promise<void>,
+    scope?: WriteScope,
+  ): Promise<void> {
+    return this.underClaim(
+      claimed,
+      async (tx, scan) => {
+        // The next run is forced only if that was asked for during this one.
+        const isForced = scan.isForced && !claimed.isForced;
+        if (scan.runsAgain) await this.scans.release(tx, scan, { isForced });
+        else await scanRepository.remove(tx, scan);
+        const asker = this.askers.of(scan);
+        if (asker) await tell?.(tx, asker);
+      },
+      scope,
+    );
   }
 
   private postpone(claimed: Scan): Promise<void> {
     return this.underClaim(claimed, (tx, scan) => this.scans.release(tx, scan));
   }
 
-  private underClaim(claimed: Scan, step: (tx: Transaction, scan: Scan) => Promise<void>): Promise<void> {
+  private underClaim(
+    claimed: Scan,
+    step: (tx: Transaction, scan: Scan) => Promise<void>,
+    scope = WriteScope.series(claimed.mangaId),
+  ): Promise<void> {
     return this.database.write(async (tx) => {
       const scan = await scanRepository.stillClaimed(tx, claimed);
       if (!scan) return;
       await step(tx, scan);
 
       tx.afterCommit(() => this.signals.emit('scans'));
-    }, WriteScope.series(claimed.mangaId));
+    }, scope);
   }
 }

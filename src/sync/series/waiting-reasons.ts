@@ -56,7 +56,11 @@ export class WaitingReasons {
     if (state === 'scraped' || state === 'running') return ofLibrary;
 
     const limits = await this.limits.of(this.database.read, domain);
-    const reasons = [...ofLibrary, ...reasonsAgainst(this.sources.servicesFor(limits, work), limits)];
+    const reasons = [
+      ...ofLibrary,
+      ...reasonsAgainst(this.sources.servicesFor(limits, work)),
+      ...reasonsAgainst([], limits),
+    ];
     const isPaced = work === 'chapter' && !isMoving && limits.delayBetweenChaptersMs >= NOTABLE_DELAY_MS;
     return isPaced && reasons.length === 0 ? [describeDelay(limits)] : reasons;
   }

@@ -73,11 +73,8 @@ export const taskQueries = {
     reader.distinct(Task, 'mangaId', [{ domain }, IS_UNFINISHED]),
 
   /** Pending tasks on these domains that have another source to go to. */
-  withFallback: (reader: Reader, domains: string[], mangaIds: string[]): Promise<Task[]> =>
-    reader.find(Task, [statusIs('pending'), { mangaId: mangaIds, domain: domains, hasFallback: true }]),
-
-  mangaIdsWithFallback: (reader: Reader, domains: string[]): Promise<string[]> =>
-    reader.distinct(Task, 'mangaId', [statusIs('pending'), { domain: domains, hasFallback: true }]),
+  withFallback: (reader: Reader, domains: string[], mangaIds?: string[], limit?: number): Promise<Task[]> =>
+    reader.find(Task, [statusIs('pending'), { mangaId: mangaIds, domain: domains, hasFallback: true }], { limit }),
 
   /** A probe is the task least recently tried, so that one bad chapter is no outage. */
   nextIn: (reader: Reader, { mangaId, domain }: LaneKey, now: number, isProbe = false): Promise<Task | null> =>

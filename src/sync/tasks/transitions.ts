@@ -102,9 +102,7 @@ export class Transitions {
   /** Takes back what a worker that has died was running; every claim, if none is named. */
   takeBack(claimedBy?: string): Promise<void> {
     return this.database.write(async (tx) => {
-      for (const { mangaId } of await taskRepository.running(tx, { claimedBy })) {
-        await tx.lock(WriteScope.series(mangaId));
-      }
+      await tx.lockSeries(await taskRepository.running(tx, { claimedBy }));
       for (const task of await taskRepository.running(tx, { claimedBy })) {
         await this.wait(tx, task, 0);
         tx.afterCommit(() => this.signals.emit('revoked', task.id));

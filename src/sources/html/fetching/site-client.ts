@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { getEncoding } from 'encoding-sniffer';
 import { COMPRESSED, readBytes } from '../../../common/http/http-body.js';
-import { decodeText } from '../../../common/text/decode-text.js';
+import { decodeMarkup } from '../../../common/text/decode-text.js';
 import { HtmlPage } from '../reading/html-page.js';
 import { valuesAt } from '../reading/json-path.js';
 import { withinTimeLimit } from '../time-limit.js';
@@ -65,7 +65,7 @@ export class SiteClient {
     const declared = /charset=["']?([\w:.-]+)/i.exec(reply.headers['content-type'] ?? '')?.[1];
     // A fragment that declares nothing is in the encoding of the page that it is for.
     const sniffing = { transportLayerEncodingLabel: declared, defaultEncoding: shownIn?.charset, maxBytes: HEAD_BYTES };
-    const [text, charset] = [decodeText(reply.bytes, sniffing), getEncoding(reply.bytes, sniffing)];
+    const [text, charset] = [decodeMarkup(reply.bytes, sniffing), getEncoding(reply.bytes, sniffing)];
     // Sites send JSON under any content type.
     const json = parseIfJson(text);
     const html =
