@@ -15,6 +15,7 @@ const BENCHMARKS = [
   'idle',
   'import',
   'adaptive',
+  'false-alarms',
   'fleet',
 ];
 const USAGE = `Usage: npm run bench -- [name…] [--quick] [--tuning]

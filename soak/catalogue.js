@@ -18,6 +18,13 @@ export const zipPathOf = (mangaId, number) => `/zips/${mangaId}-chapter-${number
 /** A series as the run knows it: what its source will have in the end, and how much of that is out. */
 class Series {
   released = 0;
+  /** What the source lists for each number, whatever it calls that. */
+  entries = new Map();
+  /** The numbers whose file is to be replaced by a newer version. */
+  replaced = new Set();
+  /** The one kind of question that its source gives cause for. */
+  doubt = null;
+  titleOf = (number) => `Chapter ${number}`;
 
   constructor({ title, mangaId, source, numbers, simulated }) {
     Object.assign(this, { title, mangaId, source, numbers, simulated });
@@ -25,7 +32,24 @@ class Series {
   }
 
   releaseUpTo(count) {
-    while (this.released < count) this.simulated.release(this.numbers[this.released++]);
+    while (this.released < count) {
+      const number = this.numbers[this.released++];
+      const slug = `chapter-${String(number).replace('.', '-')}`;
+      this.entries.set(
+        number,
+        this.source === 'mangadex' ? this.simulated.release(number) : this.list(this.titleOf(number), slug),
+      );
+    }
+  }
+
+  /** Puts an entry at the end of the source's list. */
+  list(title, slug) {
+    this.simulated.release({ title, slug, url: `${this.simulated.url}${slug}/` });
+    return this.simulated.chapters.at(-1);
+  }
+
+  unlist(entry) {
+    this.simulated.chapters.splice(this.simulated.chapters.indexOf(entry), 1);
   }
 
   releaseAll() {
@@ -33,7 +57,8 @@ class Series {
   }
 
   pagesOf(number) {
-    return this.source === 'scraper' ? zipPages(zipPathOf(this.mangaId, number)) : this.simulated.pagesOf(number);
+    if (this.source === 'scraper') return zipPages(zipPathOf(this.mangaId, number));
+    return this.simulated.pagesOf(this.source === 'mangadex' ? number : this.entries.get(number)?.slug);
   }
 
   nameOf(number) {

@@ -22,7 +22,7 @@ export class Inspector {
 
   #inspectZipOrder({ manga_id, chapterNumber, imageDataArray }) {
     const series = this.#seriesById.get(manga_id);
-    const chapter = series.simulated.chapters[series.numbers.indexOf(Number(chapterNumber))];
+    const chapter = series.entries.get(Number(chapterNumber));
     const expected = range(1, PAGES).map((page) => `${encodeURIComponent(chapter?.url)}/${page}.png`);
     const ordered = imageDataArray.map(({ download_url }) => new URL(download_url).pathname.slice(1));
     if (ordered.join() !== expected.join()) {

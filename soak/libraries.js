@@ -40,6 +40,8 @@ export class SiteLibrary {
 }
 
 export class FolderLibrary {
+  canReplace = true;
+
   constructor(upstream, root) {
     this.env = { SCRAPER_BASE_URL: upstream.env.SCRAPER_BASE_URL, LIBRARY_PATH: root };
     this.root = root;

@@ -6,6 +6,7 @@ import { checkChapters } from './checks/chapters.js';
 import { checkEvents } from './checks/events.js';
 import { checkLeftovers } from './checks/leftovers.js';
 import { ANSWERS } from './checks/promises.js';
+import { checkReviews } from './checks/reviews.js';
 import { checkStatuses } from './checks/statuses.js';
 import { Findings } from './findings.js';
 import { commandFor, readOptions } from './options.js';
@@ -30,7 +31,7 @@ async function soak(run, options) {
   await settle(run);
 
   log('Checking.');
-  for (const check of [checkStatuses, checkEvents, checkLeftovers, checkChapters]) await check(run);
+  for (const check of [checkStatuses, checkEvents, checkReviews, checkLeftovers, checkChapters]) await check(run);
 }
 
 function printCounts({ allSeries, faults, killer, operator, receiver }) {

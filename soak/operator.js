@@ -3,6 +3,7 @@ import { ANSWERS } from './checks/promises.js';
 import { Tally } from './findings.js';
 
 const PATIENCE_MS = 120_000;
+const REVIEW_PATIENCE_MS = 600_000;
 const PAGE_SIZE = 100;
 
 /** Uses the API as a person would whose server keeps dying: a request that gets no answer is sent again. */
@@ -38,6 +39,17 @@ export class Operator {
   async deleteJob(id) {
     this.actions.add('jobs deleted');
     await this.#send('DELETE', `/sync-jobs/${id}`, undefined, { ifRepeated: 404 });
+  }
+
+  async awaitReview(series) {
+    const find = async () => (await this.list('/reviews', 'reviews', { manga_id: series.mangaId }))[0];
+    const review = await until(`a question about ${series.title}`, REVIEW_PATIENCE_MS, find);
+    this.actions.add(`questions (${review.reason})`);
+    return review;
+  }
+
+  async approve({ id }) {
+    await this.#send('POST', `/reviews/${id}/approve`);
   }
 
   async retryWhatFailed() {

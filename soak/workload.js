@@ -1,10 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { within } from '../bench/harness/waiting.js';
+import { until, within } from '../bench/harness/waiting.js';
+import { canLie, LIES } from './lies.js';
 import { leftToTheTimer, STORIES } from './stories.js';
 
 const MOST_STORIES_AT_ONCE = 20;
 /** A story that is held up for longer makes room for the next. Its chapters are still owed. */
 const STORY_PATIENCE_MS = 20_000;
+/** A lie is told only to a library that has the first chapters, however long the faults keep them out. */
+const LIE_PATIENCE_MS = 600_000;
+const LIAR_EVERY = 2;
 const RETRY_EVERY_MS = 1000;
 /** The rest may be waiting for a regular scan. */
 const SHARE_UNDER_FAULTS = 0.98;
@@ -23,8 +27,10 @@ export class Workload {
     this.allSeries = allSeries;
     this.operator = operator;
     this.library = library;
-    let deck = [];
+    let [deck, lies] = [[], []];
     this.#waiting = allSeries.map((series, index) => {
+      if (lies.length === 0) lies = random.shuffled(LIES);
+      if (index % LIAR_EVERY === 1 && canLie(series)) return { series, story: lies.pop(), random: random.fork() };
       if (deck.length === 0) deck = random.shuffled(STORIES);
       const hasTimeToSpare = allSeries.length - index > TIMER_STORY.seriesToCome;
       const story = hasTimeToSpare && random.chance(TIMER_STORY.chance) ? leftToTheTimer : deck.pop();
@@ -63,7 +69,10 @@ export class Workload {
   async #play({ series, story, random }) {
     const arrival = (count) => within(STORY_PATIENCE_MS, () => this.#countArrived(series) >= count);
     const someOf = (count) => Math.ceil(count * random.between(0.1, 0.7));
-    const outcome = await story({ series, operator: this.operator, arrival, someOf, random });
+    const untilArrived = (count) =>
+      until(`${count} chapters of ${series.title}`, LIE_PATIENCE_MS, () => this.#countArrived(series) >= count);
+    const { operator, library } = this;
+    const outcome = await story({ series, operator, library, untilArrived, arrival, someOf, random });
     await arrival(outcome?.expected ?? series.numbers.length);
     this.#progressBySeries.set(series, series.numbers.length);
   }

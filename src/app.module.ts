@@ -15,6 +15,7 @@ import { MaintenanceModule } from './maintenance/maintenance.module.js';
 import { MangaModule } from './manga/manga.module.js';
 import { NightlyModule } from './nightly/nightly.module.js';
 import { NotificationsModule } from './notifications/notifications.module.js';
+import { ReviewsModule } from './reviews/reviews.module.js';
 import type { Additions } from './runtime/additions.js';
 import { CommonModule } from './runtime/common.module.js';
 import { SyncJobsModule } from './sync-jobs/sync-jobs.module.js';
@@ -30,6 +31,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
     LimitsModule,
     SyncModule,
     MangaModule,
+    ReviewsModule,
     DomainsModule,
     SyncJobsModule,
     JobsModule,

@@ -24,6 +24,10 @@ export function formatDuration(seconds: number): string {
   return minutes % 60 === 0 ? `${hours} h` : `${hours} h ${minutes % 60} min`;
 }
 
+export function formatSize(bytes: number): string {
+  return bytes < 1e6 ? `${Math.ceil(bytes / 1000)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
 export function formatRelative(timeMs: number, nowMs: number): string {
   const seconds = (timeMs - nowMs) / 1000;
   if (Math.abs(seconds) < 10) return 'just now';

@@ -9,6 +9,7 @@ import './styles/shell.css';
 import './styles/content.css';
 import './styles/overview.css';
 import './styles/series.css';
+import './styles/review.css';
 
 const root = document.getElementById('root');
 if (!root) throw new Error('The page has no #root.');

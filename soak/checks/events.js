@@ -7,7 +7,9 @@ export async function checkEvents({ allSeries, receiver, operator, library, find
   for (const series of allSeries) {
     for (const number of series.numbers) {
       const count = announced.counts[`${series.mangaId}/${number}`] ?? 0;
-      if (count !== 1) findings.add(EVENTS, `${count} different events announced ${series.nameOf(number)}.`);
+      if (count !== 1 + Number(series.replaced.has(number))) {
+        findings.add(EVENTS, `${count} different events announced ${series.nameOf(number)}.`);
+      }
     }
   }
 

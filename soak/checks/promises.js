@@ -1,6 +1,7 @@
 // The promises that a run holds the product to. Findings are listed under them.
 export const ONCE = 'each chapter is there exactly once';
 export const WHOLE = 'each chapter is whole';
+export const QUESTIONS = 'only a lie is asked about, and once';
 export const NOT_STUCK = 'no status is stuck';
 export const PROGRESS = 'progress adds up';
 export const EVENTS = 'owed events are delivered';

@@ -3,6 +3,13 @@ import type { Command, Option } from './command.js';
 const SERIES_OPTIONS: Option[] = [
   { name: 'from', value: 'N', help: 'Leave out the chapters before number N.' },
   { name: 'language', value: 'L', help: 'For a source with several, such as en or pt-br. Default: DEFAULT_LANGUAGE.' },
+  {
+    name: 'numbering',
+    value: 'HOW',
+    help: 'as_listed, continuous (seasons end to end) or position. Default: as_listed.',
+  },
+  { name: 'extras', value: 'HOW', help: 'skip, or between: place entries with no number between their neighbours.' },
+  { name: 'no-guard', help: 'Fetch also what looks like a placeholder, a wrong number or another series.' },
 ];
 
 const REMOTE_OPTIONS: Option[] = [

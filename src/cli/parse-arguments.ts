@@ -108,7 +108,7 @@ function argumentsOf(parser: Parser, { name, operand }: Command): Arguments {
   for (const option of parser.options) {
     const value: unknown = parser.getOptionValue(option.attributeName());
     if (typeof value === 'string') args.values[option.name()] = value;
-    else if (value === true) args.switches.add(option.name());
+    else if (value === !option.negate) args.switches.add(option.name());
   }
   return args;
 }

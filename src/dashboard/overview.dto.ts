@@ -38,6 +38,10 @@ export class Overview {
   @ApiProperty() is_fleet!: boolean;
   @ApiProperty() paused!: boolean;
   @ApiProperty() series!: SeriesCounts;
+  @ApiProperty() series_needing_attention!: number;
+  @ApiProperty({ description: 'Those of them with a notice that chapters are lacking.' })
+  series_lacking_chapters!: number;
+  @ApiProperty() open_reviews!: number;
   @ApiProperty() chapters_waiting!: number;
   @ApiProperty() chapters_failed!: number;
   @ListOf(SyncingSeries, 'Up to 20, those that moved last first.') syncing!: SyncingSeries[];

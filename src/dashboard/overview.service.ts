@@ -44,7 +44,9 @@ export class OverviewService {
   }
 
   async get(): Promise<Overview> {
-    const [{ series, chapters }, { services, domains }] = [await this.counts.get(), await this.states.list()];
+    const { series, chapters, series_needing_attention, series_lacking_chapters, open_reviews } =
+      await this.counts.get();
+    const { services, domains } = await this.states.list();
     return {
       version: PRODUCT_VERSION,
       library: this.library.kind,
@@ -52,6 +54,9 @@ export class OverviewService {
       is_fleet: this.settings.databaseUrl !== undefined,
       paused: await this.pause.isPaused(),
       series,
+      series_needing_attention,
+      series_lacking_chapters,
+      open_reviews,
       chapters_waiting: chapters.pending + chapters.scraping + chapters.scraped + chapters.uploading,
       chapters_failed: chapters.failed,
       syncing: await this.syncing(),

@@ -18,6 +18,8 @@ export interface EventData {
     consecutive_failures: number;
   };
   'series.recovered': SeriesFacts & { id: string };
+  'review.opened': SeriesFacts & { review_id: string; reason: string; message: string; chapter_numbers: number[] };
+  'chapter.newer_version': SeriesFacts & { chapter_number: number; chapter_url: string };
   'job.completed': JobFacts;
   'job.failed': JobFacts & { error: string };
   'service.down': { service: string; reason: string };
@@ -25,6 +27,8 @@ export interface EventData {
 
   /** The uploader ran a batch, and created its chapters itself. */
   'batch.uploaded': { manga_id: string };
+  /** Files of the series have been given other numbers. */
+  'series.renumbered': { manga_id: string };
   /** A series' status or progress changed. */
   progress: SeriesFacts & {
     id: string;
@@ -60,6 +64,8 @@ export const PUBLIC_EVENT_TYPES = [
   'job.failed',
   'service.down',
   'service.recovered',
+  'review.opened',
+  'chapter.newer_version',
 ] as const satisfies EventType[];
 
 export type PublicEventType = (typeof PUBLIC_EVENT_TYPES)[number];

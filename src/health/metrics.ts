@@ -40,6 +40,10 @@ export class Metrics {
     this.named('failed_chapters', 'Chapters that have run out of attempts.', []),
   );
   private readonly series = new Gauge(this.named('series', 'Series, by status.', ['status']));
+  private readonly attention = new Gauge(
+    this.named('series_needing_attention', 'Series with a failure, a review or lacking chapters.', []),
+  );
+  private readonly openReviews = new Gauge(this.named('open_reviews', 'Questions that wait for an answer.', []));
   private readonly serviceUp = new Gauge(
     this.named('service_up', '0 while a service is down, throttled or paused.', ['service']),
   );
@@ -62,6 +66,9 @@ export class Metrics {
     if (!this.hasProcessMetrics) collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 200 });
     this.hasProcessMetrics = true;
     await this.readQueues();
+    const counts = await this.counts.get();
+    this.attention.set(counts.series_needing_attention);
+    this.openReviews.set(counts.open_reviews);
     await this.readServices();
     return this.registry.metrics();
   }

@@ -12,6 +12,9 @@ const NOT_WORTH_KEEPING_MS = 3;
 export interface Counts {
   series: Record<SeriesStatus, number>;
   chapters: Record<'pending' | 'scraping' | 'scraped' | 'uploading' | 'failed', number>;
+  series_needing_attention: number;
+  series_lacking_chapters: number;
+  open_reviews: number;
   scans: number;
   deliveries: number;
   oldest_overdue_scan_at: string | null;
@@ -53,6 +56,9 @@ export class QueueCounts {
     return {
       series: { idle: 0, scanning: 0, syncing: 0, error: 0, ...(await series.countByStatus(read)) },
       chapters: { pending: pending + reserved, scraping, scraped, uploading, failed },
+      series_needing_attention: await series.count(read, { needsAttention: true }),
+      series_lacking_chapters: await series.count(read, { needsAttention: true, lacksChapters: true }),
+      open_reviews: await this.sync.reviews.count(read),
       scans: await scans.count(read),
       deliveries: await outboxRepository.count(read),
       oldest_overdue_scan_at: overdue.filter((time) => time !== null).sort()[0] ?? null,

@@ -36,7 +36,11 @@ export class BatchFitness {
     }
     const isRenumbered =
       Object.keys(series?.chapterOverrides ?? {}).length > 0 || (isInRange(0) && this.library.storedNumber(0) !== 0);
-    if (isRenumbered) return 'Some chapters are published under other numbers';
+    const hasOwnNumbers =
+      series && (series.numbering !== 'as_listed' || series.numberOffset !== 0 || series.extras !== 'skip');
+    if (isRenumbered || hasOwnNumbers) return 'Some chapters are published under other numbers';
+    const hasReviews = (await this.sync.reviews.ofSeries(read, job.mangaId)).length > 0;
+    if (hasReviews || series?.needsApproval || series?.delayMinutes) return 'Some chapters may be held for a review';
 
     const view = await this.sync.librarySeriesOf(job);
     const { chapters } = await this.watch.call(this.library.services.read, { subject: job.mangaId, probing: [] }, () =>

@@ -4,6 +4,7 @@ import { ONE_OFF_RUN } from '../runtime/additions.js';
 import { SourcesModule } from '../sources/sources.module.js';
 import { Adoption } from './folder/adoption.js';
 import { BookIndex } from './folder/book-index.js';
+import { BookMover } from './folder/book-mover.js';
 import { FolderWalk } from './folder/folder-walk.js';
 import { FolderLibrary } from './folder/folder.library.js';
 import { LibraryRoot } from './folder/library-root.js';
@@ -24,6 +25,7 @@ const folder = [
   FolderLibrary,
   Adoption,
   BookIndex,
+  BookMover,
   FolderWalk,
   LibraryRoot,
   PartFiles,

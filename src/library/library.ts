@@ -36,6 +36,13 @@ export interface LibraryContents {
   notices: Notice[];
 }
 
+/** A chapter that we published from `url`, and that is to have another number. */
+export interface Move {
+  url: string;
+  from: number;
+  to: number;
+}
+
 /** A chapter that is ready to appear, and that readers cannot see yet. */
 export interface StagedChapter {
   /**
@@ -87,6 +94,11 @@ export abstract class Library {
     archive: Archive,
     signal: AbortSignal,
   ): Promise<StagedChapter>;
+
+  /** Only for a library that `keepsBooks`. It is safe to repeat, also after a crash half-way. */
+  renumber(_series: LibrarySeries, _moves: readonly Move[]): Promise<void> {
+    return Promise.reject(new Error(`The ${this.kind} library cannot renumber a chapter.`));
+  }
 
   /** Clears away what a crash left half-written in these series. It is called at the start, and never fails. */
   tidy(_mangaIds: readonly string[]): Promise<void> {

@@ -22,7 +22,7 @@ export class Refreshes {
       if (!url) continue;
       events.addListener({
         id,
-        types: ['chapter.published', 'batch.uploaded'],
+        types: ['chapter.published', 'batch.uploaded', 'series.renumbered'],
         batchSize: EVENTS_PER_CALL,
         intervalMs: settings.cachePurgeIntervalMs,
         deliver: (changes, signal) => refresh(url, signal, distinct(changes.flatMap(mangaIdOf))),

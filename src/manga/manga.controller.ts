@@ -91,6 +91,14 @@ export class MangaController {
     return ok(outcome, `Retrying ${outcome.retrying.length} failed task(s)`);
   }
 
+  @Post(':id/notices/dismiss')
+  @TakesNoBody()
+  @Answers(200, SeriesDetail, "Accept today's notices, until new ones come")
+  async dismissNotices(@Param('id') id: string): Promise<Success<SeriesDetail>> {
+    await this.sync.withSeries(id, (tx, series) => this.sync.dismissNotices(tx, series));
+    return ok(await this.queries.detail(id));
+  }
+
   @Get(':id/chapters')
   @Answers(200, ChapterPage, 'List the chapters, at the source and in the library')
   async chapters(@Param('id') id: string, @Query() query: PageQuery): Promise<Success<ChapterPage>> {

@@ -13,7 +13,7 @@ import type { Candidate } from '../model/chapter.js';
 import { Covers } from '../sources/covers.js';
 import type { ProfileTrace } from '../sources/source.js';
 import { Sources } from '../sources/sources.js';
-import { AlreadyRegisteredError, type Series, subjectOf, type Survey, SyncService } from '../sync/index.js';
+import { AlreadyRegisteredError, numbersOf, type Series, subjectOf, type Survey, SyncService } from '../sync/index.js';
 import type { Preview } from './dto/chapter-views.js';
 import type { NewSeries } from './dto/series-input.js';
 import { columnsFrom, newSeries } from './series-columns.js';
@@ -46,7 +46,7 @@ export class Previewer {
     const survey = await this.survey(series, this.sync.identity.problemWith(input) === undefined, signal, trace);
     if (survey instanceof AlreadyRegisteredError) return this.preview({ ...input, manga_url: survey.series.mangaUrl });
 
-    const { plan, title, details } = await this.sync.surveyor.compare(read, survey, series);
+    const { plan, title, details, moves } = await this.sync.surveyor.foresee(read, survey, series);
     const missing = plan.chapters.filter(({ state }) => state === 'missing');
     const [sample] = [...missing, ...plan.chapters].flatMap(({ candidates }) => candidates);
     const pages = await this.countPages(sample, signal, trace);
@@ -60,15 +60,26 @@ export class Previewer {
       cover_url: details?.coverUrl ?? null,
       cover: details?.coverUrl ? await this.covers.asDataUrl(series.mangaUrl, details.coverUrl, signal) : null,
       publication_status: details?.status ?? 'unknown',
-      chapters: survey.entries
+      chapters: plan.entries
         .filter(({ isRuledOut }) => !isRuledOut)
-        .map(({ number, title, url, groups = [], releasedAt }) => {
-          return { chapter_number: number, title, chapter_url: url, groups, released_at: releasedAt };
-        }),
+        .map(({ number, title, url, groups = [], releasedAt }) => ({
+          chapter_number: number,
+          title,
+          chapter_url: url,
+          groups,
+          released_at: releasedAt,
+        })),
       notices: plan.notices,
       ...pages,
       in_library: ascending(plan.inLibrary.keys()),
       would_fetch: missing.map(({ number }) => number),
+      reviews: plan.questions.map(({ reason, message, entries }) => ({
+        reason,
+        message,
+        chapter_numbers: numbersOf({ entries }),
+        chapter_urls: entries.map(({ url }) => url),
+      })),
+      would_move: moves.map(({ from, to }) => ({ from, to })),
       registered_id: known?.id ?? null,
     };
   }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { distinct } from '../common/lists.js';
 import { foldCase } from '../common/text/text.js';
 import { normaliseSeriesUrl, titleFromUrl } from '../common/urls.js';
-import { type Series, urlColumns } from '../sync/index.js';
+import { NO_RULES, type Series, urlColumns } from '../sync/index.js';
 import type { NewSeries, SeriesChanges } from './dto/series-input.js';
 
 /** The columns that a request sets. What it leaves out is not among them. */
@@ -24,6 +24,13 @@ export function columnsFrom(input: SeriesChanges): Partial<Series> {
     fallbackUrls: input.fallback_urls && distinct(input.fallback_urls.flatMap((one) => normaliseSeriesUrl(one) ?? [])),
     folder: input.folder,
     chapterOverrides: input.chapter_overrides,
+    numbering: input.numbering,
+    numberOffset: input.number_offset,
+    extras: input.extras,
+    guard: input.guard,
+    needsApproval: input.needs_approval,
+    delayMinutes: input.delay_minutes,
+    upgrade: input.upgrade,
   };
   return Object.fromEntries(Object.entries<unknown>(columns).filter(([, value]) => value !== undefined));
 }
@@ -43,13 +50,10 @@ export function newSeries(input: NewSeries, mangaId: string, now: string): Serie
     checkMode: 'fixed',
     priority: 0,
     language: null,
-    preferredGroups: [],
-    excludedGroups: [],
-    startChapter: null,
-    ignoredChapters: [],
+    ...NO_RULES,
     fallbackUrls: [],
     folder: null,
-    chapterOverrides: {},
+
     publicationStatus: 'unknown',
     sourceChapterCount: 0,
     sourceLastChapter: null,
@@ -60,6 +64,10 @@ export function newSeries(input: NewSeries, mangaId: string, now: string): Serie
     syncProgressTotal: 0,
     syncProgressCompleted: 0,
     syncProgressFailed: 0,
+    openReviews: 0,
+    lacksChapters: false,
+    needsAttention: false,
+    delayedUntil: null,
     lastScanAttemptAt: null,
     lastScannedAt: null,
     lastSyncedAt: null,

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { PageQuery } from '../api/paging.js';
 import { ascending, distinct, groupBy } from '../common/lists.js';
 import { Database } from '../database/database.js';
-import type { Book } from '../library/folder/folder.entities.js';
+import { type Book, sizeOf } from '../library/folder/folder.entities.js';
 import { SeriesFolders } from '../library/folder/series-folders.js';
 import { type ChapterRecord, leftOutBy, SyncService, type Task, toTaskView } from '../sync/index.js';
 import type { ChapterPage, ChapterStatus, ChapterView } from './dto/chapter-views.js';
@@ -28,7 +28,12 @@ export class SeriesQueries {
 
   async list(query: SeriesQuery): Promise<SeriesPage> {
     const { status, source_domain: domain, title, sort, order = sort === 'series_title' ? 'asc' : 'desc' } = query;
-    const filter = { status, sourceDomain: domain, title };
+    const filter = {
+      status,
+      sourceDomain: domain,
+      title,
+      needsAttention: query.needs_attention && query.needs_attention === 'true',
+    };
     const direction = order === 'asc' ? 'ASC' : 'DESC';
     const neverIsOldest = order === 'asc' ? 'ASC NULLS FIRST' : 'DESC NULLS LAST';
     const orderBy = [
@@ -89,6 +94,9 @@ export class SeriesQueries {
         published_at: record?.publishedAt ?? null,
         library_id: record?.libraryId ?? null,
         error: task?.error ?? (status === 'damaged' ? files?.[0]?.damage : null) ?? null,
+        groups: record?.groups ?? record?.candidates[0]?.groups ?? [],
+        page_count: record?.pageCount ?? Object.values(record?.shortEntries ?? {})[0] ?? null,
+        size_bytes: files?.[0] ? sizeOf(files[0]) : null,
       };
     });
   }
@@ -106,5 +114,6 @@ function statusOf(
     return files?.every(({ damage }) => damage !== null) ? 'damaged' : 'present';
   }
   if (isLeftOut) return 'ignored';
+  if (record?.withheld) return record.withheld;
   return record?.candidates.length ? 'missing' : 'unavailable';
 }

@@ -24,7 +24,7 @@ export interface Cover {
 
 const MAX_DATA_URL_BYTES = 8 * 1024 * 1024;
 
-export function mediaTypeOf({ extension }: Cover): string {
+export function mediaTypeOf({ extension }: Pick<Cover, 'extension'>): string {
   return `image/${extension === 'jpg' ? 'jpeg' : extension}`;
 }
 

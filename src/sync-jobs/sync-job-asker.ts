@@ -48,25 +48,31 @@ export class SyncJobAsker implements Asker {
     return {
       mangaId: job.mangaId,
       urls: [job.mangaUrl],
+      firstUrl: series?.mangaUrl,
       title: series && !series.needsTitle ? series.seriesTitle : job.seriesTitle,
       needsTitle: job.needsTitle,
       language: series?.language ?? this.settings.defaultLanguage,
       folder: series?.folder ?? null,
-      rules: { ...(series ?? NO_RULES), startChapter: null },
+      rules: { ...(series ?? (await this.rulesByReviews(reader, job.mangaId))), startChapter: null },
       expectsAtSource: series?.mangaUrl === job.mangaUrl && series.sourceChapterCount > 0,
       expectsInLibrary: (series?.backendChapterCount ?? 0) > 0,
     };
   }
 
-  async scanSucceeded(tx: Transaction, scan: Scan, { plan, title, details }: ScanOutcome): Promise<void> {
+  async scanSucceeded(tx: Transaction, scan: Scan, outcome: ScanOutcome): Promise<void> {
+    const { plan, title } = outcome;
     const job = await this.state.find(tx, scan.askerId);
     if (!job) return;
-    await this.sync.keepDetails(tx, job.mangaId, details);
+
     const inRange = plan.chapters.filter(
       ({ number, weight }) =>
         isWithin(number, job.startChapter, job.endChapter) && isWithin(weight, job.startWeight, job.endWeight),
     );
     const seriesTitle = job.needsTitle ? title : job.seriesTitle;
+    const numbers = new Set(inRange.map(({ number }) => number));
+    const isOfJob = ({ reason, entries }: (typeof plan.questions)[number]): boolean =>
+      reason === 'other_series' || entries.some(({ number }) => numbers.has(number));
+    await this.sync.keepFindings(tx, { mangaId: job.mangaId, seriesTitle }, outcome, plan.questions.filter(isOfJob));
     const missing = inRange.filter(({ state }) => state === 'missing').map((chapter) => toWanted(chapter, job));
     const tasks = await this.sync.wantChapters(
       tx,
@@ -74,7 +80,12 @@ export class SyncJobAsker implements Asker {
       missing,
     );
     await syncJobRepository.link(tx, job, tasks);
-    await this.state.change(tx, job, { status: 'syncing', seriesTitle, message: describeRange(inRange) });
+    await this.state.change(tx, job, {
+      status: 'syncing',
+      seriesTitle,
+      message:
+        plan.distrusted.size > 0 ? 'The address may show another series. See its review.' : describeRange(inRange),
+    });
   }
 
   async scanFailed(tx: Transaction, scan: Scan, error: string): Promise<void> {
@@ -116,6 +127,15 @@ export class SyncJobAsker implements Asker {
     return (await syncJobRepository.latest(reader, limit)).map(({ mangaId }) => mangaId);
   }
 
+  /** A series that is not registered has no options, but its reviews can be answered all the same. */
+  private async rulesByReviews(reader: Reader, mangaId: string): Promise<typeof NO_RULES> {
+    const approved = (await this.sync.reviews.ofSeries(reader, mangaId)).filter(
+      ({ decision }) => decision === 'approved',
+    );
+    const numbering = approved.some(({ reason }) => reason === 'numbers_restart') ? 'continuous' : 'as_listed';
+    return { ...NO_RULES, numbering, numberOffset: approved.findLast(({ offset }) => offset !== null)?.offset ?? 0 };
+  }
+
   private async describeFailures(tx: Transaction, job: SyncJob): Promise<string | null> {
     const [first] = await this.state.tasksOf(tx, job, ['failed'], 1);
     return first ? describeFailedTasks(job.failed, first) : null;
@@ -145,7 +165,14 @@ function toWanted({ number, weight, candidates }: PlannedChapter, job: SyncJob):
 
 function describeRange(chapters: readonly PlannedChapter[]): string | null {
   if (chapters.length === 0) return 'The range matches no chapter at the source.';
-  const reasons = { present: 'In the library already', ignored: 'Ignored', unavailable: 'Locked or hosted elsewhere' };
+  const reasons = {
+    present: 'In the library already',
+    ignored: 'Ignored',
+    unavailable: 'Locked or hosted elsewhere',
+    held: 'Waiting for a review',
+    rejected: 'Rejected in a review',
+    delayed: 'Delayed',
+  };
   const sentences = Object.entries(reasons).flatMap(([state, reason]) => {
     const numbers = chapters.filter((chapter) => chapter.state === state).map(({ number }) => number);
     return numbers.length > 0 ? `${reason}: ${describeRanges(toRanges(numbers))}.` : [];

@@ -1,6 +1,7 @@
 import { ChapterRecord } from './store/chapter-record.entity.js';
+import { Review } from './store/review.entity.js';
 import { Scan } from './store/scan.entity.js';
 import { ScanReport, Series } from './store/series.entity.js';
 import { Lane, Task } from './store/task.entity.js';
 
-export const SYNC_ENTITIES = [Series, ScanReport, ChapterRecord, Scan, Task, Lane];
+export const SYNC_ENTITIES = [Series, ScanReport, ChapterRecord, Scan, Task, Lane, Review];

@@ -5,6 +5,8 @@ export { SYNC_ENTITIES } from './entities.js';
 export { describeMismatch, SWITCH_REMEDY } from './library-kind.js';
 export { Progress, TaskView, toTaskView } from './progress.dto.js';
 
+export { numbersOf } from './reviews/reviews.js';
+export type { Review } from './store/review.entity.js';
 export type { ChapterRecord } from './store/chapter-record.entity.js';
 export type { Scan, Urgency } from './store/scan.entity.js';
 export {

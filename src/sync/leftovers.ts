@@ -6,6 +6,7 @@ import { joinSql, sql } from '../database/sql.js';
 import { Library } from '../library/library.js';
 import { Pruning } from '../runtime/pruning.js';
 import { Askers } from './askers.js';
+import { reviewRepository } from './store/review.repository.js';
 import { seriesRepository } from './store/series.repository.js';
 import { taskRepository } from './store/task.repository.js';
 
@@ -22,6 +23,7 @@ export class Leftovers implements OnModuleInit {
     pruning: Pruning,
   ) {
     seriesRepository.pruneWith(pruning);
+    reviewRepository.pruneWith(pruning);
     taskRepository.pruneWith(pruning, (taskId) =>
       joinSql([sql`FALSE`, ...askers.all.flatMap((asker) => asker.showsTask?.(taskId) ?? [])], ' OR '),
     );

@@ -8,6 +8,10 @@ import { JobSubjects } from './jobs/job-input.js';
 import { Leftovers } from './leftovers.js';
 import { LibraryKind } from './library-kind.js';
 import { Rerouter } from './rerouter.js';
+import { Reviews } from './reviews/reviews.js';
+import { ShortChapters } from './reviews/short-chapters.js';
+import { Verdicts } from './reviews/verdicts.js';
+import { FileMoves } from './scans/file-moves.js';
 import { ScanSchedule } from './scans/scan-schedule.js';
 import { ScanVisits } from './scans/scan-visits.js';
 import { ScanWork } from './scans/scan-work.js';
@@ -50,7 +54,8 @@ const shared = [
   Tasks,
   WaitingReasons,
 ];
-const scanning = [ScanSchedule, ScanVisits, Scanner];
+const scanning = [FileMoves, ScanSchedule, ScanVisits, Scanner];
+const reviewing = [Reviews, ShortChapters, Verdicts];
 const chapters = [ArchiveKeeper, Pipeline, Transitions];
 
 @Module({
@@ -60,6 +65,7 @@ const chapters = [ArchiveKeeper, Pipeline, Transitions];
     ...shared,
     ...scanning,
     ...chapters,
+    ...reviewing,
     DomainMover,
     Leftovers,
     LibraryKind,

@@ -6,10 +6,14 @@ import type { Reader } from '../database/reader.js';
 import type { Transaction } from '../database/transaction.js';
 import { WriteScope } from '../database/write-scope.js';
 import type { LibrarySeries } from '../library/library.js';
-import type { SeriesDetails } from '../sources/source.js';
+import type { Decision } from '../model/review.js';
 import { type Asker, Askers } from './askers.js';
 import type { Work } from './dispatch/work.js';
 import { JobSubjects } from './jobs/job-input.js';
+import type { Doubt } from './plan/doubts/doubt.js';
+import { Reviews } from './reviews/reviews.js';
+import { Verdicts } from './reviews/verdicts.js';
+import type { ScanOutcome } from './scans/scan-subject.js';
 import { ScanWork } from './scans/scan-work.js';
 import { type ScanRequest, Scans } from './scans/scans.js';
 import { Surveyor } from './scans/surveyor.js';
@@ -21,11 +25,13 @@ import { SERIES_ASKER, SeriesScans } from './series/series-scans.js';
 import { SeriesTasks } from './series/series-tasks.js';
 import { WaitingReasons } from './series/waiting-reasons.js';
 import { Changes } from './store/changes.js';
-import { chapterQueries } from './store/chapter.repository.js';
+import { chapterQueries, chapterRepository } from './store/chapter.repository.js';
 import { laneRepository } from './store/lane.repository.js';
+import type { Review } from './store/review.entity.js';
+import { reviewQueries } from './store/review.repository.js';
 import type { Scan, Urgency } from './store/scan.entity.js';
 import { scanQueries } from './store/scan.repository.js';
-import type { Series } from './store/series.entity.js';
+import { blankReport, type Series } from './store/series.entity.js';
 import { seriesQueries, seriesRepository } from './store/series.repository.js';
 import type { Task } from './store/task.entity.js';
 import { taskQueries } from './store/task.repository.js';
@@ -44,6 +50,7 @@ export class SyncService {
   readonly chapters = chapterQueries;
   readonly tasks = taskQueries;
   readonly scans = scanQueries;
+  readonly reviews = reviewQueries;
   /** For a dispatcher. */
   readonly work: readonly Work[];
 
@@ -64,6 +71,8 @@ export class SyncService {
     private readonly waitingReasons: WaitingReasons,
     private readonly views: LibraryViews,
     private readonly schedule: ChapterSchedule,
+    private readonly questions: Reviews,
+    private readonly verdicts: Verdicts,
     private readonly database: Database,
     scanWork: ScanWork,
     chapterWork: ChapterWork,
@@ -119,6 +128,15 @@ export class SyncService {
     return this.seriesTasks.refetch(tx, series, numbers);
   }
 
+  dismissNotices(tx: Transaction, series: Series): Promise<void> {
+    return this.lifecycle.dismissNotices(tx, series);
+  }
+
+  /** In a transaction of its own. `chapterNumber` is for a wild number. */
+  decide(reviewId: string, decision: Decision, chapterNumber?: number): Promise<Review> {
+    return this.verdicts.decide(reviewId, decision, chapterNumber);
+  }
+
   /** In transactions of its own. Gives the number of series that have a URL on the old domain. */
   moveDomain(change: DomainChange): Promise<number> {
     return this.mover.move(change);
@@ -144,11 +162,20 @@ export class SyncService {
     return this.scanRequests.cancel(tx, askerKind, askerId);
   }
 
-  /** For the library's sake, unless the series has had a scan of its own. */
-  async keepDetails(tx: Transaction, mangaId: string, details: SeriesDetails | null): Promise<void> {
+  /** Keeps what another asker's scan has found. A registered series' own scans know more, so it only adds to them. */
+  async keepFindings(
+    tx: Transaction,
+    series: Pick<Series, 'mangaId' | 'seriesTitle'>,
+    { plan, details, records, pageCounts }: ScanOutcome,
+    questions: Doubt[],
+  ): Promise<void> {
+    const { mangaId } = series;
+    const isRegistered = (await seriesQueries.find(tx, mangaId)) !== null;
     if (!(await seriesQueries.reportOf(tx, mangaId))) {
-      await seriesRepository.saveReport(tx, { mangaId, details, notices: [] });
+      await seriesRepository.saveReport(tx, { ...blankReport(mangaId), details });
     }
+    if (!isRegistered) await chapterRepository.recordScan(tx, mangaId, plan, records, pageCounts);
+    await this.questions.ask(tx, series, questions, () => !isRegistered);
   }
 
   wantChapters(tx: Transaction, want: Want, chapters: readonly WantedChapter[]): Promise<Task[]> {

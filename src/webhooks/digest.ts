@@ -26,6 +26,10 @@ export function digest(events: readonly ProductEvent[]): string[] {
     ...ofType('job.failed').map(
       ({ kind, series_title, error }) => `The ${kind} job for ${series_title} failed. ${error}`,
     ),
+    ...ofType('review.opened').map(({ series_title, message }) => `${series_title} needs an answer. ${message}`),
+    ...ofType('chapter.newer_version').map(
+      ({ series_title, chapter_number }) => `${series_title}: chapter ${chapter_number} has a newer version.`,
+    ),
     ...ofType('service.recovered').map(({ service }) => `${asSubject(service)} is back.`),
     ...(recovered.length > 0 ? [`${titlesOf(recovered)}: in step again.`] : []),
     ...[...chapters.values()].map((published) => {

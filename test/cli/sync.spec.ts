@@ -45,6 +45,25 @@ describe('sync', () => {
     expect(readdirSync(shell.temporaryFolder)).toEqual([]);
   });
 
+  it('says what it left out, and fetches that with the flag that it names', async () => {
+    const named = (title) => ({ title, slug: title.toLowerCase().replaceAll(' ', '-') });
+    const { shell, numbers, args } = await setUp(
+      [1, 2, 'Interlude', 'Season 2 Chapter 1', 'Season 2 Chapter 2', 'Season 2 Chapter 3 Raw'].map((one) =>
+        typeof one === 'string' ? named(one) : one,
+      ),
+    );
+    const { stdout } = await shell.run(...args);
+    expect([numbers(), stdout]).toEqual([[1, 2], expect.stringMatching(/--numbering continuous[^]*--extras between/)]);
+
+    const flags = ['--numbering', 'continuous', '--extras', 'between'];
+    expect(await shell.json(...args, ...flags)).toMatchObject({
+      series: [{ fetched: [2.5, 3, 4], left_out: [{ chapter_numbers: [5], flag: '--no-guard' }] }],
+    });
+    expect(await shell.json(...args, ...flags, '--no-guard')).toMatchObject({
+      series: [{ fetched: [5], left_out: [] }],
+    });
+  });
+
   it('takes --from and --language, and a URL that is given twice once', async () => {
     const mangadex = await startMangaDex(world);
     const chapters = [1, 2, 3, 4, ...[1, 2, 3].map((number) => ({ number, language: 'es' }))];

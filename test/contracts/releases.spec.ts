@@ -27,8 +27,11 @@ describe.each(readdirSync(RELEASES))('what version %s stored', (version) => {
   }
 
   async function expectOnlyChapter3Fetched(app, series, id) {
-    const { sync_progress } = await app.waitFor(id, (now) => now.status === 'idle' && now.backend_chapter_count === 4);
-    expect(sync_progress).toEqual({ total: 1, completed: 1, failed: 0 });
+    const { sync_progress, open_reviews } = await app.waitFor(
+      id,
+      (now) => now.status === 'idle' && now.backend_chapter_count === 4,
+    );
+    expect([sync_progress, open_reviews]).toEqual([{ total: 1, completed: 1, failed: 0 }, 0]);
     expect(app.books().map(({ number }) => number)).toEqual(CROW.chapters);
     expect(samePages(app.books().at(-1).pages, series.pagesOf(3))).toBe(true);
     expect(await app.ok('POST', `/manga/${id}/verify`)).toMatchObject({ checked: 4, damaged: [] });

@@ -380,3 +380,13 @@ describe.each(['madara', 'themesia'])("a chapter's address on %s", (theme) => {
     await expect((await startSource()).list(new URL('/manga/gone/', series.url).href)).rejects.toThrow(/to a chapter/);
   });
 });
+
+it('gives each row the season of the heading above it', async () => {
+  const rows = (season) =>
+    [2, 1].map((number) => `<li><a href="/x${season}/chapter-${number}">Chapter ${number}</a></li>`).join('');
+  const origin = await servePages({
+    '/crow': `<h1>Crow</h1>${[2, 1].map((season) => `<h3>Season ${season}</h3><ul>${rows(season)}</ul>`).join('')}`,
+  });
+  const { chapters } = await (await listProfile('{row: li, heading: h3}')).list(`${origin}/crow`);
+  expect(chapters.map(({ volume }) => volume)).toEqual(['Season 1', 'Season 1', 'Season 2', 'Season 2']);
+});

@@ -3,7 +3,8 @@ import { ApiError, call } from '../api/client';
 import { useApi } from '../api/queries';
 import type { NewSeries, Preview, PreviewFailure } from '../api/schema';
 import { goTo, useRoute } from '../route';
-import { ChapterInput, Input } from '../ui/fields';
+import { NUMBERING_FIELDS, readNumbering } from '../series/numbering';
+import { ChapterInput, Input, Select } from '../ui/fields';
 import { Form } from '../ui/form';
 import type { FormValues } from '../ui/form-values';
 import { Skeleton } from '../ui/loaded';
@@ -25,6 +26,7 @@ export function AddSeries() {
       language: values.text('language'),
       start_chapter: values.number('start_chapter'),
       folder: values.text('folder'),
+      ...readNumbering(values),
     };
     setReading(true);
     setFailure(undefined);
@@ -59,6 +61,9 @@ export function AddSeries() {
             <div className="fields">
               <ChapterInput label="First chapter" hint="Earlier ones are left out." name="start_chapter" />
               <Input label="Language" hint="Such as en or pt-br, if the source has several." name="language" />
+              <Select name="numbering" {...NUMBERING_FIELDS.numbering} />
+              <Input name="number_offset" {...NUMBERING_FIELDS.number_offset} />
+              <Select name="extras" {...NUMBERING_FIELDS.extras} />
               {overview?.library === 'folder' && (
                 <Input
                   label="Folder"

@@ -1,31 +1,18 @@
-import type { Preview, PreviewChapter } from '../api/schema';
+import type { Preview } from '../api/schema';
 import { count, formatNumber, formatRanges } from '../format';
 import { linkTo } from '../route';
 import { initialOf } from '../series/cover';
-import { Badge } from '../ui/badge';
+
 import { ActionButton } from '../ui/button';
 import { Callout } from '../ui/callout';
 import { Facts } from '../ui/layout';
-import { Paged } from '../ui/paged';
-import { type Column, Table } from '../ui/table';
+
 import type { Action } from '../ui/use-action';
+import { PreviewPlan } from './preview-plan';
 import { SelectorMatches } from './selector-matches';
 
-const NOTICES_SHOWN = 5;
-
 export function PreviewCard({ preview, add }: { preview: Preview; add: Action }) {
-  const { would_fetch: wanted, in_library: held, notices } = preview;
-  const fate = ({ chapter_number: number }: PreviewChapter) => {
-    if (number === null) return <Badge tone="warn">No number</Badge>;
-    if (held.includes(number)) return <Badge tone="good">In the library</Badge>;
-    return wanted.includes(number) ? <Badge tone="busy">To fetch</Badge> : <Badge tone="quiet">Left out</Badge>;
-  };
-  const columns: Column<PreviewChapter>[] = [
-    { name: 'Chapter', kind: 'main', cell: ({ title }) => <bdi>{title ?? 'Untitled'}</bdi> },
-    { name: 'Number', cell: (chapter) => chapter.chapter_number ?? '–' },
-    { name: 'Released', kind: 'minor', cell: (chapter) => chapter.released_at?.slice(0, 10) ?? '–' },
-    { name: 'Plan', cell: fate },
-  ];
+  const { would_fetch: wanted, in_library: held } = preview;
   const facts = {
     'At the source': count(preview.chapters.length, 'chapter'),
     'In the library': formatNumber(held.length),
@@ -63,19 +50,7 @@ export function PreviewCard({ preview, add }: { preview: Preview; add: Action })
       {preview.page_error && (
         <Callout tone="bad">No pages were found for a sample chapter. {preview.page_error}</Callout>
       )}
-      {notices.length > 0 && (
-        <Callout tone="warn">
-          {notices.slice(0, NOTICES_SHOWN).map(({ message }, index) => (
-            <p key={index}>{message}</p>
-          ))}
-          <p className="muted">The series&apos; page will list every notice, with ways to settle them.</p>
-        </Callout>
-      )}
-      {preview.chapters.length > 0 && (
-        <Paged items={preview.chapters}>
-          {(rows) => <Table label="Chapters" columns={columns} rows={rows} keyOf={(row) => row.chapter_url} />}
-        </Paged>
-      )}
+      <PreviewPlan preview={preview} />
       <SelectorMatches {...preview} isOpen={preview.page_error !== null} />
     </section>
   );

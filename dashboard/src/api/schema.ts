@@ -31,7 +31,18 @@ export type SeriesView = {
   fallback_urls: string[];
   folder: string | null;
   chapter_overrides: Record<string, number | null>;
+  numbering: 'as_listed' | 'continuous' | 'position';
+  number_offset: number;
+  extras: 'skip' | 'between';
+  guard: boolean;
+  needs_approval: boolean;
+  delay_minutes: number;
+  upgrade: 'never' | 'preferred' | 'any';
   status: 'idle' | 'scanning' | 'syncing' | 'error';
+  delayed_until: string | null;
+  lacks_chapters: boolean;
+  open_reviews: number;
+  needs_attention: boolean;
   waiting_for: string | null;
   sync_progress: Progress;
   publication_status: 'ongoing' | 'completed' | 'hiatus' | 'cancelled' | 'unknown';
@@ -65,6 +76,13 @@ export type NewSeries = {
   fallback_urls?: string[];
   folder?: string | null;
   chapter_overrides?: Record<string, number | null>;
+  numbering?: 'as_listed' | 'continuous' | 'position';
+  number_offset?: number;
+  extras?: 'skip' | 'between';
+  guard?: boolean;
+  needs_approval?: boolean;
+  delay_minutes?: number;
+  upgrade?: 'never' | 'preferred' | 'any';
   manga_url: string;
   manga_id?: string;
 };
@@ -140,7 +158,10 @@ export type Notice = {
     | 'unnumbered_file'
     | 'volume_file'
     | 'image_folder'
-    | 'damaged_file';
+    | 'damaged_file'
+    | 'misnumbered'
+    | 'newer_version'
+    | 'rejected';
   message: string;
   chapter_url?: string;
 };
@@ -165,7 +186,18 @@ export type SeriesDetail = {
   fallback_urls: string[];
   folder: string | null;
   chapter_overrides: Record<string, number | null>;
+  numbering: 'as_listed' | 'continuous' | 'position';
+  number_offset: number;
+  extras: 'skip' | 'between';
+  guard: boolean;
+  needs_approval: boolean;
+  delay_minutes: number;
+  upgrade: 'never' | 'preferred' | 'any';
   status: 'idle' | 'scanning' | 'syncing' | 'error';
+  delayed_until: string | null;
+  lacks_chapters: boolean;
+  open_reviews: number;
+  needs_attention: boolean;
   waiting_for: string | null;
   sync_progress: Progress;
   publication_status: 'ongoing' | 'completed' | 'hiatus' | 'cancelled' | 'unknown';
@@ -204,6 +236,13 @@ export type SeriesChanges = {
   fallback_urls?: string[];
   folder?: string | null;
   chapter_overrides?: Record<string, number | null>;
+  numbering?: 'as_listed' | 'continuous' | 'position';
+  number_offset?: number;
+  extras?: 'skip' | 'between';
+  guard?: boolean;
+  needs_approval?: boolean;
+  delay_minutes?: number;
+  upgrade?: 'never' | 'preferred' | 'any';
   manga_url?: string;
 };
 
@@ -222,13 +261,26 @@ export type Retrying = {
 
 export type ChapterView = {
   chapter_number: number;
-  status: 'present' | 'waiting' | 'failed' | 'missing' | 'ignored' | 'unavailable' | 'damaged';
+  status:
+    | 'present'
+    | 'waiting'
+    | 'failed'
+    | 'missing'
+    | 'ignored'
+    | 'unavailable'
+    | 'damaged'
+    | 'held'
+    | 'rejected'
+    | 'delayed';
   title: string | null;
   chapter_url: string | null;
   released_at: string | null;
   published_at: string | null;
   library_id: string | null;
   error: string | null;
+  groups: string[];
+  page_count: number | null;
+  size_bytes: number | null;
 };
 
 export type ChapterPage = {
@@ -240,7 +292,17 @@ export type ChapterPage = {
 
 export type ChapterMark = {
   chapter_number: number;
-  status: 'present' | 'waiting' | 'failed' | 'missing' | 'ignored' | 'unavailable' | 'damaged';
+  status:
+    | 'present'
+    | 'waiting'
+    | 'failed'
+    | 'missing'
+    | 'ignored'
+    | 'unavailable'
+    | 'damaged'
+    | 'held'
+    | 'rejected'
+    | 'delayed';
 };
 
 export type ChapterMap = {
@@ -263,6 +325,18 @@ export type PreviewChapter = {
   released_at: string | null;
 };
 
+export type PreviewQuestion = {
+  reason: 'numbers_restart' | 'renumbered' | 'other_series' | 'wild_number' | 'placeholder' | 'approval';
+  message: string;
+  chapter_numbers: number[];
+  chapter_urls: string[];
+};
+
+export type PreviewMove = {
+  from: number;
+  to: number;
+};
+
 export type Preview = {
   source: string;
   profile: string | null;
@@ -279,6 +353,8 @@ export type Preview = {
   page_error: string | null;
   in_library: number[];
   would_fetch: number[];
+  reviews: PreviewQuestion[];
+  would_move: PreviewMove[];
   registered_id: string | null;
 };
 
@@ -313,6 +389,40 @@ export type VerifyOutcome = {
 
 export type Verification = {
   repair?: boolean;
+};
+
+export type ComparedChapter = {
+  chapter_number: number;
+  title: string | null;
+  chapter_url: string | null;
+};
+
+export type ReviewView = {
+  id: string;
+  manga_id: string;
+  series_title: string;
+  reason: 'numbers_restart' | 'renumbered' | 'other_series' | 'wild_number' | 'placeholder' | 'approval';
+  message: string;
+  chapter_numbers: number[];
+  at_source: ComparedChapter[];
+  in_library: ComparedChapter[];
+  registered_id: string | null;
+  created_at: string;
+};
+
+export type ReviewPage = {
+  total: number;
+  page: number;
+  page_size: number;
+  reviews: ReviewView[];
+};
+
+export type Approval = {
+  chapter_number?: number;
+};
+
+export type PageCount = {
+  page_count: number;
 };
 
 export type DomainView = {
@@ -528,6 +638,8 @@ export type CreatedSubscription = {
     | 'job.failed'
     | 'service.down'
     | 'service.recovered'
+    | 'review.opened'
+    | 'chapter.newer_version'
   )[];
   format: 'standard' | 'discord' | 'ntfy';
   disabled: boolean;
@@ -549,6 +661,8 @@ export type NewSubscription = {
     | 'job.failed'
     | 'service.down'
     | 'service.recovered'
+    | 'review.opened'
+    | 'chapter.newer_version'
   )[];
   format?: 'standard' | 'discord' | 'ntfy';
 };
@@ -564,6 +678,8 @@ export type SubscriptionView = {
     | 'job.failed'
     | 'service.down'
     | 'service.recovered'
+    | 'review.opened'
+    | 'chapter.newer_version'
   )[];
   format: 'standard' | 'discord' | 'ntfy';
   disabled: boolean;
@@ -640,6 +756,9 @@ export type Overview = {
   is_fleet: boolean;
   paused: boolean;
   series: SeriesCounts;
+  series_needing_attention: number;
+  series_lacking_chapters: number;
+  open_reviews: number;
   chapters_waiting: number;
   chapters_failed: number;
   syncing: SyncingSeries[];
@@ -672,6 +791,7 @@ export type Routes = {
         status?: 'idle' | 'scanning' | 'syncing' | 'error';
         source_domain?: string;
         title?: string;
+        needs_attention?: 'true' | 'false';
         sort?: 'series_title' | 'last_synced_at' | 'priority' | 'created_at';
         order?: 'asc' | 'desc';
       };
@@ -721,6 +841,14 @@ export type Routes = {
       };
     };
     gives: Retrying;
+  };
+  'POST /manga/{id}/notices/dismiss': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: SeriesDetail;
   };
   'GET /manga/{id}/chapters': {
     takes: {
@@ -788,6 +916,59 @@ export type Routes = {
     gives: BulkOutcome;
   };
   'GET /manga/export': { takes: object; gives: Blob };
+  'GET /reviews': {
+    takes: {
+      query?: {
+        page?: number;
+        page_size?: number;
+        manga_id?: string;
+        state?: 'open' | 'rejected';
+      };
+    };
+    gives: ReviewPage;
+  };
+  'POST /reviews/{id}/approve': {
+    takes: {
+      path: {
+        id: string;
+      };
+      body: Approval;
+    };
+    gives: ReviewView;
+  };
+  'POST /reviews/{id}/reject': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: ReviewView;
+  };
+  'GET /manga/{id}/chapters/{number}/pages': {
+    takes: {
+      path: {
+        id: string;
+        number: string;
+      };
+      query?: {
+        from?: 'library' | 'source';
+      };
+    };
+    gives: PageCount;
+  };
+  'GET /manga/{id}/chapters/{number}/pages/{page}': {
+    takes: {
+      path: {
+        id: string;
+        number: string;
+        page: string;
+      };
+      query?: {
+        from?: 'library' | 'source';
+      };
+    };
+    gives: Blob;
+  };
   'GET /domains': {
     takes: {
       query?: {

@@ -1,5 +1,6 @@
 import { useApi } from '../api/queries';
 import type { Overview } from '../api/schema';
+import { doubtProblems } from './doubt-problems';
 import type { Problem } from './problem';
 import { serviceProblems } from './service-problems';
 import {
@@ -33,6 +34,7 @@ export function useProblems(overview: Overview): { problems: Problem[]; isComple
       ...serviceProblems(overview),
       ...(failedWork.length === 0 && isComplete ? unlistedProblems(overview) : failedWork),
       ...damageProblems(overview),
+      ...doubtProblems(overview),
       ...subscriptionProblems(subscriptions.data?.subscriptions ?? []),
     ],
     isComplete,

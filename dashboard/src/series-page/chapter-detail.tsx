@@ -1,6 +1,8 @@
 import { call } from '../api/client';
 import { useApi } from '../api/queries';
 import type { ChapterView, SeriesDetail } from '../api/schema';
+import { formatSize } from '../format';
+import { SeePages } from '../review/page-viewer';
 import { ActionButton } from '../ui/button';
 import { Facts } from '../ui/layout';
 import { Loaded } from '../ui/loaded';
@@ -14,12 +16,22 @@ interface Props {
   hasFiles: boolean;
 }
 
-export function ChapterDetail({ cell: { label, position }, ...props }: Props & { cell: Cell }) {
+export function ChapterDetail({ cell: { label, position, status }, ...props }: Props & { cell: Cell }) {
   if (position !== undefined) return <Listed position={position} {...props} />;
+  if (status === 'ignored')
+    {return (
+      <p>
+        <strong>Chapter {label}</strong> is listed by no source, and is not wanted.
+      </p>
+    );}
   return (
-    <p>
-      <strong>Chapter {label}</strong> is listed by no source. If another site has it, add that as a fallback.
-    </p>
+    <>
+      <p>
+        {' '}
+        <strong>Chapter {label}</strong> is listed by no source. If another site has it, add that as a fallback.{' '}
+      </p>
+      <IgnoreButton series={props.series} number={label.includes('–') ? label.replace('–', '-') : Number(label)} />
+    </>
   );
 }
 
@@ -40,6 +52,9 @@ function Chapter({ chapter, series, hasFiles }: Props & { chapter: ChapterView }
   const facts = {
     [`Chapter ${number}`]: url ? <OutsideLink url={url}>{title}</OutsideLink> : title,
     Status: STATUS_NAMES[status],
+    ...(chapter.groups.length > 0 && { 'Translated by': <bdi>{chapter.groups.join(', ')}</bdi> }),
+    ...(chapter.page_count !== null && { Pages: chapter.page_count }),
+    ...(chapter.size_bytes !== null && { Size: formatSize(chapter.size_bytes) }),
     ...(chapter.released_at && { Released: <Time at={chapter.released_at} /> }),
     ...(chapter.published_at && { Published: <Time at={chapter.published_at} /> }),
     ...(chapter.library_id && { [hasFiles ? 'File' : 'Id in the backend']: chapter.library_id }),
@@ -54,6 +69,8 @@ function Chapter({ chapter, series, hasFiles }: Props & { chapter: ChapterView }
         <Facts facts={facts} />
         {chapter.error && <p className="bad-text">{chapter.error}</p>}
       </div>
+      {hasFile && hasFiles && <SeePages id={series.id} number={number} from="library" />}
+      {status === 'held' && <SeePages id={series.id} number={number} from="source" />}
       {hasFile && hasFiles && <ActionButton action={refetch}>Fetch again</ActionButton>}
       {!hasFile && status !== 'ignored' && <IgnoreButton series={series} number={number} />}
     </>

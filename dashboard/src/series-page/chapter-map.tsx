@@ -26,7 +26,7 @@ export function ChapterMap(props: Props) {
       <Loaded query={map}>
         {({ chapters }) =>
           chapters.length > 0 ? (
-            <Cells cells={toCells(chapters)} {...props} />
+            <Cells cells={toCells(chapters, props.series)} {...props} />
           ) : (
             <Empty icon="series" title="No chapters yet">
               {none}

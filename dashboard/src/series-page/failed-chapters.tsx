@@ -39,7 +39,7 @@ export function FailedChapters({ series, settingsLink }: { series: SeriesDetail;
   );
 }
 
-export function IgnoreButton({ series, number }: { series: SeriesDetail; number: number }) {
+export function IgnoreButton({ series, number }: { series: SeriesDetail; number: number | string }) {
   const ignore = async (): Promise<string> => {
     await amend(series, (stored) => ({ ignored_chapters: [...stored.ignored_chapters, number] }));
     return `Chapter ${number} is ignored. The settings can undo that.`;

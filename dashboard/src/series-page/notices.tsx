@@ -1,17 +1,19 @@
+import { call } from '../api/client';
 import type { Notice, SeriesDetail } from '../api/schema';
-import { amend, canScan, scan } from '../series/series-actions';
 import { ActionButton } from '../ui/button';
-import { ChapterInput } from '../ui/fields';
-import { Form } from '../ui/form';
 import { Card } from '../ui/layout';
 import { OutsideLink } from '../ui/outside-link';
 import { Paged } from '../ui/paged';
 import { Row } from '../ui/row';
+import { GiveNumber } from './give-number';
 
 const TITLES: Record<Notice['kind'], string> = {
   unnumbered: 'No chapter number',
   duplicate_number: 'Two chapters, one number',
   renumbered: 'Renumbered at the source',
+  misnumbered: 'Under the wrong number',
+  newer_version: 'A newer version',
+  rejected: 'Rejected in a review',
   external: 'Hosted elsewhere',
   locked: 'Locked',
   unreleased: 'Not released yet',
@@ -28,12 +30,16 @@ const TITLES: Record<Notice['kind'], string> = {
 };
 const SETTLED_BY_A_NUMBER: Notice['kind'][] = ['unnumbered', 'duplicate_number', 'renumbered'];
 /** The form beside the notice does what this advises. */
-const ADVICE_FOR_THE_API = ' Give it one in chapter_overrides.';
+const ADVICE_FOR_THE_API = / Give it (one|its own) in chapter_overrides\.$/;
 
 export function Notices({ series }: { series: SeriesDetail }) {
   if (series.notices.length === 0) return null;
+  const dismiss = async (): Promise<string> => {
+    await call('POST /manga/{id}/notices/dismiss', { path: { id: series.id } });
+    return 'These notices no longer call for attention. New ones will.';
+  };
   return (
-    <Card title="Notices">
+    <Card title="Notices" actions={series.lacks_chapters && <ActionButton action={dismiss}>Accept these</ActionButton>}>
       <Paged items={series.notices}>
         {(notices) => (
           <ul className="rows">
@@ -50,22 +56,5 @@ export function Notices({ series }: { series: SeriesDetail }) {
         )}
       </Paged>
     </Card>
-  );
-}
-
-function GiveNumber({ series, url }: { series: SeriesDetail; url: string }) {
-  const override = async (number: number | null): Promise<string> => {
-    await amend(series, (stored) => ({ chapter_overrides: { ...stored.chapter_overrides, [url]: number } }));
-    // The change starts a scan by itself, unless scans are paused.
-    if (!series.auto_sync_enabled && canScan(series)) await scan(series);
-    return number === null ? 'That entry is ignored.' : `That entry is chapter ${number}.`;
-  };
-  return (
-    <>
-      <Form verb="Give number" look="usual" isInline submit={(values) => override(values.number('number') ?? null)}>
-        <ChapterInput label="Chapter number" placeholder="Number" name="number" required />
-      </Form>
-      <ActionButton action={() => override(null)}>Ignore</ActionButton>
-    </>
   );
 }

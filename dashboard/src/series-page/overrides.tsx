@@ -1,5 +1,5 @@
 import type { SeriesDetail } from '../api/schema';
-import { amend } from '../series/series-actions';
+import { setOverride } from '../series/series-actions';
 import { ActionButton } from '../ui/button';
 import { Card } from '../ui/layout';
 import { OutsideLink } from '../ui/outside-link';
@@ -9,11 +9,6 @@ import { Row } from '../ui/row';
 export function Overrides({ series }: { series: SeriesDetail }) {
   const overrides = Object.entries(series.chapter_overrides);
   if (overrides.length === 0) return null;
-  const undo = (url: string): Promise<unknown> =>
-    amend(series, (stored) => {
-      const kept = Object.entries(stored.chapter_overrides).filter(([other]) => other !== url);
-      return { chapter_overrides: Object.fromEntries(kept) };
-    });
   return (
     <Card title="Numbers that you gave">
       <Paged items={overrides}>
@@ -23,7 +18,7 @@ export function Overrides({ series }: { series: SeriesDetail }) {
               <Row
                 key={url}
                 title={number === null ? 'Ignored' : `Chapter ${number}`}
-                actions={<ActionButton action={() => undo(url)}>Undo</ActionButton>}
+                actions={<ActionButton action={() => setOverride(series, url, undefined)}>Undo</ActionButton>}
               >
                 <OutsideLink url={url}>{url}</OutsideLink>
               </Row>

@@ -1,57 +1,28 @@
 import { useState } from 'react';
+import { PreviewPlan } from '../add/preview-plan';
+import { call } from '../api/client';
 import { refresh } from '../api/queries';
-import type { SeriesChanges, SeriesDetail } from '../api/schema';
+import type { Preview, SeriesChanges, SeriesDetail } from '../api/schema';
+
+import { NUMBERING_FIELDS } from '../series/numbering';
 import { change } from '../series/series-actions';
+import { Callout } from '../ui/callout';
 import { ChapterInput, Checkbox, Input, Select, TextArea } from '../ui/fields';
 import { Form } from '../ui/form';
 import type { FormValues } from '../ui/form-values';
+import { useDryRun } from '../ui/use-dry-run';
 import { Overrides } from './overrides';
-
-const CHECK_MODES = { fixed: 'At the interval', adaptive: 'By the rhythm of releases' };
-
-type Name = keyof ReturnType<typeof textsOf>;
-type Edits = Partial<Record<Name, string>>;
-
-function textsOf(series: SeriesDetail) {
-  return {
-    series_title: series.series_title,
-    manga_url: series.manga_url,
-    fallback_urls: series.fallback_urls.join('\n'),
-    check_interval_minutes: String(series.check_interval_minutes),
-    check_mode: series.check_mode,
-    priority: String(series.priority),
-    start_chapter: String(series.start_chapter ?? ''),
-    ignored_chapters: series.ignored_chapters.join(', '),
-    language: series.language ?? '',
-    preferred_groups: series.preferred_groups.join('\n'),
-    excluded_groups: series.excluded_groups.join('\n'),
-    blocked: series.blocked ? 'on' : '',
-    folder: series.folder ?? '',
-  };
-}
-
-function readSettings(values: FormValues): SeriesChanges {
-  return {
-    series_title: values.text('series_title'),
-    manga_url: values.text('manga_url'),
-    fallback_urls: values.list('fallback_urls'),
-    check_interval_minutes: values.number('check_interval_minutes'),
-    check_mode: values.text('check_mode') === 'adaptive' ? 'adaptive' : 'fixed',
-    priority: values.number('priority'),
-    start_chapter: values.number('start_chapter') ?? null,
-    ignored_chapters: values.list('ignored_chapters', ',').map((item) => (/^[\d.]+$/.test(item) ? Number(item) : item)),
-    language: values.text('language') ?? null,
-    preferred_groups: values.list('preferred_groups'),
-    excluded_groups: values.list('excluded_groups'),
-    blocked: values.isChecked('blocked'),
-    folder: values.text('folder') ?? null,
-  };
-}
+import { CHECK_MODES, type Edits, type Name, readSettings, textsOf, UPGRADES } from './settings-values';
 
 export function SeriesSettings({ series, hasFiles }: { series: SeriesDetail; hasFiles: boolean }) {
   // Only edited fields are sent, and the others follow the server, so that a change made elsewhere is not undone.
   const [edits, setEdits] = useState<Edits>({});
-  const edit = (name: Name, text: string): void => setEdits({ ...edits, [name]: text });
+  const { outcome: preview, run, discard } = useDryRun<Preview>();
+  const edit = (name: Name, text: string): void => {
+    discard();
+    setEdits({ ...edits, [name]: text });
+  };
+  const needsPreview = !preview && Object.keys(NUMBERING_FIELDS).some((name) => name in edits);
   const texts = { ...textsOf(series), ...edits };
   const field = (name: Name) => ({
     name,
@@ -59,10 +30,25 @@ export function SeriesSettings({ series, hasFiles }: { series: SeriesDetail; has
     onChange: ({ target }: { target: { value: string } }) => edit(name, target.value),
   });
 
-  const save = async (values: FormValues): Promise<string> => {
+  const checkbox = (name: Name) => ({
+    name,
+    checked: texts[name] !== '',
+    onChange: ({ target }: { target: { checked: boolean } }) => edit(name, target.checked ? 'on' : ''),
+  });
+  const mixesLanguages = series.backend_chapter_count > 0 && texts.language.trim() !== (series.language ?? '');
+
+  const save = async (values: FormValues): Promise<string | undefined> => {
     const changes = Object.entries(readSettings(values)).filter(([name]) => name in edits);
     if (changes.length === 0) return 'Nothing has changed.';
-    await change(series, Object.fromEntries(changes));
+    const body: SeriesChanges = Object.fromEntries(changes);
+    if (needsPreview) {
+      await run(() =>
+        call('POST /sources/preview', { body: { manga_url: series.manga_url, manga_id: series.manga_id, ...body } }),
+      );
+      return undefined;
+    }
+    await change(series, body);
+    discard();
     await refresh();
     // What was typed while saving is still to be saved.
     setEdits((latest) => (latest === edits ? {} : latest));
@@ -71,7 +57,7 @@ export function SeriesSettings({ series, hasFiles }: { series: SeriesDetail; has
   return (
     <>
       <div className="card">
-        <Form verb="Save" submit={save}>
+        <Form verb={needsPreview ? 'Preview the numbers' : 'Save'} submit={save}>
           <fieldset>
             <legend>Sources</legend>
             <Input
@@ -106,6 +92,36 @@ export function SeriesSettings({ series, hasFiles }: { series: SeriesDetail; has
             <Input label="Language" hint="Such as en or pt-br. Empty for the default." {...field('language')} />
             <TextArea label="Preferred groups" hint="One a line, best first." {...field('preferred_groups')} />
             <TextArea label="Excluded groups" hint="One a line." {...field('excluded_groups')} />
+            {hasFiles && <Select label="Newer versions" choices={UPGRADES} {...field('upgrade')} />}
+          </fieldset>
+          {mixesLanguages && (
+            <Callout tone="warn">
+              The chapters in the library stay as they are, so two languages will be mixed. To keep them apart, add the
+              series again with the other language.
+            </Callout>
+          )}
+          <fieldset className="fields">
+            <legend>Numbering</legend>
+            <Select {...NUMBERING_FIELDS.numbering} {...field('numbering')} />
+            <Input {...NUMBERING_FIELDS.number_offset} {...field('number_offset')} />
+            <Select {...NUMBERING_FIELDS.extras} {...field('extras')} />
+          </fieldset>
+          <fieldset className="fields">
+            <legend>Before publishing</legend>
+            <Checkbox
+              label="Ask about doubtful chapters"
+              hint="Such as placeholders and wild numbers."
+              {...checkbox('guard')}
+            />
+            <Checkbox label="Ask about every chapter" {...checkbox('needs_approval')} />
+            <Input
+              label="Delay in minutes"
+              hint="How long a new release waits."
+              type="number"
+              min={0}
+              max={525_600}
+              {...field('delay_minutes')}
+            />
           </fieldset>
           <fieldset className="fields">
             <legend>Library</legend>
@@ -117,10 +133,13 @@ export function SeriesSettings({ series, hasFiles }: { series: SeriesDetail; has
           <Checkbox
             label="Blocked"
             hint="Cancels its work, and keeps every scan and job away from it."
-            name="blocked"
-            checked={texts.blocked !== ''}
-            onChange={({ target }) => edit('blocked', target.checked ? 'on' : '')}
+            {...checkbox('blocked')}
           />
+          {preview && (
+            <section aria-label="Preview">
+              <PreviewPlan preview={preview} />
+            </section>
+          )}
         </Form>
       </div>
       <Overrides series={series} />

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useCallback, useState } from 'react';
 import { ApiError, read } from '../api/client';
+import { BlobImage } from '../ui/blob-image';
 
 /** A first request for a cover waits for its source. The browser's other connections are left for data. */
 const AT_ONCE = 3;
@@ -45,19 +46,10 @@ export function Cover({ series, size }: Props) {
     observer.observe(element);
     return () => observer.disconnect();
   }, []);
-  const show = useCallback(
-    (image: HTMLImageElement) => {
-      if (!picture) return;
-      const url = URL.createObjectURL(picture);
-      image.src = url;
-      return () => URL.revokeObjectURL(url);
-    },
-    [picture],
-  );
 
   return (
     <span ref={watch} className={`cover ${size ?? ''}`} aria-hidden>
-      {picture ? <img ref={show} alt="" /> : initialOf(series.series_title)}
+      {picture ? <BlobImage picture={picture} alt="" /> : initialOf(series.series_title)}
     </span>
   );
 }

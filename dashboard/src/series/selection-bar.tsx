@@ -1,21 +1,15 @@
 import type { SeriesView } from '../api/schema';
-import { count, messageOf } from '../format';
+import { count } from '../format';
+import { applyToEach } from '../ui/apply-to-each';
 import { ActionButton, Button } from '../ui/button';
 import { ConfirmButton } from '../ui/dialog';
-import { toast } from '../ui/toasts';
+
 import { canScan, change, DELETE_CONSEQUENCE, hasFailed, remove, retry, scan } from './series-actions';
 
 type Step = (series: SeriesView) => Promise<unknown>;
 
-/** One refusal spoils no other series, and is told apart. */
-async function applyTo(targets: SeriesView[], step: Step, done: string): Promise<string | undefined> {
-  const refusals: string[] = [];
-  for (const series of targets) {
-    await step(series).catch((error: unknown) => refusals.push(`${series.series_title}: ${messageOf(error)}`));
-  }
-  if (refusals[0]) toast(`${refusals.length} of ${targets.length} failed. ${refusals[0]}`, 'bad');
-  const succeeded = targets.length - refusals.length;
-  return succeeded > 0 ? `${done} ${count(succeeded, 'series', 'series')}.` : undefined;
+function applyTo(targets: SeriesView[], step: Step, done: string): Promise<string | undefined> {
+  return applyToEach(targets, step, (total) => `${done} ${count(total, 'series', 'series')}.`);
 }
 
 export function SelectionBar({ selected, onClear }: { selected: SeriesView[]; onClear: () => void }) {

@@ -42,6 +42,16 @@ export function amend({ id }: SeriesView, changesTo: (stored: SeriesDetail) => S
   return amendment;
 }
 
+/** A number, null to ignore the entry, or undefined to take that back. */
+export async function setOverride(series: SeriesView, url: string, number: number | null | undefined): Promise<void> {
+  await amend(series, (stored) => {
+    const others = Object.entries(stored.chapter_overrides).filter(([other]) => other !== url);
+    return { chapter_overrides: Object.fromEntries(number === undefined ? others : [...others, [url, number]]) };
+  });
+  // The change starts a scan by itself, unless scans are paused.
+  if (!series.auto_sync_enabled && canScan(series)) await scan(series);
+}
+
 export function remove({ id }: SeriesView): Promise<unknown> {
   return call('DELETE /manga/{id}', { path: { id } });
 }

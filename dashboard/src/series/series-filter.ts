@@ -7,6 +7,9 @@ const PAGE_SIZE = 50;
 
 export const STATUSES = { error: 'Failed', syncing: 'Fetching', scanning: 'Scanning', idle: 'Idle' };
 
+/** Chosen in the same list as the statuses. */
+export const NEEDS_ATTENTION = 'attention';
+
 export const ORDERS = {
   title: { label: 'Title, A to Z', sort: 'series_title', order: 'asc' },
   'title-reversed': { label: 'Title, Z to A', sort: 'series_title', order: 'desc' },
@@ -27,6 +30,7 @@ export function useSeriesFilter(): { query: SeriesQuery; orderName: OrderName } 
   const query = {
     title: params.get('title') ?? undefined,
     status: oneOf(STATUSES, params.get('status')),
+    needs_attention: params.get('status') === NEEDS_ATTENTION ? ('true' as const) : undefined,
     source_domain: params.get('domain') ?? undefined,
     sort: ORDERS[orderName].sort,
     order: ORDERS[orderName].order,

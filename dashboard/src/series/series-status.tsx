@@ -8,6 +8,9 @@ export function SeriesStatus({ series }: { series: SeriesView }) {
   if (series.status === 'syncing') return <Badge tone="busy">Fetching</Badge>;
   if (series.status === 'scanning') return <Badge tone="busy">Scanning</Badge>;
   if (series.damaged_files > 0) return <Badge tone="bad">Damaged files</Badge>;
+  if (series.open_reviews > 0) return <Badge tone="warn">To review</Badge>;
+  if (series.needs_attention) return <Badge tone="warn">Chapters lacking</Badge>;
+  if (series.delayed_until) return <Badge tone="busy">Delayed</Badge>;
   if (!series.auto_sync_enabled) return <Badge tone="quiet">Paused</Badge>;
   if (!series.last_scanned_at) return <Badge tone="quiet">In line</Badge>;
   return <Badge tone="good">Up to date</Badge>;

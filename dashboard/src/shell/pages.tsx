@@ -4,6 +4,7 @@ import { DomainsPage } from '../domains/domains-page';
 import { JobsPage } from '../jobs/jobs-page';
 import { NightlyPage } from '../nightly/nightly-page';
 import { OverviewPage } from '../overview/overview-page';
+import { ReviewPage } from '../review/review-page';
 import { SeriesPage } from '../series-page/series-page';
 import { SeriesListPage } from '../series/series-list-page';
 import { SubscriptionsPage } from '../subscriptions/subscriptions-page';
@@ -15,6 +16,7 @@ import { WorkersPage } from '../workers/workers-page';
 export const SECTIONS: { path: string; name: string; icon: IconName; Content: ComponentType }[] = [
   { path: '', name: 'Overview', icon: 'overview', Content: OverviewPage },
   { path: 'series', name: 'Series', icon: 'series', Content: SeriesListPage },
+  { path: 'review', name: 'Review', icon: 'review', Content: ReviewPage },
   { path: 'domains', name: 'Domains', icon: 'domains', Content: DomainsPage },
   { path: 'jobs', name: 'Jobs', icon: 'jobs', Content: JobsPage },
   { path: 'nightly', name: 'Nightly sync', icon: 'nightly', Content: NightlyPage },

@@ -28,7 +28,12 @@ async function setPaused(isPaused: boolean): Promise<string> {
 export function Sidebar({ path, connection }: { path: string; connection: Connection }) {
   const { data: overview } = useApi('GET /overview');
   const [isOpen, setOpen] = useState(false);
-  const failing = overview?.series.error ?? 0;
+  const tallies: Record<string, [value: number, meaning: string]> = overview
+    ? {
+        series: [overview.series.error, `${count(overview.series.error, 'series', 'series')} failed`],
+        review: [overview.open_reviews, count(overview.open_reviews, 'open question')],
+      }
+    : {};
   return (
     <header className="sidebar" data-open={isOpen}>
       <Brand />
@@ -50,11 +55,7 @@ export function Sidebar({ path, connection }: { path: string; connection: Connec
           >
             <Icon name={section.icon} />
             {section.name}
-            {section.path === 'series' && failing > 0 && (
-              <span className="tally" title={`${count(failing, 'series', 'series')} failed`}>
-                {formatNumber(failing)}
-              </span>
-            )}
+            <Tally of={tallies[section.path]} />
           </a>
         ))}
       </nav>
@@ -74,5 +75,15 @@ export function Sidebar({ path, connection }: { path: string; connection: Connec
         </div>
       </footer>
     </header>
+  );
+}
+
+function Tally({ of: [value, meaning] = [0, ''] }: { of?: [number, string] }) {
+  return (
+    value > 0 && (
+      <span className="tally" title={meaning}>
+        {formatNumber(value)}
+      </span>
+    )
   );
 }

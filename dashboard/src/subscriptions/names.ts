@@ -4,6 +4,8 @@ export type EventType = SubscriptionView['events'][number];
 
 export const EVENT_NAMES: Record<EventType, string> = {
   'chapter.published': 'Chapter published',
+  'chapter.newer_version': 'Newer version of a chapter',
+  'review.opened': 'Question to review',
   'series.failed': 'Series failed',
   'series.recovered': 'Series recovered',
   'job.completed': 'Job completed',

@@ -1,5 +1,7 @@
 import { type ComponentProps, type ReactNode, useId } from 'react';
 
+const MAX_CHAPTER_NUMBER = 1_000_000;
+
 interface Labelled {
   label: string;
   hint?: string;
@@ -24,7 +26,7 @@ export function Input({ label, hint, ...rest }: Labelled & ComponentProps<'input
 }
 
 export function ChapterInput(props: Labelled & ComponentProps<'input'>) {
-  return <Input type="number" min={0} step="any" {...props} />;
+  return <Input type="number" min={0} max={MAX_CHAPTER_NUMBER} step="any" {...props} />;
 }
 
 export function TextArea({ label, hint, ...rest }: Labelled & ComponentProps<'textarea'>) {

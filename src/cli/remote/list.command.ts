@@ -44,7 +44,9 @@ async function listAll(server: ServerClient, filters: Record<string, string>): P
 function toRow(series: SeriesView): string[] {
   return [
     cutToWidth(series.series_title, MAX_TITLE_WIDTH),
-    series.blocked ? 'blocked' : series.status,
+    series.blocked
+      ? 'blocked'
+      : `${series.status}${series.needs_attention && series.status !== 'error' ? ', needs attention' : ''}`,
     `${series.backend_chapter_count}/${series.source_chapter_count}`,
     series.source_domain,
     series.manga_id,

@@ -5,7 +5,7 @@ import type { ServiceState } from '../../health/service-states.js';
 import type { SeriesDetail } from '../../manga/dto/series-views.js';
 import type { Invocation, Outcome } from '../command.js';
 import { EXIT, UsageError } from '../exit-codes.js';
-import { table } from '../layout.js';
+import { counted, table } from '../layout.js';
 import { findServer } from './find-server.js';
 
 type Row = [label: string, text: string];
@@ -31,6 +31,7 @@ export async function run(invocation: Invocation): Promise<Outcome> {
 
 function overviewRows(address: string, overview: Overview): Row[] {
   const { idle, scanning, syncing, error } = overview.series;
+  const { series_needing_attention: attention, open_reviews: reviews } = overview;
   // The pause of publishing has a row of its own.
   const services = overview.services.filter(({ state }) => state !== 'paused');
   const troubled = [...services, ...overview.held_domains].filter(({ state }) => state !== 'up');
@@ -39,6 +40,9 @@ function overviewRows(address: string, overview: Overview): Row[] {
     ['Publishing', overview.paused ? 'paused' : 'on'],
     ['Series', `${idle} idle, ${scanning} scanning, ${syncing} syncing, ${error} in error`],
     ['Chapters', `${overview.chapters_waiting} waiting, ${overview.chapters_failed} failed`],
+    ...labelled('Attention', [
+      attention > 0 || reviews > 0 ? `${attention} series, with ${counted(reviews, 'open review')}` : null,
+    ]),
     ...labelled('Services', troubled.length > 0 ? troubled.map(describeService) : ['all up']),
     ...labelled('Syncing', overview.syncing.map(describeSyncing)),
     ...labelled('Profiles', overview.profile_problems),
@@ -54,6 +58,9 @@ function seriesRows(series: SeriesDetail): Row[] {
     ['URL', series.manga_url],
     ['Status', series.blocked ? 'blocked' : series.status],
     ['Chapters', `${series.backend_chapter_count} in the library, ${series.source_chapter_count} at the source`],
+    ...labelled('Attention', [
+      series.needs_attention ? `needed, with ${counted(series.open_reviews, 'open review')}` : null,
+    ]),
     ...labelled('Folder', [series.library_folder]),
     ...labelled('Last scan', [series.last_scanned_at]),
     ...labelled('Next scan', [series.next_scan_at]),

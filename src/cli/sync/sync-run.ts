@@ -12,7 +12,7 @@ import type { NewSeries } from '../../manga/dto/series-input.js';
 import { Registrar } from '../../manga/registrar.js';
 import { SeriesQueries } from '../../manga/series-queries.js';
 import { BackgroundWork } from '../../runtime/background-work.js';
-import { Dispatcher, progressOf, type Series, SyncService } from '../../sync/index.js';
+import { Dispatcher, numbersOf, progressOf, type Series, SyncService } from '../../sync/index.js';
 import { UsageError } from '../exit-codes.js';
 import { Obstacles } from './obstacles.js';
 import { ProgressDisplay } from './progress-display.js';
@@ -133,6 +133,12 @@ export class SyncRun {
       remaining: total - completed - failed,
       in_library: detail.backend_chapter_count,
       notices: detail.notices,
+      left_out: (await this.sync.reviews.list(this.database.read, series.mangaId)).map((review) => ({
+        reason: review.reason,
+        message: review.message,
+        chapter_numbers: numbersOf(review),
+        flag: review.reason === 'numbers_restart' ? '--numbering continuous' : '--no-guard',
+      })),
     };
   }
 }

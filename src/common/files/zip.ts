@@ -73,7 +73,8 @@ async function* readEntry(zip: ZipFile, entry: Entry, limit: SizeLimit, what: st
   if (checksum !== entry.crc32) throw new Error(`${entry.fileName} fails its checksum`);
 }
 
-export type ZipContent = { name: string; path: string } | { name: string; text: string };
+export type ZipContent =
+  { name: string; path: string } | { name: string; text: string } | { name: string; open: () => Readable };
 
 /** A ZIP made as it is read, one file at a time. Images are stored as they are, since they do not compress. */
 export function streamZip(contents: readonly ZipContent[]): Readable {
@@ -91,7 +92,7 @@ export function streamZip(contents: readonly ZipContent[]): Readable {
     }
     zip.addReadStreamLazy(content.name, { compress: false }, (provide) => {
       if (output.destroyed) return;
-      reading = createReadStream(content.path).on('error', fail);
+      reading = ('open' in content ? content.open() : createReadStream(content.path)).on('error', fail);
       provide(null, reading);
     });
   }

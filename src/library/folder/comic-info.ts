@@ -37,8 +37,7 @@ export function writeComicInfo(
     Writer: details?.authors.join(', '),
     Penciller: details?.artists.join(', '),
     Genre: details?.genres.join(', '),
-    // Komga splits this at spaces, and Kavita at commas.
-    Web: chapter.url.replace(/[ ,]/g, encodeURIComponent),
+    Web: toWebField(chapter.url),
     PageCount: pageCount,
     LanguageISO: chapter.language && (LANGUAGE_TAGS[chapter.language] ?? chapter.language),
     Manga: details?.readsRightToLeft ? 'YesAndRightToLeft' : undefined,
@@ -50,6 +49,11 @@ export function writeComicInfo(
     .filter(([, text]) => text !== '')
     .map(([name, text]) => `  <${name}>${text}</${name}>\n`);
   return `<?xml version="1.0" encoding="utf-8"?>\n<ComicInfo>\n${elements.join('')}</ComicInfo>\n`;
+}
+
+/** Komga splits this field at spaces, and Kavita at commas. */
+export function toWebField(url: string): string {
+  return url.replace(/[ ,]/g, encodeURIComponent);
 }
 
 function escapeXml(text: string): string {

@@ -34,3 +34,8 @@ export class Book {
   /** What is known to be wrong with it. Opening it shows some damage, and `verify` the rest. */
   @TextColumn({ nullable: true }) damage!: string | null;
 }
+
+/** Null for a folder of images, and until a file has been read. */
+export function sizeOf({ fingerprint, isImageFolder }: Book): number | null {
+  return isImageFolder || fingerprint === '' ? null : Number.parseInt(fingerprint);
+}

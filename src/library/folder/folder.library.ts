@@ -2,10 +2,10 @@ import { mkdir, rm } from 'node:fs/promises';
 import { Injectable, Logger } from '@nestjs/common';
 import { finishPart, writePart } from '../../common/files/files.js';
 import { streamZip } from '../../common/files/zip.js';
-import type { Notice } from '../../model/notice.js';
 import { FinalError } from '../../common/service-error.js';
 import { messageOf } from '../../common/text/text.js';
 import { slugOf } from '../../common/urls.js';
+import type { Notice } from '../../model/notice.js';
 import { RemoteArchives, ZIP_STORE } from '../../sources/remote-archives.js';
 import type { Archive } from '../../sources/source.js';
 import { type Page, SPOOL } from '../../sources/spool.js';
@@ -14,10 +14,12 @@ import {
   type LibraryChapter,
   type LibraryContents,
   type LibrarySeries,
+  type Move,
   type NewChapter,
   type StagedChapter,
 } from '../library.js';
 import { BookIndex } from './book-index.js';
+import { BookMover } from './book-mover.js';
 import { COMIC_INFO, writeComicInfo } from './comic-info.js';
 import type { Book, SeriesFolder } from './folder.entities.js';
 import { LIBRARY_DISK, LIBRARY_FOLDER, LibraryRoot } from './library-root.js';
@@ -41,6 +43,7 @@ export class FolderLibrary extends Library {
     private readonly seriesFiles: SeriesFiles,
     private readonly partFiles: PartFiles,
     private readonly remoteArchives: RemoteArchives,
+    private readonly mover: BookMover,
   ) {
     super();
   }
@@ -65,6 +68,10 @@ export class FolderLibrary extends Library {
     return this.remoteArchives.withPages(archive, signal, (pages) =>
       this.root.write(() => this.stagePages(series, chapter, pages, signal)),
     );
+  }
+
+  override renumber(series: LibrarySeries, moves: readonly Move[]): Promise<void> {
+    return this.root.write(async () => this.mover.move(await this.folders.of(series), namesOf(series), moves));
   }
 
   override tidy(mangaIds: readonly string[]): Promise<void> {

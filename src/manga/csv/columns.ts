@@ -76,4 +76,11 @@ export const COLUMNS: readonly Column[] = [
   { field: 'folder', format: formats.freeText, aliases: ['folder name', 'directory'], hints: ['folder'] },
   { field: 'chapter_overrides', format: formats.overrides, aliases: ['overrides'], hints: ['override'] },
   { field: 'check_mode', format: formats.code, aliases: [], vagueAliases: ['mode'], hints: ['adaptive'] },
+  { field: 'numbering', format: formats.code, aliases: [], hints: [] },
+  { field: 'number_offset', format: formats.decimalNumber, aliases: [], hints: ['offset'] },
+  { field: 'extras', format: formats.code, aliases: [], hints: [] },
+  { field: 'guard', format: formats.yesOrNo, aliases: [], hints: [] },
+  { field: 'needs_approval', format: formats.yesOrNo, aliases: [], hints: ['approval'] },
+  { field: 'delay_minutes', format: formats.wholeNumber, aliases: [], hints: [] },
+  { field: 'upgrade', format: formats.code, aliases: [], hints: [] },
 ];

@@ -33,6 +33,13 @@ const settings = fc.record(
     folder: text,
     chapter_overrides: fc.dictionary(url, fc.option(chapter), { minKeys: 1, maxKeys: 3 }),
     check_mode: fc.constantFrom('fixed', 'adaptive'),
+    numbering: fc.constantFrom('as_listed', 'continuous', 'position'),
+    number_offset: chapter.chain((size) => fc.constantFrom(size, 0 - size)),
+    extras: fc.constantFrom('skip', 'between'),
+    guard: fc.boolean(),
+    needs_approval: fc.boolean(),
+    delay_minutes: fc.nat(525_600),
+    upgrade: fc.constantFrom('never', 'preferred', 'any'),
   },
   { requiredKeys: ['manga_url'] },
 );
@@ -60,7 +67,7 @@ it.each([
 
 it('leaves a cell empty for what is not set', () => {
   const series = { manga_url: A, id: 7, folder: null, fallback_urls: [], chapter_overrides: {} };
-  expect(toCsvLine(series)).toBe(`${A}${','.repeat(15)}\r\n`);
+  expect(toCsvLine(series)).toBe(`${A}${','.repeat(22)}\r\n`);
 });
 
 it('reads back every value exactly', async () => {
@@ -73,7 +80,7 @@ it('reads back every value exactly', async () => {
 it('writes standard CSV with no formula, whichever delimiter a spreadsheet splits it at', () => {
   const property = fc.property(settings, (series) => {
     const line = toCsvLine(series);
-    expect(parse(line).map((cells) => cells.length)).toEqual([16]);
+    expect(parse(line).map((cells) => cells.length)).toEqual([23]);
     expect(line).not.toMatch(/(^|[,;\t\r\n])[" ]*[=+\-@＝]/);
   });
   fc.assert(property, RUNS);

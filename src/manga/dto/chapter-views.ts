@@ -3,12 +3,24 @@ import { Failure } from '../../api/envelope.js';
 import { Page } from '../../api/paging.js';
 import { ListOf, NumberOrNull, TextOrNull, TimeOrNull } from '../../api/properties.js';
 import { Notice } from '../../model/notice.js';
+import { REVIEW_REASONS, type ReviewReason } from '../../model/review.js';
 import { PUBLICATION_STATUSES, type PublicationStatus } from '../../sources/publication-status.js';
 
-const CHAPTER_STATUSES = ['present', 'waiting', 'failed', 'missing', 'ignored', 'unavailable', 'damaged'] as const;
+const CHAPTER_STATUSES = [
+  'present',
+  'waiting',
+  'failed',
+  'missing',
+  'ignored',
+  'unavailable',
+  'damaged',
+  'held',
+  'rejected',
+  'delayed',
+] as const;
 const STATUS_HELP =
   '`missing` can be had and has no task. `unavailable` is locked, external or no longer listed. ' +
-  '`damaged` has a file that is known not to be whole.';
+  '`damaged` has a file that is known not to be whole. `held` waits for a review, and `delayed` for `delay_minutes`.';
 
 export type ChapterStatus = (typeof CHAPTER_STATUSES)[number];
 
@@ -24,6 +36,9 @@ export class ChapterView extends ChapterMark {
   @TimeOrNull('Null unless this service published it.') published_at!: string | null;
   @TextOrNull("The backend's chapter id, or the file's name.") library_id!: string | null;
   @TextOrNull() error!: string | null;
+  @ListOf(String, 'Of the copy that we published, or else of the entry.') groups!: string[];
+  @NumberOrNull('Null unless it has been fetched or counted.') page_count!: number | null;
+  @NumberOrNull('Of its file in the folder library.') size_bytes!: number | null;
 }
 
 export class ChapterPage extends Page {
@@ -58,6 +73,18 @@ export class PreviewFailure extends Failure {
   @ListOf(SelectorMatchView, SELECTORS_HELP) selectors!: SelectorMatchView[];
 }
 
+export class PreviewQuestion {
+  @ApiProperty({ enum: REVIEW_REASONS }) reason!: ReviewReason;
+  @ApiProperty() message!: string;
+  @ListOf(Number) chapter_numbers!: number[];
+  @ListOf(String) chapter_urls!: string[];
+}
+
+export class PreviewMove {
+  @ApiProperty() from!: number;
+  @ApiProperty() to!: number;
+}
+
 export class Preview {
   @ApiProperty({ description: 'The source that answered.' }) source!: string;
   @TextOrNull(PROFILE_HELP) profile!: string | null;
@@ -74,6 +101,8 @@ export class Preview {
   @TextOrNull('Why there is no page count.') page_error!: string | null;
   @ListOf(Number) in_library!: number[];
   @ListOf(Number) would_fetch!: number[];
+  @ListOf(PreviewQuestion, 'The reviews that a scan would open.') reviews!: PreviewQuestion[];
+  @ListOf(PreviewMove, 'The files that would get another number.') would_move!: PreviewMove[];
   @TextOrNull("The registry's id, if the series is registered already.") registered_id!: string | null;
 }
 

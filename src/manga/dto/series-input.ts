@@ -3,6 +3,8 @@ import {
   domainName,
   Field,
   type FieldType,
+  integerFrom,
+  numberFrom,
   oneOf,
   priority,
   seriesUrl,
@@ -11,6 +13,8 @@ import {
   uuid,
 } from '../../api/fields.js';
 import { PageQuery } from '../../api/paging.js';
+import { MAX_CHAPTER_NUMBER } from '../../chapter-numbers/ranges.js';
+import { type Extras, EXTRAS, type Numbering, NUMBERINGS, type Upgrade, UPGRADES } from '../../model/numbering.js';
 import { CHECK_MODES, type CheckMode, SERIES_STATUSES, type SeriesStatus } from '../../sync/index.js';
 import * as fields from './series-fields.js';
 
@@ -59,6 +63,32 @@ export class SeriesOptions {
 
   @Field(fields.chapterOverrides, { description: 'Chapter URL to number, or to null to ignore it.' })
   chapter_overrides?: Record<string, number | null>;
+
+  @Field(oneOf(NUMBERINGS), {
+    description:
+      '`continuous` lays seasons or volumes end to end, and `position` counts the list. `as_listed` unless given.',
+  })
+  numbering?: Numbering;
+
+  @Field(numberFrom(-MAX_CHAPTER_NUMBER, MAX_CHAPTER_NUMBER), { description: "Added to the first source's numbers." })
+  number_offset?: number;
+
+  @Field(oneOf(EXTRAS), {
+    description: '`between` places entries with no number between their neighbours. `skip` unless given.',
+  })
+  extras?: Extras;
+
+  @Field(trueOrFalse, { description: 'False publishes what would be doubted. True unless given.' })
+  guard?: boolean;
+
+  @Field(trueOrFalse, { description: 'Every chapter waits for a review.' })
+  needs_approval?: boolean;
+
+  @Field(integerFrom(0, 525_600), { description: 'How long a new release waits after it is first seen.' })
+  delay_minutes?: number;
+
+  @Field(oneOf(UPGRADES), { description: 'Which newer versions replace a file. `never` unless given.' })
+  upgrade?: Upgrade;
 }
 
 export class NewSeries extends SeriesOptions {
@@ -95,6 +125,11 @@ export class SeriesQuery extends PageQuery {
 
   @Field(textUpTo(500, 0), { description: 'A part of the title, in any letter case.' })
   title?: string;
+
+  @Field(oneOf(['true', 'false']), {
+    description: 'It has a failure, a review, or a notice that chapters are lacking.',
+  })
+  needs_attention?: 'true' | 'false';
 
   @Field(oneOf(SORT_FIELDS), { default: 'created_at' })
   sort: (typeof SORT_FIELDS)[number] = 'created_at';

@@ -2,6 +2,7 @@ import { ApiProperty } from '@nestjs/swagger';
 import { Page } from '../../api/paging.js';
 import { ListOf, NumberOrNull, TextOrNull, Time, TimeOrNull } from '../../api/properties.js';
 import { Notice } from '../../model/notice.js';
+import { type Extras, EXTRAS, type Numbering, NUMBERINGS, type Upgrade, UPGRADES } from '../../model/numbering.js';
 import { PUBLICATION_STATUSES, type PublicationStatus } from '../../sources/publication-status.js';
 import {
   CHECK_MODES,
@@ -37,8 +38,20 @@ export class SeriesView {
   @TextOrNull() folder!: string | null;
   @ApiProperty({ type: 'object', additionalProperties: { type: 'number', nullable: true }, selfRequired: true })
   chapter_overrides!: Record<string, number | null>;
+  @ApiProperty({ enum: NUMBERINGS }) numbering!: Numbering;
+  @ApiProperty() number_offset!: number;
+  @ApiProperty({ enum: EXTRAS }) extras!: Extras;
+  @ApiProperty() guard!: boolean;
+  @ApiProperty() needs_approval!: boolean;
+  @ApiProperty() delay_minutes!: number;
+  @ApiProperty({ enum: UPGRADES }) upgrade!: Upgrade;
 
   @ApiProperty({ enum: SERIES_STATUSES }) status!: SeriesStatus;
+  @TextOrNull('When the first chapter that waits for `delay_minutes` is due.') delayed_until!: string | null;
+  @ApiProperty({ description: 'A notice says so, and has not been dismissed.' }) lacks_chapters!: boolean;
+  @ApiProperty() open_reviews!: number;
+  @ApiProperty({ description: 'It has a failure, a review, or a notice that chapters are lacking.' })
+  needs_attention!: boolean;
   @TextOrNull('The service or limit that its work waits for.') waiting_for!: string | null;
   @ApiProperty({ description: 'Of the latest round that had work.' }) sync_progress!: Progress;
   @ApiProperty({ enum: PUBLICATION_STATUSES }) publication_status!: PublicationStatus;
@@ -91,7 +104,18 @@ export function toSeriesView(series: Series, waitingFor: string | null = null, d
     fallback_urls: series.fallbackUrls,
     folder: series.folder,
     chapter_overrides: series.chapterOverrides,
+    numbering: series.numbering,
+    number_offset: series.numberOffset,
+    extras: series.extras,
+    guard: series.guard,
+    needs_approval: series.needsApproval,
+    delay_minutes: series.delayMinutes,
+    upgrade: series.upgrade,
     status: series.status,
+    delayed_until: series.delayedUntil,
+    lacks_chapters: series.lacksChapters,
+    open_reviews: series.openReviews,
+    needs_attention: series.needsAttention,
     waiting_for: waitingFor,
     sync_progress: progressOf(series),
     publication_status: series.publicationStatus,

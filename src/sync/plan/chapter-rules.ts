@@ -5,7 +5,18 @@ import type { Series } from '../store/series.entity.js';
 /** The options that decide which of a source's chapters are taken, and under which numbers. */
 export type ChapterRules = Pick<
   Series,
-  'preferredGroups' | 'excludedGroups' | 'startChapter' | 'ignoredChapters' | 'chapterOverrides'
+  | 'preferredGroups'
+  | 'excludedGroups'
+  | 'startChapter'
+  | 'ignoredChapters'
+  | 'chapterOverrides'
+  | 'numbering'
+  | 'numberOffset'
+  | 'extras'
+  | 'guard'
+  | 'needsApproval'
+  | 'delayMinutes'
+  | 'upgrade'
 >;
 
 export const NO_RULES: ChapterRules = {
@@ -14,6 +25,13 @@ export const NO_RULES: ChapterRules = {
   startChapter: null,
   ignoredChapters: [],
   chapterOverrides: {},
+  numbering: 'as_listed',
+  numberOffset: 0,
+  extras: 'skip',
+  guard: true,
+  needsApproval: false,
+  delayMinutes: 0,
+  upgrade: 'never',
 };
 
 export function ignoredRanges({ ignoredChapters }: Pick<ChapterRules, 'ignoredChapters'>): Range[] {

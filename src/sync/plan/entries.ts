@@ -1,14 +1,22 @@
 import { readChapterNumber } from '../../chapter-numbers/chapter-number.js';
+import { type Divisions, readDivisions } from '../../chapter-numbers/divisions.js';
+import { withoutPlaceholderLabel } from '../../chapter-numbers/placeholder-labels.js';
 import { MAX_CHAPTER_NUMBER } from '../../chapter-numbers/ranges.js';
 import { foldCase } from '../../common/text/text.js';
-import { slugOf } from '../../common/urls.js';
+import { sameUrlKey, slugOf } from '../../common/urls.js';
 import type { ListedChapter, Listing } from '../../sources/source.js';
 import { type ChapterRules, overridesBy } from './chapter-rules.js';
 
 /** One line of one source's list, with the number that was read for it. */
-export interface Entry extends ListedChapter {
+export interface Entry extends ListedChapter, Omit<Divisions, 'volume'> {
+  /** What its URL shares with other spellings of it. */
+  key: string;
   seriesUrl: string;
+  /** What the source calls it. */
+  listed: number | null;
+  /** Its number in the library. */
   number: number | null;
+  volumeNumber: number | null;
   /** The number as the source wrote it, which tells 3.10 from 3.1. */
   written: string | null;
   isOverridden: boolean;
@@ -18,9 +26,14 @@ export interface Entry extends ListedChapter {
   weight: number;
 }
 
+export type NumberedEntry = Entry & { number: number };
+
+export const isNumbered = (entry: Entry): entry is NumberedEntry => entry.number !== null;
+
 /** Oldest first. */
 export function readEntries(seriesUrl: string, listing: Listing, title: string, rules: ChapterRules): Entry[] {
-  const seriesNames = [title, listing.details?.title ?? title, slugOf(seriesUrl)];
+  const slug = slugOf(seriesUrl);
+  const seriesNames = [title, listing.details?.title ?? title, slug];
   const overrideOf = overridesBy(rules);
   const excluded = new Set(rules.excludedGroups.map(foldCase));
   const { titlesAreNames: titleIsName, numbersRestart = false } = listing;
@@ -28,14 +41,42 @@ export function readEntries(seriesUrl: string, listing: Listing, title: string, 
   return listing.chapters.map((chapter, index): Entry => {
     const override = overrideOf(chapter.url);
     const isRuledOut = override === null || (chapter.groups ?? []).some((group) => excluded.has(foldCase(group)));
-    const entry = { ...chapter, seriesUrl, isRuledOut, numbersRestart, weight: chapter.weight ?? index + 1 };
-    if (typeof override === 'number') return { ...entry, number: override, written: `${override}`, isOverridden: true };
-
     const { numberField: field, title, url } = chapter;
-    const read = readChapterNumber({ field, title, url, seriesNames, titleIsName });
-    const number = read && read.value <= MAX_CHAPTER_NUMBER ? read.value : null;
-    return { ...entry, number, written: read?.written ?? null, isOverridden: false };
+    const read = readChapterNumber({
+      field,
+      title: title && withoutPlaceholderLabel(title),
+      url,
+      seriesNames,
+      titleIsName,
+    });
+    const listed = read && read.value <= MAX_CHAPTER_NUMBER ? read.value : null;
+    const { season, volume: volumeNumber } = readDivisions(chapter, slug);
+    const weight = chapter.weight ?? index + 1;
+    const entry = {
+      ...chapter,
+      key: sameUrlKey(url),
+      seriesUrl,
+      listed,
+      season,
+      volumeNumber,
+      isRuledOut,
+      numbersRestart,
+      weight,
+    };
+    if (typeof override === 'number') return { ...entry, number: override, written: `${override}`, isOverridden: true };
+    return { ...entry, number: listed, written: read?.written ?? null, isOverridden: false };
   });
+}
+
+/** Entries of different groups are translations of each other. */
+export function groupsOf({ groups = [] }: Pick<ListedChapter, 'groups'>): string {
+  return groups.map(foldCase).sort().join('\n');
+}
+
+/** Free of floating-point noise. Null if no chapter can have it. */
+export function asChapterNumber(value: number): number | null {
+  const number = Number(value.toFixed(6));
+  return number >= 0 && number <= MAX_CHAPTER_NUMBER ? number : null;
 }
 
 export function describeEntry({ title, numberField, url }: ListedChapter): string {

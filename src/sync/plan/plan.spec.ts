@@ -131,7 +131,9 @@ describe('a published URL with another number', () => {
 
   it('gets a notice if it is now read as an extra, and holds the number of a real chapter', () => {
     const listed = [1, 2, { title: 'Chapter 2 Extra', slug: 'x' }];
-    expect(plan({ ...given, listed })).toMatchObject({ missing: [], kinds: ['renumbered'] });
+    expect(plan({ ...given, listed })).toMatchObject({ missing: [], kinds: ['renumbered', 'duplicate_number'] });
+    expect(plan({ ...given, listed }).notices[0].message).toContain('Remove chapter 2');
+    expect(plan({ ...given, listed: [listed[0], listed[2]] }).kinds).toEqual(['renumbered']);
   });
 
   it('is known again with or without its last slash', () => {
@@ -141,7 +143,7 @@ describe('a published URL with another number', () => {
 
   it('is published again under an override, or once the library has lost it', () => {
     const rules = { chapterOverrides: { 'http://www.a.example/crow/x': 3 } };
-    expect(plan({ ...given, rules })).toMatchObject({ missing: [3], kinds: [] });
+    expect(plan({ ...given, rules })).toMatchObject({ missing: [3], kinds: ['misnumbered'] });
     expect(plan({ ...given, have: [1] }).missing).toEqual([3]);
   });
 });

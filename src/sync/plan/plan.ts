@@ -1,28 +1,25 @@
 import { describeRanges, type Range, toRanges } from '../../chapter-numbers/ranges.js';
 import { groupBy } from '../../common/lists.js';
+import { MINUTE_MS, toIso } from '../../common/time/clock.js';
 import { sameUrlKey } from '../../common/urls.js';
-import type { LibraryContents } from '../../library/library.js';
+import type { Move } from '../../library/library.js';
 import type { Candidate } from '../../model/chapter.js';
 import { MAX_NOTICES_OF_A_KIND, type Notice } from '../../model/notice.js';
-import type { ChapterRecord } from '../store/chapter-record.entity.js';
-import { type ChapterRules, ignoredRanges, leftOutBy } from './chapter-rules.js';
-import { chooseEntry } from './choose-entry.js';
-import { describeEntry, type Entry } from './entries.js';
+import type { Binding, ChapterRecord, NewerVersion } from '../store/chapter-record.entity.js';
+import { ignoredRanges, leftOutBy } from './chapter-rules.js';
+import { type Choice, chooseEntry, type Standing } from './choose-entry.js';
+import type { Doubt } from './doubts/doubt.js';
+import { describeEntry, type Entry, isNumbered, type NumberedEntry } from './entries.js';
+import type { Findings, PlanContext } from './findings.js';
 import { findGaps } from './gaps.js';
 import { noticesOfDoubles, noticesOfRemoved } from './library-notices.js';
+import { type MovePlan, planMoves } from './moves.js';
+import { findNewerVersions, type Holding } from './newer-versions.js';
+import { noticeOfShifted, noticeOfUndone, noticesOfOldCopies } from './number-notices.js';
+import { SourceWeigher, type WeighedSource } from './source-weigher.js';
 
-/** What a scan saw. */
-export interface Findings {
-  /** The first source's entries, then each fallback's. */
-  entries: Entry[];
-  /** One for each source that did not answer. */
-  sourceFailures: Notice[];
-  /** What the sources that did answer had to say beyond single chapters. */
-  sourceNotices?: Notice[];
-  library: LibraryContents;
-  /** When the library was asked. */
-  listedAt: string;
-}
+/** Earlier entries of a chapter that are remembered after they have gone from the list. */
+const MAX_UNLISTED_BINDINGS = 5;
 
 export interface PlannedChapter {
   number: number;
@@ -32,23 +29,31 @@ export interface PlannedChapter {
   weight: number;
   /** One from each source that has it to give. */
   candidates: Candidate[];
-  state: 'present' | 'ignored' | 'unavailable' | 'missing';
+  /** `held` waits for a review, and `delayed` for `delay_minutes`. */
+  state: 'present' | 'ignored' | 'unavailable' | 'held' | 'rejected' | 'delayed' | 'missing';
+  bindings: Binding[];
+  /** Set for a new release. */
+  firstSeenAt: string | null;
+  /** Of a chapter that is present. With `candidate`, it is to be replaced. */
+  newer?: NewerVersion & { candidate?: Candidate };
 }
 
 export interface ChapterPlan {
   /** Every number that a source lists, lowest first. */
   chapters: PlannedChapter[];
-  /** The library's id for each number that it holds. */
+  /** Every entry of the trusted sources, under its number in the library. */
+  entries: Entry[];
+  /** The library's id for each number that it has. */
   inLibrary: Map<number, string>;
   notices: Notice[];
-  /** Every source answered, so what is not listed has really gone. */
+  questions: Doubt[];
+  moves: Move[];
+  /** The sources that may be another series'. */
+  distrusted: ReadonlySet<string>;
+  /** When the first delayed chapter is due. */
+  delayedUntil: string | null;
+  /** Every source answered and is believed, so what is not listed has really gone. */
   isComplete: boolean;
-}
-
-export interface PlanContext {
-  rules: ChapterRules;
-  records: readonly ChapterRecord[];
-  storedNumber: (number: number) => number;
 }
 
 /** Compares the sources with the library. Pure, so that a scan and a preview cannot disagree. */
@@ -60,79 +65,131 @@ class Planner {
   private readonly notices: Notice[] = [];
   private readonly inLibrary: Map<number, string>;
   private readonly isLeftOut: (number: number) => boolean;
-  /** Numbers in the library whose entry is still listed, under whatever number. */
-  private readonly renumbered = new Set<number>();
+  private readonly records: Map<number, ChapterRecord>;
+  private readonly isFirstScan: boolean;
+  private readonly weigher: SourceWeigher;
+  private readonly sources: WeighedSource[];
+  private readonly movePlan: MovePlan;
+  private readonly entries: Entry[];
+  private readonly listedKeys: Set<string>;
+  private readonly holdings: Holding[] = [];
 
   constructor(
     private readonly findings: Findings,
     private readonly context: PlanContext,
   ) {
     this.isLeftOut = leftOutBy(context.rules);
+    this.records = new Map(context.records.map((record) => [record.number, record]));
+    this.isFirstScan = !context.records.some(({ listedUrl }) => listedUrl !== null);
     this.inLibrary = new Map(findings.library.chapters.map(({ number, id }) => [number, id]));
-    for (const { number, libraryId, seenAt } of context.records) {
-      if (libraryId !== null && seenAt !== null && seenAt >= findings.listedAt) this.inLibrary.set(number, libraryId);
+    for (const { number, libraryId, seenAt, movingTo } of context.records) {
+      // The library's list may lack what has just arrived, and a file that is on its way to another number.
+      const isThere = movingTo !== null || (seenAt !== null && seenAt >= findings.listedAt);
+      if (libraryId !== null && isThere) this.inLibrary.set(number, libraryId);
     }
+    this.weigher = new SourceWeigher(findings, context, this.inLibrary);
+    const bySource = groupBy(findings.entries, ({ seriesUrl }) => seriesUrl);
+    this.sources = [...bySource].flatMap(([seriesUrl, entries]) => this.weigher.weigh(seriesUrl, entries) ?? []);
+    this.movePlan = planMoves(
+      this.sources.flatMap(({ reruled }) => reruled),
+      this.inLibrary,
+      context.keepsBooks ?? false,
+    );
+    const { released } = this.movePlan;
+    this.entries = this.sources
+      .flatMap(({ entries }) => entries)
+      .map((entry) => (released.has(entry.key) ? { ...entry, number: released.get(entry.key) ?? null } : entry));
+    this.listedKeys = new Set(this.entries.map(({ key }) => key));
   }
 
   plan(): ChapterPlan {
     const { sourceFailures, sourceNotices = [], library } = this.findings;
-    const byNumber = groupBy(this.numberedEntries(), ({ number }) => this.context.storedNumber(number));
-    const chapters = [...byNumber].map(([number, entries]) => this.planChapter(number, entries));
+    const { guard, distrusted } = this.weigher;
+    const wanted = this.entries.filter(({ isRuledOut }) => !isRuledOut);
+    for (const entry of wanted.filter(({ number }) => number === null)) {
+      this.note('unnumbered', entry, 'has no chapter number. Give it one in chapter_overrides.');
+    }
+    const byNumber = groupBy(wanted.filter(isNumbered), ({ number }) => number);
+    const hasRival = (entry: Entry, number: number): boolean =>
+      byNumber
+        .get(number)
+        ?.some((other) => other.seriesUrl === entry.seriesUrl && !this.isPinned(other.key) && !guard.of(other)) ??
+      false;
+    const overridden = this.entries.filter(({ isOverridden, key }) => isOverridden && !this.movePlan.released.has(key));
+    this.notices.push(
+      ...this.movePlan.notices,
+      ...(this.context.rules.extras === 'skip'
+        ? this.sources.flatMap(({ unnumbered }) => unnumbered).map(noticeOfUndone)
+        : []),
+      ...this.sources.flatMap(({ shifted }) => shifted).map((one) => noticeOfShifted(one, this.inLibrary, hasRival)),
+      ...overridden.flatMap((entry) => noticesOfOldCopies(entry, this.weigher.known, this.inLibrary)),
+    );
+    if (this.context.rules.needsApproval) this.askApproval(byNumber);
+    const chapters = this.withNewerVersions(
+      [...byNumber].map(([number, entries]) => this.planChapter(number, entries)),
+    );
     chapters.sort((a, b) => a.number - b.number);
 
-    const isComplete = sourceFailures.length === 0;
-    if (isComplete) {
-      this.noteGaps();
-      this.noteRemoved(byNumber.keys());
-    }
-    this.notices.push(...noticesOfDoubles(library.chapters));
-    const byKind = groupBy(
-      [...sourceFailures, ...sourceNotices, ...this.notices, ...library.notices],
-      ({ kind }) => kind,
+    const isComplete = sourceFailures.length === 0 && distrusted.size === 0;
+    if (isComplete) this.notices.push(...this.noticesOfLists());
+    const keptOut = new Set(
+      chapters.filter(({ state }) => state === 'held' || state === 'rejected').map(({ number }) => number),
     );
-    const notices = [...byKind.values()].flatMap((ofKind) => ofKind.slice(0, MAX_NOTICES_OF_A_KIND));
-    return { chapters, inLibrary: this.inLibrary, notices, isComplete };
+    const isKeptOut = (number: number): boolean => keptOut.has(number);
+    const all = [
+      ...sourceFailures,
+      ...sourceNotices,
+      ...this.notices,
+      ...guard.notices(isKeptOut),
+      ...noticesOfDoubles(library.chapters),
+      ...library.notices,
+    ];
+    const dueTimes = chapters.flatMap(({ state, firstSeenAt }) =>
+      state === 'delayed' ? [this.dueAt(firstSeenAt)] : [],
+    );
+    return {
+      chapters,
+      entries: this.entries,
+      inLibrary: this.inLibrary,
+      notices: [...groupBy(all, ({ kind }) => kind).values()].flatMap((ofKind) =>
+        ofKind.slice(0, MAX_NOTICES_OF_A_KIND),
+      ),
+      questions: guard.questions(isKeptOut),
+      moves: this.movePlan.moves,
+      distrusted,
+      delayedUntil: dueTimes.sort()[0] ?? null,
+      isComplete,
+    };
   }
 
-  private numberedEntries(): NumberedEntry[] {
-    const stillPublished = this.context.records.filter(({ number }) => this.inLibrary.has(number));
-    const publishedAs = new Map(
-      stillPublished.map(({ publishedUrl, number }) => [sameUrlKey(publishedUrl ?? ''), number]),
+  /** One answer covers a chapter's entries at every source. */
+  private askApproval(byNumber: ReadonlyMap<number, NumberedEntry[]>): void {
+    const entries = [...byNumber].flatMap(([number, ofNumber]) =>
+      this.inLibrary.has(number) || this.isLeftOut(number) ? [] : ofNumber.filter(({ obstacle }) => !obstacle),
     );
-    const listed = new Set(this.listedNumbers({ isRuledOut: false }));
-    return this.findings.entries.filter((entry): entry is NumberedEntry => {
-      const earlier = publishedAs.get(sameUrlKey(entry.url));
-      if (earlier !== undefined) this.renumbered.add(earlier);
-      if (entry.isRuledOut) return false;
-      if (entry.number === null) {
-        if (earlier === undefined) {
-          this.note('unnumbered', entry, 'has no chapter number. Give it one in chapter_overrides.');
-        } else if (listed.has(earlier)) {
-          const remedy = 'Remove it from the library, and the real one is fetched.';
-          this.note('renumbered', entry, `was published as chapter ${earlier}, which is another entry. ${remedy}`);
-        }
-        return false;
-      }
-      if (earlier === undefined || entry.isOverridden || earlier === this.context.storedNumber(entry.number)) {
-        return true;
-      }
-      this.note('renumbered', entry, `was published as chapter ${earlier}, and is now listed as ${entry.number}.`);
-      return false;
-    });
+    const message = 'New chapters of this series wait for your approval. Publish them?';
+    this.weigher.guard.raise({ reason: 'approval', cause: 'series', message, entries });
   }
 
   private planChapter(number: number, entries: [NumberedEntry, ...NumberedEntry[]]): PlannedChapter {
+    const { guard } = this.weigher;
+    const standingOf = (entry: Entry): Standing => ({
+      isPinned: this.isPinned(entry.key),
+      isWithheld: guard.of(entry) !== undefined,
+    });
     const bySource = [...groupBy(entries, ({ seriesUrl }) => seriesUrl).values()];
-    const choices = bySource.map((ofSource) => chooseEntry(ofSource, this.context.rules.preferredGroups));
-    const available = choices.map(({ chosen }) => chosen).filter(({ obstacle }) => !obstacle);
-    const shown = available[0] ?? choices[0]?.chosen ?? entries[0];
-    const isIgnored = this.isLeftOut(number) || this.isLeftOut(entries[0].number);
-    const state = this.stateOf(number, isIgnored, available);
+    const choices = bySource.map((ofSource) => chooseEntry(ofSource, this.context.rules.preferredGroups, standingOf));
+    const isAvailable = (entry: Entry): boolean => !entry.obstacle && !guard.of(entry);
+    const available = choices.map(({ chosen }) => chosen).filter(isAvailable);
+    const withheld = choices.find(({ chosen }) => !chosen.obstacle && guard.of(chosen))?.chosen;
+    const shown = available[0] ?? withheld ?? choices[0]?.chosen ?? entries[0];
+    const isIgnored = this.isLeftOut(number) || (number === this.context.storedNumber(0) && this.isLeftOut(0));
 
-    for (const rival of isIgnored ? [] : choices.flatMap(({ rivals }) => rivals)) {
-      const remedy = 'Give it its own in chapter_overrides.';
-      this.note('duplicate_number', rival, `shares the number ${number} with ${describeEntry(shown)}. ${remedy}`);
-    }
+    const record = this.records.get(number);
+    const isNewRelease = !this.isFirstScan && !record?.listedUrl;
+    const firstSeenAt = record?.firstSeenAt ?? (isNewRelease ? this.findings.listedAt : null);
+    const state = this.inLibrary.has(number) ? 'present' : isIgnored ? 'ignored' : this.stateOf(shown, firstSeenAt);
+    if (!isIgnored) this.noteRivals(number, shown, choices);
     if (state === 'unavailable' && shown.obstacle) {
       this.notices.push({
         kind: shown.obstacle.kind,
@@ -140,44 +197,122 @@ class Planner {
         chapter_url: shown.url,
       });
     }
+    const versions = choices.flatMap((choice) => choice.versions);
+    if (record?.inLibrary && state === 'present' && !isIgnored) {
+      this.holdings.push({ record, entries: versions.filter(isAvailable) });
+    }
+
     const { title, url, releasedAt, weight } = shown;
-    return { number, title, url, releasedAt, weight, candidates: available.map(toCandidate), state };
+    const bindings = this.bindingsOf(
+      number,
+      versions.filter((entry) => !guard.of(entry) || state !== 'present'),
+    );
+    return {
+      number,
+      title,
+      url,
+      releasedAt,
+      weight,
+      candidates: available.map(toCandidate),
+      state,
+      bindings,
+      firstSeenAt,
+    };
   }
 
-  private stateOf(number: number, isIgnored: boolean, available: readonly Entry[]): PlannedChapter['state'] {
-    if (this.inLibrary.has(number)) return 'present';
-    if (isIgnored) return 'ignored';
-    return available.length > 0 ? 'missing' : 'unavailable';
+  private stateOf(shown: Entry, firstSeenAt: string | null): PlannedChapter['state'] {
+    if (shown.obstacle) return 'unavailable';
+    const withheld = this.weigher.guard.of(shown);
+    if (withheld) return withheld.isRejected ? 'rejected' : 'held';
+    return this.dueAt(firstSeenAt) > this.findings.listedAt ? 'delayed' : 'missing';
   }
 
-  private noteGaps(): void {
+  private dueAt(firstSeenAt: string | null): string {
+    const { delayMinutes } = this.context.rules;
+    return firstSeenAt === null || delayMinutes === 0 ? '' : toIso(Date.parse(firstSeenAt) + delayMinutes * MINUTE_MS);
+  }
+
+  private noteRivals(number: number, shown: Entry, choices: readonly Choice[]): void {
+    for (const rival of choices.flatMap(({ rivals }) => rivals)) {
+      // Its number means nothing until the question about the renumbering is settled.
+      if (this.weigher.guard.of(rival)?.doubt.reason === 'renumbered') continue;
+      this.note(
+        'duplicate_number',
+        rival,
+        `shares the number ${number} with ${describeEntry(shown)}. Give it its own in chapter_overrides.`,
+      );
+    }
+  }
+
+  /** A chapter that is in the library keeps what it was bound to, though a source may not list that just now. */
+  private bindingsOf(number: number, entries: readonly Entry[]): Binding[] {
+    const { released } = this.movePlan;
+    const current = entries.flatMap((entry) => {
+      const { url, seriesUrl, listed, key } = entry;
+      if (released.has(key)) return [{ url, seriesUrl, listed, ruled: number, rule: `override ${number}` }];
+      return this.sources.find((source) => source.seriesUrl === seriesUrl)?.bindings.get(key) ?? [];
+    });
+    const record = this.inLibrary.has(number) ? this.records.get(number) : undefined;
+    const earlier = (record?.bindings ?? []).filter(
+      ({ url }) => !current.some((one) => one.url === url) && !this.listedKeys.has(sameUrlKey(url)),
+    );
+    return [...current, ...earlier.slice(0, MAX_UNLISTED_BINDINGS)];
+  }
+
+  private withNewerVersions(chapters: PlannedChapter[]): PlannedChapter[] {
+    const { rules, keepsBooks } = this.context;
+    const versions = findNewerVersions(this.holdings, this.weigher.known, rules.preferredGroups);
+    return chapters.map((chapter) => {
+      const newer = versions.get(chapter.number);
+      const entry = newer && this.entries.find(({ url }) => url === newer.url);
+      if (!newer || !entry) return chapter;
+      const isTaken = keepsBooks && (rules.upgrade === 'any' || (rules.upgrade === 'preferred' && newer.isPreferred));
+      if (isTaken) return { ...chapter, newer: { ...newer, candidate: toCandidate(entry) } };
+      const finding = newer.isPreferred ? `a translation by ${entry.groups?.join(', ') ?? ''}` : 'been uploaded anew';
+      const remedy = keepsBooks
+        ? 'Fetch it again, or set upgrade.'
+        : `To get it, remove chapter ${chapter.number} from the library.`;
+      this.notices.push({
+        kind: 'newer_version',
+        message: `Chapter ${chapter.number} has ${finding}. ${remedy}`,
+        chapter_url: entry.url,
+      });
+      return { ...chapter, newer };
+    });
+  }
+
+  /** Of gaps in the lists, and of chapters that are in none. */
+  private noticesOfLists(): Notice[] {
     const { rules } = this.context;
+    const isBelieved = (entry: Entry): boolean =>
+      !['wild_number', 'renumbered'].includes(this.weigher.guard.of(entry)?.doubt.reason ?? '');
+    const numbersOf = (entries: Entry[]): number[] => entries.flatMap(({ number }) => number ?? []);
+    const wanted = numbersOf(this.entries.filter((entry) => !entry.isRuledOut && isBelieved(entry)));
     const beforeStart: Range = [0, Math.ceil(rules.startChapter ?? 0) - 1];
-    const accountedFor = toRanges([...this.inLibrary.keys(), ...this.listedNumbers({ isRuledOut: true })]);
-    const excused = [beforeStart, ...ignoredRanges(rules), ...accountedFor];
-    const gaps = findGaps(this.listedNumbers({ isRuledOut: false }), excused);
-    if (gaps.length === 0) return;
-    this.notices.push({ kind: 'gap', message: `No source lists chapter ${describeRanges(gaps)}.` });
-  }
+    const accountedFor = toRanges([
+      ...this.inLibrary.keys(),
+      ...numbersOf(this.entries.filter(({ isRuledOut }) => isRuledOut)),
+    ]);
+    const gaps = findGaps(wanted, [beforeStart, ...ignoredRanges(rules), ...accountedFor]);
 
-  private noteRemoved(planned: Iterable<number>): void {
-    const listed = new Set([...planned, ...this.listedNumbers({ isRuledOut: true }), ...this.renumbered]);
+    const misnumbered = this.entries
+      .filter(({ isOverridden }) => isOverridden)
+      .flatMap((entry) => this.weigher.known.of(entry).map(({ record }) => record.number));
+    const listed = new Set([...numbersOf(this.entries), ...misnumbered]);
     const removed = [...this.inLibrary.keys()].filter((number) => !listed.has(number) && !this.isLeftOut(number));
-    this.notices.push(...noticesOfRemoved(removed));
+    const ofGaps: Notice[] =
+      gaps.length > 0 ? [{ kind: 'gap', message: `No source lists chapter ${describeRanges(gaps)}.` }] : [];
+    return [...ofGaps, ...noticesOfRemoved(removed)];
   }
 
-  private listedNumbers({ isRuledOut }: Pick<Entry, 'isRuledOut'>): number[] {
-    return this.findings.entries
-      .filter((entry) => entry.isRuledOut === isRuledOut)
-      .flatMap(({ number }) => number ?? []);
+  private isPinned(key: string): boolean {
+    return !this.movePlan.released.has(key) && this.sources.some(({ inLibrary }) => inLibrary.has(key));
   }
 
   private note(kind: Notice['kind'], entry: Entry, predicate: string): void {
     this.notices.push({ kind, message: `${describeEntry(entry)} ${predicate}`, chapter_url: entry.url });
   }
 }
-
-type NumberedEntry = Entry & { number: number };
 
 function toCandidate({ url, seriesUrl, title, volume, groups = [], language = null, releasedAt }: Entry): Candidate {
   return { url, seriesUrl, title, groups, language, releasedAt, ...(volume && { volume }) };

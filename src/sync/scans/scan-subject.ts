@@ -1,14 +1,16 @@
 import type { SeriesDetails } from '../../sources/source.js';
-import type { ChapterRecord } from '../store/chapter-record.entity.js';
 import type { ChapterRules } from '../plan/chapter-rules.js';
 import type { ChapterPlan } from '../plan/plan.js';
-import type { Series } from '../store/series.entity.js';
+import type { ChapterRecord } from '../store/chapter-record.entity.js';
+import type { ScanReport, Series } from '../store/series.entity.js';
 
 /** What a scan is to list and compare. */
 export interface ScanSubject {
   mangaId: string;
   /** The first source, then the fallbacks. */
   urls: [string, ...string[]];
+  /** The registered series' own address, if a job scans another. */
+  firstUrl?: string;
   title: string;
   /** The title only stands in until a source gives one. */
   needsTitle: boolean;
@@ -28,6 +30,11 @@ export interface ScanOutcome {
   details: SeriesDetails | null;
   /** Set if the address was a chapter's: the series' own. */
   ledTo?: string;
+  /** As it was before the scan. */
+  report: ScanReport;
+  /** What the trusted sources call the series, and how many entries each lists. */
+  sightings: Pick<ScanReport, 'names' | 'entryCounts'>;
+  pageCounts: ReadonlyMap<string, number>;
 }
 
 export function subjectOf(series: Series, defaultLanguage: string): ScanSubject {

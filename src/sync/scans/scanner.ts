@@ -15,6 +15,7 @@ import { type Asker, Askers } from '../askers.js';
 import { LibraryViews } from '../series/library-views.js';
 import type { Scan } from '../store/scan.entity.js';
 import { scanRepository } from '../store/scan.repository.js';
+import { FileMoves } from './file-moves.js';
 import type { ScanSubject } from './scan-subject.js';
 import { ScanVisits } from './scan-visits.js';
 import { Scans } from './scans.js';
@@ -37,6 +38,7 @@ export class Scanner {
     private readonly events: Events,
     private readonly clock: Clock,
     private readonly signals: WorkSignals,
+    private readonly fileMoves: FileMoves,
   ) {}
 
   async run(scan: Scan, probing: readonly string[], signal: AbortSignal): Promise<void> {
@@ -61,7 +63,9 @@ export class Scanner {
     const startedMs = this.clock.elapsedMs();
     const admit = this.visits.of(scan, probing, signal);
     const expectsInLibrary = subject.expectsInLibrary && !scan.isForced;
-    const survey = await this.surveyor.survey({ ...subject, expectsInLibrary }, { signal, probing, admit });
+    const options = { signal, probing, admit };
+    const found = await this.surveyor.survey({ ...subject, expectsInLibrary }, options);
+    const survey = await this.fileMoves.make(scan, found, options);
     const succeed = async (tx: Transaction, asker: Asker): Promise<void> => {
       // Inside the transaction, so that a chapter that has just been published is not taken for missing.
       const outcome = await this.surveyor.compare(tx, survey, subject.rules);

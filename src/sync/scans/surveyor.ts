@@ -1,23 +1,33 @@
 import { Injectable } from '@nestjs/common';
+import { distinct, groupBy } from '../../common/lists.js';
 import { messageOf } from '../../common/text/text.js';
 import { Clock } from '../../common/time/clock.js';
 import { domainOf } from '../../common/urls.js';
 import { Database } from '../../database/database.js';
 import { DatabaseOutageError } from '../../database/engine.js';
 import type { Reader } from '../../database/reader.js';
-import { Library, type LibraryContents, type LibrarySeries } from '../../library/library.js';
+import { Library, type LibraryContents, type LibrarySeries, type Move } from '../../library/library.js';
 import { DomainLimits } from '../../limits/domain-limits.js';
 import { PostponedError, ServiceWatch } from '../../limits/service-watch.js';
 import type { Notice } from '../../model/notice.js';
-import type { Listing, ProfileTrace } from '../../sources/source.js';
+import type { Listing, ProfileTrace, SeriesDetails } from '../../sources/source.js';
 import { Sources } from '../../sources/sources.js';
 import { tidyListing } from '../../sources/tidy-listing.js';
 import type { ChapterRules } from '../plan/chapter-rules.js';
 import { readEntries } from '../plan/entries.js';
-import { type Findings, planChapters } from '../plan/plan.js';
+import type { Findings } from '../plan/findings.js';
+import { movedRecords } from '../plan/moves.js';
+import { planChapters } from '../plan/plan.js';
 import { SeriesIdentity } from '../series/series-identity.js';
+import type { ChapterRecord } from '../store/chapter-record.entity.js';
 import { chapterRepository } from '../store/chapter.repository.js';
+import { reviewRepository } from '../store/review.repository.js';
+import { blankReport } from '../store/series.entity.js';
+import { seriesRepository } from '../store/series.repository.js';
 import type { ScanOutcome, ScanSubject } from './scan-subject.js';
+
+const MAX_RECOUNTS = 20;
+const MAX_NAMES_KEPT = 100;
 
 export interface SurveyOptions {
   signal: AbortSignal;
@@ -33,6 +43,7 @@ export interface SurveyOptions {
 
 export interface Survey extends Findings {
   series: LibrarySeries;
+  subject: ScanSubject;
   /** The sources that answered, in order. */
   answers: Answer[];
   /** Set if the series' address was a chapter's: the series' own. */
@@ -69,6 +80,7 @@ export class Surveyor {
     // Before the library is asked, which would give a twin a folder of its own.
     if (ledTo) await this.identity.assertNoTwin(this.database.read, series);
 
+    const pageCounts = options.library ? new Map<string, number>() : await this.recountShort(mangaId, answers, options);
     const listedAt = this.clock.nowIso();
     const library = await this.askLibrary(series, options);
     if (library.chapters.length === 0 && subject.expectsInLibrary) {
@@ -78,17 +90,114 @@ export class Surveyor {
     }
     const entries = answers.flatMap(({ url, listing }) => readEntries(listing.seriesUrl ?? url, listing, title, rules));
     const sourceNotices = answers.flatMap(({ listing }) => listing.notices ?? []);
-    return { series, answers, ledTo, entries, sourceFailures, sourceNotices, library, listedAt };
+    const detailsBySource = new Map(answers.map(({ url, listing }) => [listing.seriesUrl ?? url, listing.details]));
+    return {
+      subject,
+      series,
+      answers,
+      ledTo,
+      entries,
+      details: detailsBySource,
+      pageCounts,
+      sourceFailures,
+      sourceNotices,
+      library,
+      listedAt,
+    };
   }
 
   /** Apart from `survey`, so that it can run in a transaction. */
-  async compare(reader: Reader, survey: Survey, rules: ChapterRules): Promise<ScanOutcome> {
-    const { mangaId, title, details } = survey.series;
+  async compare(reader: Reader, survey: Survey, rules: ChapterRules, given?: ChapterRecord[]): Promise<ScanOutcome> {
+    const { mangaId, title, url } = survey.series;
     // Again, since another chapter of the series may have been scanned meanwhile.
     if (survey.ledTo) await this.identity.assertNoTwin(reader, survey.series);
-    const records = await chapterRepository.ofSeries(reader, mangaId);
-    const plan = planChapters(survey, { rules, records, storedNumber: (number) => this.library.storedNumber(number) });
-    return { plan, records, title, details, ledTo: survey.ledTo };
+    const records = given ?? (await chapterRepository.ofSeries(reader, mangaId));
+    const report = (await seriesRepository.reportOf(reader, mangaId)) ?? blankReport(mangaId);
+    const plan = planChapters(survey, {
+      rules,
+      records,
+      storedNumber: (number) => this.library.storedNumber(number),
+      firstUrl: survey.subject.firstUrl ?? url,
+      names: [title, ...report.names, ...namesIn(report.details)],
+      // A new language or address starts the count afresh.
+      entryCounts: survey.subject.expectsAtSource ? report.entryCounts : {},
+      reviews: await reviewRepository.ofSeries(reader, mangaId),
+      keepsBooks: this.library.keepsBooks,
+    });
+
+    const trusted = [...(survey.details ?? [])].filter(([seriesUrl]) => !plan.distrusted.has(seriesUrl));
+    const counts = groupBy(plan.entries, ({ seriesUrl }) => seriesUrl);
+    const sightings = {
+      names: distinct([...trusted.flatMap(([, details]) => namesIn(details)), ...report.names]).slice(
+        0,
+        MAX_NAMES_KEPT,
+      ),
+      entryCounts: {
+        ...report.entryCounts,
+        ...Object.fromEntries([...counts].map(([seriesUrl, { length }]) => [seriesUrl, length])),
+      },
+    };
+    const details = trusted.find(([, one]) => one)?.[1] ?? null;
+    return {
+      plan,
+      records,
+      report,
+      sightings,
+      title,
+      details,
+      ledTo: survey.ledTo,
+      pageCounts: survey.pageCounts ?? new Map<string, number>(),
+    };
+  }
+
+  /** For a preview: the outcome as it would be once the files had moved, and those moves. */
+  async foresee(reader: Reader, survey: Survey, rules: ChapterRules): Promise<ScanOutcome & { moves: Move[] }> {
+    const outcome = await this.compare(reader, survey, rules);
+    const { moves } = outcome.plan;
+    if (moves.length === 0) return { ...outcome, moves };
+    const targets = new Map(moves.map(({ from, to }) => [from, to]));
+    const touched = new Set([...targets.keys(), ...targets.values()]);
+    const records = [
+      ...outcome.records.filter(({ number }) => !touched.has(number)),
+      ...movedRecords(outcome.records, moves),
+    ];
+    const chapters = survey.library.chapters.map((one) => ({ ...one, number: targets.get(one.number) ?? one.number }));
+    return {
+      ...(await this.compare(reader, { ...survey, library: { ...survey.library, chapters } }, rules, records)),
+      moves,
+    };
+  }
+
+  /** The same findings, after the library has changed. */
+  async relist(survey: Survey, options: SurveyOptions): Promise<Survey> {
+    const listedAt = this.clock.nowIso();
+    return { ...survey, listedAt, library: await this.askLibrary(survey.series, options) };
+  }
+
+  /** A placeholder often gives way to its chapter at the same address. One that cannot be counted stays as it was. */
+  private async recountShort(
+    mangaId: string,
+    answers: readonly Answer[],
+    options: SurveyOptions,
+  ): Promise<Map<string, number>> {
+    const short = new Set(await chapterRepository.shortUrls(this.database.read, mangaId));
+    const counts = new Map<string, number>();
+    for (const { url: seriesUrl, listing } of short.size > 0 ? answers : []) {
+      const limits = await this.limits.of(this.database.read, domainOf(seriesUrl));
+      for (const { url } of listing.chapters.filter((chapter) => short.has(chapter.url)).slice(-MAX_RECOUNTS)) {
+        const source = this.sources.for(limits);
+        const count = (): Promise<number> =>
+          source.countPages({ seriesUrl, chapterUrl: url, choice: limits.source, signal: options.signal });
+        try {
+          const caller = { subject: mangaId, probing: await options.admit(limits.domain) };
+          counts.set(url, await this.watch.call(source.servicesFor(limits.domain, 'scan'), caller, count));
+        } catch (error) {
+          options.signal.throwIfAborted();
+          if (error instanceof PostponedError) break;
+        }
+      }
+    }
+    return counts;
   }
 
   private async askLibrary(
@@ -147,4 +256,8 @@ export class Surveyor {
     }
     return { url, sourceName: source.name, listing: tidyListing(listing) };
   }
+}
+
+function namesIn(details: SeriesDetails | null): string[] {
+  return details?.title ? [details.title, ...details.otherTitles] : [];
 }

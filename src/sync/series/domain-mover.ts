@@ -9,10 +9,10 @@ import type { Transaction } from '../../database/transaction.js';
 import { WriteScope } from '../../database/write-scope.js';
 import { Events } from '../../events/events.js';
 import { DomainLimits } from '../../limits/domain-limits.js';
-import type { Candidate } from '../../model/chapter.js';
 import { WorkSignals } from '../../runtime/work-signals.js';
 import { Scans } from '../scans/scans.js';
 import { chapterRepository } from '../store/chapter.repository.js';
+import { reviewRepository } from '../store/review.repository.js';
 import { scanRepository } from '../store/scan.repository.js';
 import { type Series, urlColumns } from '../store/series.entity.js';
 import { seriesRepository } from '../store/series.repository.js';
@@ -57,6 +57,7 @@ export class DomainMover {
       await this.database.write(async (tx) => {
         await this.moveSeries(tx, mangaId, move);
         await this.moveRecords(tx, mangaId, move);
+        await this.moveReviews(tx, mangaId, move, from, to);
         await this.moveTasks(tx, mangaId, move);
         await this.moveScans(tx, mangaId, from, to);
       }, WriteScope.series(mangaId));
@@ -100,7 +101,9 @@ export class DomainMover {
       ...report.details,
       coverUrl: report.details.coverUrl && move(report.details.coverUrl),
     };
-    await seriesRepository.saveReport(tx, { mangaId, notices, details });
+    const dismissed = report.dismissed.map((lack) => lack.replace(/(?<= )https?:\S+$/, move));
+    const entryCounts = moveKeys(report.entryCounts, move);
+    await seriesRepository.saveReport(tx, { ...report, notices, details, dismissed, entryCounts });
   }
 
   private async moveRecords(tx: Transaction, mangaId: string, move: Move): Promise<void> {
@@ -109,7 +112,20 @@ export class DomainMover {
         listedUrl: record.listedUrl && move(record.listedUrl),
         publishedUrl: record.publishedUrl && move(record.publishedUrl),
         candidates: moveCandidates(record.candidates, move),
+        bindings: moveCandidates(record.bindings, move),
+        shortEntries: moveKeys(record.shortEntries, move),
+        newer: record.newer && { ...record.newer, url: move(record.newer.url) },
       });
+    }
+  }
+
+  private async moveReviews(tx: Transaction, mangaId: string, move: Move, from: string, to: string): Promise<void> {
+    for (const review of await reviewRepository.ofSeries(tx, mangaId)) {
+      const cause = review.cause
+        .split(' ')
+        .map((word) => (word.split(/[/:]/)[0] === from ? to + word.slice(from.length) : word))
+        .join(' ');
+      await reviewRepository.save(tx, { ...review, cause, entries: moveCandidates(review.entries, move) });
     }
   }
 
@@ -129,7 +145,11 @@ export class DomainMover {
   }
 }
 
-function moveCandidates(candidates: Candidate[], move: Move): Candidate[] {
+function moveKeys<Value>(byUrl: Record<string, Value>, move: Move): Record<string, Value> {
+  return Object.fromEntries(Object.entries(byUrl).map(([url, value]) => [move(url), value]));
+}
+
+function moveCandidates<Placed extends { url: string; seriesUrl: string }>(candidates: Placed[], move: Move): Placed[] {
   return candidates.map((candidate) => ({
     ...candidate,
     url: move(candidate.url),

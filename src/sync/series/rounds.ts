@@ -32,6 +32,7 @@ export class Rounds {
     const { active, failed, hasScan } = standing;
     let series = await seriesRepository.storeDerived(tx, before, {
       status: statusOf(before, standing),
+      needsAttention: needsAttention(before, standing),
       syncProgressTotal: before.syncProgressCompleted + active + failed,
       syncProgressFailed: failed,
       updatedAt: this.clock.nowIso(),
@@ -117,6 +118,10 @@ function statusOf({ scanError }: Series, { active, failed, isScanning }: Standin
   if (active > 0) return 'syncing';
   if (isScanning) return 'scanning';
   return scanError !== null || failed > 0 ? 'error' : 'idle';
+}
+
+function needsAttention({ blocked, scanError, openReviews, lacksChapters }: Series, { failed }: Standing): boolean {
+  return !blocked && (scanError !== null || failed > 0 || openReviews > 0 || lacksChapters);
 }
 
 function factsOf({ id, mangaId, seriesTitle }: Series): { id: string; manga_id: string; series_title: string } {

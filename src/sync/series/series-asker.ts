@@ -5,16 +5,20 @@ import { Settings } from '../../config/settings.js';
 import type { Reader } from '../../database/reader.js';
 import type { Transaction } from '../../database/transaction.js';
 import { Events } from '../../events/events.js';
+import { lacksIn } from '../../model/notice.js';
 import { type Asker, Askers } from '../askers.js';
 import type { ChapterPlan } from '../plan/plan.js';
+import { Reviews } from '../reviews/reviews.js';
 import { type ScanOutcome, type ScanSubject, subjectOf } from '../scans/scan-subject.js';
 import { chapterRepository } from '../store/chapter.repository.js';
+import type { Review } from '../store/review.entity.js';
 import type { Scan } from '../store/scan.entity.js';
 import { type Series, urlColumns } from '../store/series.entity.js';
 import { seriesRepository } from '../store/series.repository.js';
 import { rankOf, type Task } from '../store/task.entity.js';
 import { taskRepository } from '../store/task.repository.js';
-import { Tasks } from '../tasks/tasks.js';
+import { candidateOf } from '../tasks/candidates.js';
+import { Tasks, type WantedChapter } from '../tasks/tasks.js';
 import { Transitions } from '../tasks/transitions.js';
 import { Rounds } from './rounds.js';
 import { SERIES_ASKER } from './series-scans.js';
@@ -33,6 +37,7 @@ export class SeriesAsker implements Asker {
     private readonly events: Events,
     private readonly clock: Clock,
     private readonly settings: Settings,
+    private readonly reviews: Reviews,
     askers: Askers,
   ) {
     askers.add(this);
@@ -51,17 +56,23 @@ export class SeriesAsker implements Asker {
   async scanSucceeded(tx: Transaction, scan: Scan, outcome: ScanOutcome): Promise<void> {
     const series = await seriesRepository.find(tx, scan.mangaId);
     if (!series) return;
-    const { plan, records, title, details, ledTo } = outcome;
+    const { plan, records, report, sightings, title, details, ledTo } = outcome;
     const repairs = await this.reviewTasks(tx, series, plan);
-    const releases = await chapterRepository.recordScan(tx, series.mangaId, plan, records);
-    const report = await seriesRepository.reportOf(tx, series.mangaId);
+    const releases = await chapterRepository.recordScan(tx, series.mangaId, plan, records, outcome.pageCounts);
+    const lacks = lacksIn(plan.notices);
+    // What a source that is away would have said is not known, so nothing is forgotten meanwhile.
+    const dismissed = plan.isComplete ? report.dismissed.filter((lack) => lacks.includes(lack)) : report.dismissed;
     await seriesRepository.saveReport(tx, {
-      mangaId: series.mangaId,
-      details: details ?? report?.details ?? null,
+      ...report,
+      ...sightings,
+      details: details ?? report.details,
       notices: plan.notices,
+      dismissed,
     });
 
-    const missing = plan.chapters.filter(({ state, number }) => state === 'missing' || repairs.has(number));
+    const missing = plan.chapters.filter(
+      ({ state, number, newer }) => state === 'missing' || (repairs.has(number) && !newer?.candidate),
+    );
     const chapters = missing.map((chapter) => ({
       ...chapter,
       rank: rankOf(series.priority, releases.has(chapter.number)),
@@ -74,17 +85,48 @@ export class SeriesAsker implements Asker {
       ...countsOf(plan, series),
       publicationStatus: details?.status,
       round: series.round === 'failed' ? 'failed' : 'clean',
+      lacksChapters: lacks.some((lack) => !dismissed.includes(lack)),
+      delayedUntil: plan.delayedUntil,
       scanError: null,
       lastScannedAt: this.clock.nowIso(),
       nextScanAt: null,
     });
     await this.seriesTasks.want(tx, scanned, chapters, { insist: scan.isForced });
+    await this.takeNewerVersions(tx, scanned, outcome, scan.isForced);
+    const answered = new Set([...plan.entries.map(({ seriesUrl }) => seriesUrl), ...plan.distrusted]);
+    const sources = [scanned.mangaUrl, ...scanned.fallbackUrls];
+    const awaitsSource = ({ entries }: Review): boolean =>
+      entries.some(({ seriesUrl }) => sources.includes(seriesUrl) && !answered.has(seriesUrl));
+    await this.reviews.ask(tx, scanned, plan.questions, (review) => plan.isComplete || !awaitsSource(review));
+  }
+
+  private async takeNewerVersions(
+    tx: Transaction,
+    series: Series,
+    { plan, records }: ScanOutcome,
+    insist: boolean,
+  ): Promise<void> {
+    const told = new Set(records.map(({ newer }) => newer?.url));
+    const wanted: WantedChapter[] = [];
+    for (const { number, weight, newer } of plan.chapters) {
+      if (newer?.candidate) {
+        wanted.push({ number, weight, candidates: [newer.candidate], rank: rankOf(series.priority, false) });
+      }
+      if (!newer || told.has(newer.url)) continue;
+      const facts = { manga_id: series.mangaId, series_title: series.seriesTitle, chapter_number: number };
+      await this.events.emit(tx, 'chapter.newer_version', { ...facts, chapter_url: newer.url });
+    }
+    await this.seriesTasks.want(tx, series, wanted, { insist, replace: true });
   }
 
   async scanFailed(tx: Transaction, scan: Scan, error: string): Promise<void> {
     const series = await seriesRepository.find(tx, scan.mangaId);
     if (!series) return;
-    const failed = await seriesRepository.change(tx, series, { scanError: error, nextScanAt: null });
+    const failed = await seriesRepository.change(tx, series, {
+      scanError: error,
+      nextScanAt: null,
+      delayedUntil: null,
+    });
     await this.rounds.countFailure(tx, failed, 'scan_failed', error);
   }
 
@@ -124,6 +166,12 @@ export class SeriesAsker implements Asker {
       if (libraryId !== undefined && !task.replaces) {
         await this.transitions.finish(tx, task, task.commitState === 'none' ? 'skipped' : 'completed', libraryId);
       } else if ((numberOfUrl.get(task.chapterUrl) ?? number) !== number) {
+        await this.tasks.cancel(tx, [task]);
+      } else if (
+        chapter?.state === 'held' ||
+        chapter?.state === 'rejected' ||
+        plan.distrusted.has(candidateOf(task).seriesUrl)
+      ) {
         await this.tasks.cancel(tx, [task]);
       } else if (chapter?.state === 'ignored' || (!isOffered && plan.isComplete)) {
         await this.seriesTasks.drop(tx, [task]);

@@ -4,9 +4,11 @@ import { isInRanges } from '../../chapter-numbers/ranges.js';
 import { Clock } from '../../common/time/clock.js';
 import type { Transaction } from '../../database/transaction.js';
 import { Events } from '../../events/events.js';
+import { lacksIn } from '../../model/notice.js';
 import { ignoredRanges, leftOutBy, overridesBy } from '../plan/chapter-rules.js';
 import { Scans } from '../scans/scans.js';
 import { chapterRepository } from '../store/chapter.repository.js';
+import { reviewRepository } from '../store/review.repository.js';
 import type { Scan, Urgency } from '../store/scan.entity.js';
 import type { Series } from '../store/series.entity.js';
 import { seriesRepository } from '../store/series.repository.js';
@@ -29,6 +31,13 @@ const SCAN_COLUMNS = [
   'ignoredChapters',
   'chapterOverrides',
   'folder',
+  'numbering',
+  'numberOffset',
+  'extras',
+  'guard',
+  'needsApproval',
+  'delayMinutes',
+  'upgrade',
 ] as const;
 
 /** Adds, changes and removes series, and brings their work in line. */
@@ -62,8 +71,16 @@ export class SeriesLifecycle {
     if (hasChanged('priority')) await this.seriesTasks.reprioritise(tx, series, before.priority);
     if (isNewlyBlocked) await this.block(tx, series);
     const hasDroppedWork = await this.dropOutdatedTasks(tx, series, hasChanged);
+    if (hasChanged('numbering', 'numberOffset')) await this.cancelJobsTasks(tx, series);
     if (changes.ignoredChapters ?? changes.chapterOverrides) await this.cancelForbiddenTasks(tx, series);
     await this.replan(tx, series, hasChanged, hasDroppedWork);
+  }
+
+  /** Today's notices no longer call for attention. */
+  async dismissNotices(tx: Transaction, series: Series): Promise<void> {
+    const report = await seriesRepository.reportOf(tx, series.mangaId);
+    if (report) await seriesRepository.saveReport(tx, { ...report, dismissed: lacksIn(report.notices) });
+    await seriesRepository.change(tx, series, { lacksChapters: false });
   }
 
   /** Stops its work, and leaves the library alone. */
@@ -72,6 +89,7 @@ export class SeriesLifecycle {
     await this.seriesTasks.drop(tx, await taskRepository.unfinishedOf(tx, series));
     await seriesRepository.remove(tx, series);
     await chapterRepository.removeSeries(tx, series.mangaId);
+    await reviewRepository.removeSeries(tx, series.mangaId);
     await this.events.emit(tx, 'series.removed', { manga_id: series.mangaId });
   }
 
@@ -87,13 +105,31 @@ export class SeriesLifecycle {
   private async dropOutdatedTasks(tx: Transaction, series: Series, hasChanged: HasChanged): Promise<boolean> {
     if (!hasChanged(...SCAN_COLUMNS)) return false;
     // Each of these may give a number another chapter, or another translation.
-    const isReshuffled = hasChanged('mangaUrl', 'language', 'excludedGroups', 'chapterOverrides');
+    const isReshuffled = hasChanged(
+      'mangaUrl',
+      'language',
+      'excludedGroups',
+      'chapterOverrides',
+      'numbering',
+      'numberOffset',
+      'extras',
+      'guard',
+      'needsApproval',
+    );
     const isOutdated = ({ status, replaces }: Task): boolean => isReshuffled && status !== 'uploading' && !replaces;
     const isLeftOut = leftOutBy(series);
     const own = await taskRepository.unfinishedOf(tx, series);
     const unwanted = own.filter((task) => isOutdated(task) || isLeftOut(task.chapterNumber));
     await this.seriesTasks.drop(tx, unwanted);
     return unwanted.some(isOutdated);
+  }
+
+  /** They carry the numbers of the old rule. */
+  private async cancelJobsTasks(tx: Transaction, { mangaId }: Series): Promise<void> {
+    await this.tasks.cancel(
+      tx,
+      (await taskRepository.unfinished(tx, mangaId)).filter(({ status }) => status !== 'uploading'),
+    );
   }
 
   /** Ignored chapters and overrides bind jobs too. */

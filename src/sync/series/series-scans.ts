@@ -60,7 +60,8 @@ export class SeriesScans {
 
   /** When the series' next regular scan should be, counted from `fromMs`. */
   async nextScanAt(tx: Transaction, series: Series, fromMs = this.clock.now()): Promise<string | null> {
-    if (!series.autoSyncEnabled || series.blocked) return null;
+    if (series.blocked) return null;
+    if (!series.autoSyncEnabled) return series.delayedUntil;
     const canHeal = await taskRepository.hasFailedWithin(tx, series, HEALING_ROUNDS);
     const outlook = {
       now: fromMs,
@@ -71,13 +72,16 @@ export class SeriesScans {
           ? await chapterRepository.releaseTimes(tx, series.mangaId, RELEASES_CONSIDERED)
           : [],
     };
-    return toIso(fromMs + nextScanDelayMs(series, outlook));
+    const regular = toIso(fromMs + nextScanDelayMs(series, outlook));
+    return series.delayedUntil !== null && series.delayedUntil < regular ? series.delayedUntil : regular;
   }
 
   /** A chapter that is locked or not yet released today may be there tomorrow. */
   private async hasEverything(tx: Transaction, series: Series): Promise<boolean> {
     const absent = await chapterRepository.listedButAbsent(tx, series.mangaId);
-    return series.status === 'idle' && absent.map(({ number }) => number).every(leftOutBy(series));
+    return (
+      series.status === 'idle' && !series.needsAttention && absent.map(({ number }) => number).every(leftOutBy(series))
+    );
   }
 
   private async afterRewind(tx: Transaction): Promise<void> {

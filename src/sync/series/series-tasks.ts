@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Transaction } from '../../database/transaction.js';
+import type { Candidate } from '../../model/chapter.js';
 import { chapterRepository } from '../store/chapter.repository.js';
 import type { Series } from '../store/series.entity.js';
 import { seriesRepository } from '../store/series.repository.js';
@@ -37,8 +38,9 @@ export class SeriesTasks {
   async refetch(tx: Transaction, series: Series, numbers: readonly number[]): Promise<number[]> {
     const chapters: WantedChapter[] = [];
     for (const number of numbers) {
-      const { candidates = [] } =
-        (await chapterRepository.find(tx, { mangaId: series.mangaId, chapterNumber: number })) ?? {};
+      const record = await chapterRepository.find(tx, { mangaId: series.mangaId, chapterNumber: number });
+      const isNewer = ({ url }: Candidate): number => Number(url === record?.newer?.url);
+      const candidates = (record?.candidates ?? []).toSorted((a, b) => isNewer(b) - isNewer(a));
       if (candidates.length > 0) chapters.push({ number, candidates, weight: 0, rank: rankOf(series.priority, true) });
     }
     await this.want(tx, series, chapters, { insist: true, replace: true });

@@ -2,9 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Reader } from '../../database/reader.js';
 import { sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
-import { above } from '../../database/where.js';
+import { above, atMost, below, not } from '../../database/where.js';
+import type { Move } from '../../library/library.js';
 import type { Candidate, ChapterIdentity } from '../../model/chapter.js';
+import { bindingsOf } from '../plan/known-entries.js';
+import { movedRecords } from '../plan/moves.js';
 import type { ChapterPlan } from '../plan/plan.js';
+import { recordsAfter } from '../plan/records-after.js';
 import { blankRecord, ChapterRecord } from './chapter-record.entity.js';
 import type { Task } from './task.entity.js';
 
@@ -15,6 +19,46 @@ export const chapterQueries = {
 
   find: (reader: Reader, { mangaId, chapterNumber }: ChapterIdentity): Promise<ChapterRecord | null> =>
     reader.findOne(ChapterRecord, { mangaId, number: chapterNumber }),
+
+  /** The whole-numbered ones, nearest first. */
+  async before(reader: Reader, { mangaId, chapterNumber }: ChapterIdentity, limit: number): Promise<ChapterRecord[]> {
+    const earlier = await reader.find(
+      ChapterRecord,
+      { mangaId, number: below(chapterNumber) },
+      { orderBy: ['number DESC'], limit: 3 * limit },
+    );
+    return earlier.filter(({ number }) => Number.isInteger(number)).slice(0, limit);
+  },
+
+  async begunMoves(reader: Reader, mangaId: string): Promise<Move[]> {
+    const records = await reader.find(ChapterRecord, { mangaId, movingTo: not(null) }, { orderBy: ['number'] });
+    return records.map(({ number, movingTo, publishedUrl }) => ({
+      url: publishedUrl ?? '',
+      from: number,
+      to: movingTo ?? number,
+    }));
+  },
+
+  /** The library's chapters up to this one, nearest first. */
+  inLibraryUpTo: (
+    reader: Reader,
+    { mangaId, chapterNumber }: ChapterIdentity,
+    limit: number,
+  ): Promise<ChapterRecord[]> =>
+    reader.find(
+      ChapterRecord,
+      { mangaId, inLibrary: true, number: atMost(chapterNumber) },
+      { orderBy: ['number DESC'], limit },
+    ),
+
+  /** Of the entries that were too short, unless their chapter has arrived from elsewhere. */
+  async shortUrls(reader: Reader, mangaId: string): Promise<string[]> {
+    const records = await reader.find(ChapterRecord, [
+      { mangaId },
+      sql`short_entries <> '{}' AND (in_library = FALSE OR newer IS NOT NULL)`,
+    ]);
+    return records.flatMap(({ shortEntries }) => Object.keys(shortEntries));
+  },
 
   any: (reader: Reader): Promise<boolean> => reader.exists(ChapterRecord),
 
@@ -54,9 +98,17 @@ export const chapterRepository = {
     at: string,
   ): Promise<boolean> {
     const before = (await chapterQueries.find(tx, task)) ?? blankRecord(task.mangaId, task.chapterNumber);
-    const { url, title, releasedAt } = candidate;
-    const published = task.status === 'completed' && { publishedAt: at, publishedUrl: url, title, releasedAt };
-    await tx.upsert(ChapterRecord, { ...before, ...published, inLibrary: true, libraryId, seenAt: at });
+    const { url, title, releasedAt, groups } = candidate;
+    const published = task.status === 'completed' && {
+      publishedAt: at,
+      publishedUrl: url,
+      title,
+      releasedAt,
+      groups,
+      pageCount: task.pageCount,
+      newer: null,
+    };
+    await tx.upsert(ChapterRecord, { ...before, ...published, inLibrary: true, libraryId, seenAt: at, withheld: null });
     return !before.inLibrary;
   },
 
@@ -66,30 +118,54 @@ export const chapterRepository = {
     mangaId: string,
     plan: ChapterPlan,
     records: ChapterRecord[],
+    pageCounts: ReadonlyMap<string, number> = new Map(),
   ): Promise<Set<number>> {
     const known = new Map(records.map((record) => [record.number, record]));
-    const listed = new Map(plan.chapters.map((chapter) => [chapter.number, chapter]));
-    const isFirstScan = !records.some(({ listedUrl }) => listedUrl !== null);
-    const releases = new Set<number>();
-
-    for (const number of new Set([...known.keys(), ...listed.keys(), ...plan.inLibrary.keys()])) {
-      const [before, chapter] = [known.get(number), listed.get(number)];
-      const record = { ...(before ?? blankRecord(mangaId, number)), inLibrary: plan.inLibrary.has(number) };
-      record.libraryId = plan.inLibrary.get(number) ?? null;
-      if (chapter) {
-        const { title, url, releasedAt, candidates } = chapter;
-        record.isRelease ||= record.listedUrl === null && !isFirstScan;
-        Object.assign(record, { title, listedUrl: url, releasedAt, candidates, isListed: true });
-      } else if (plan.isComplete) {
-        Object.assign(record, { candidates: [], isListed: false });
-      }
-      if (record.isRelease) releases.add(number);
-
+    const after = recordsAfter(mangaId, plan, records, pageCounts);
+    for (const record of after) {
       const isEmpty = !record.isListed && !record.inLibrary && record.publishedAt === null;
       if (isEmpty) await tx.remove(ChapterRecord, record);
-      else if (!isDeepStrictEqual(record, before)) await tx.upsert(ChapterRecord, record);
+      else if (!isDeepStrictEqual(record, known.get(record.number))) await tx.upsert(ChapterRecord, record);
     }
-    return releases;
+    return new Set(after.filter(({ isRelease }) => isRelease).map(({ number }) => number));
+  },
+
+  async beginMoves(tx: Transaction, mangaId: string, moves: readonly Move[]): Promise<void> {
+    for (const { from, to } of moves) await tx.changeWhere(ChapterRecord, { mangaId, number: from }, { movingTo: to });
+  },
+
+  /** The library has renumbered these files. Each takes along what is known of it, unless another scan has seen to that. */
+  async endMoves(tx: Transaction, mangaId: string, made: readonly Move[]): Promise<void> {
+    const moves = await chapterQueries.begunMoves(tx, mangaId);
+    if (!isDeepStrictEqual(moves, made)) return;
+    const moved = movedRecords(await chapterQueries.ofSeries(tx, mangaId), moves);
+    for (const { from } of moves) await tx.removeWhere(ChapterRecord, { mangaId, number: from });
+    for (const record of moved) await tx.upsert(ChapterRecord, record);
+  },
+
+  /** The next scan takes the source's entries as it finds them, and leaves them at their numbers. */
+  async acceptNumbers(tx: Transaction, mangaId: string): Promise<void> {
+    for (const record of await chapterQueries.ofSeries(tx, mangaId)) {
+      await tx.change(ChapterRecord, record, {
+        bindings: bindingsOf(record).map((binding) => ({ ...binding, rule: null })),
+      });
+    }
+  },
+
+  async noteShort(
+    tx: Transaction,
+    chapter: ChapterIdentity,
+    url: string,
+    pageCount: number,
+    isHeld: boolean,
+  ): Promise<void> {
+    const record = (await chapterQueries.find(tx, chapter)) ?? blankRecord(chapter.mangaId, chapter.chapterNumber);
+    const shortEntries = { ...record.shortEntries, [url]: pageCount };
+    await tx.upsert(ChapterRecord, {
+      ...record,
+      shortEntries,
+      ...(isHeld && { withheld: 'held' as const, candidates: [] }),
+    });
   },
 
   change: (tx: Transaction, record: ChapterRecord, changes: Partial<ChapterRecord>): Promise<ChapterRecord> =>
@@ -101,7 +177,16 @@ export const chapterRepository = {
     tx.changeWhere(
       ChapterRecord,
       {},
-      { inLibrary: false, libraryId: null, seenAt: null, publishedAt: null, publishedUrl: null },
+      {
+        inLibrary: false,
+        libraryId: null,
+        seenAt: null,
+        publishedAt: null,
+        publishedUrl: null,
+        groups: null,
+        newer: null,
+        movingTo: null,
+      },
     ),
 
   /** For after the clock was set back. */

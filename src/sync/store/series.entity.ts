@@ -1,6 +1,5 @@
 import { Entity, Index } from 'typeorm';
 import { domainOf, slugOf } from '../../common/urls.js';
-import type { Notice } from '../../model/notice.js';
 import {
   BooleanColumn,
   IntegerColumn,
@@ -9,6 +8,8 @@ import {
   TextColumn,
   TimeColumn,
 } from '../../database/columns.js';
+import type { Notice } from '../../model/notice.js';
+import type { Extras, Numbering, Upgrade } from '../../model/numbering.js';
 import type { PublicationStatus } from '../../sources/publication-status.js';
 import type { SeriesDetails } from '../../sources/source.js';
 
@@ -27,6 +28,7 @@ export type Round = 'clean' | 'failed' | 'counted';
 @Index('ix_series_domain', ['sourceDomain', 'mangaSlug'])
 @Index('ix_series_due', ['nextScanAt'])
 @Index('ix_series_status', ['status'])
+@Index('ix_series_attention', ['needsAttention'])
 @Index('ix_series_title', ['titleKey', 'id'])
 @Index('ix_series_synced', ['lastSyncedAt', 'id'])
 @Index('ix_series_priority', ['priority', 'id'])
@@ -57,6 +59,13 @@ export class Series {
   @JsonColumn() fallbackUrls!: string[];
   @TextColumn({ nullable: true }) folder!: string | null;
   @JsonColumn() chapterOverrides!: Record<string, number | null>;
+  @TextColumn({ default: 'as_listed' }) numbering!: Numbering;
+  @NumberColumn({ default: 0 }) numberOffset!: number;
+  @TextColumn({ default: 'skip' }) extras!: Extras;
+  @BooleanColumn({ default: true }) guard!: boolean;
+  @BooleanColumn({ default: false }) needsApproval!: boolean;
+  @IntegerColumn({ default: 0 }) delayMinutes!: number;
+  @TextColumn({ default: 'never' }) upgrade!: Upgrade;
 
   @TextColumn() publicationStatus!: PublicationStatus;
   @IntegerColumn() sourceChapterCount!: number;
@@ -69,6 +78,12 @@ export class Series {
   @IntegerColumn() syncProgressTotal!: number;
   @IntegerColumn() syncProgressCompleted!: number;
   @IntegerColumn() syncProgressFailed!: number;
+  @IntegerColumn({ default: 0 }) openReviews!: number;
+  /** A notice that has not been dismissed says so. */
+  @BooleanColumn({ default: false }) lacksChapters!: boolean;
+  @BooleanColumn({ default: false }) needsAttention!: boolean;
+  /** When the first chapter that `delayMinutes` keeps back is due. */
+  @TimeColumn({ nullable: true }) delayedUntil!: string | null;
 
   @TimeColumn({ nullable: true }) lastScanAttemptAt!: string | null;
   @TimeColumn({ nullable: true }) lastScannedAt!: string | null;
@@ -92,6 +107,16 @@ export class ScanReport {
   @TextColumn({ primary: true }) mangaId!: string;
   @JsonColumn({ nullable: true }) details!: SeriesDetails | null;
   @JsonColumn() notices!: Notice[];
+  /** The notices of a lack that the operator has accepted. */
+  @JsonColumn({ default: '[]' }) dismissed!: string[];
+  /** What its trusted sources have called the series. */
+  @JsonColumn({ default: '[]' }) names!: string[];
+  /** How many entries each of them listed, by its URL. */
+  @JsonColumn({ default: '{}' }) entryCounts!: Record<string, number>;
+}
+
+export function blankReport(mangaId: string): ScanReport {
+  return { mangaId, details: null, notices: [], dismissed: [], names: [], entryCounts: {} };
 }
 
 export function urlColumns(mangaUrl: string): Pick<Series, 'mangaUrl' | 'sourceDomain' | 'mangaSlug'> {

@@ -18,6 +18,8 @@ export const SERIES_FACTS = sql`(
 export interface SeriesFilter {
   status?: SeriesStatus;
   sourceDomain?: string;
+  needsAttention?: boolean;
+  lacksChapters?: boolean;
   /** A part of it, in any case. */
   title?: string;
 }
@@ -169,6 +171,7 @@ type Derived = Pick<
   Series,
   | 'status'
   | 'round'
+  | 'needsAttention'
   | 'syncProgressTotal'
   | 'syncProgressFailed'
   | 'consecutiveFailures'
@@ -179,6 +182,9 @@ type Derived = Pick<
   | 'updatedAt'
 >;
 
-function matching({ status, sourceDomain, title }: SeriesFilter): Where<Series> {
-  return [{ status, sourceDomain }, title ? contains(sql`title_key`, foldCase(title)) : {}];
+function matching({ status, sourceDomain, needsAttention, lacksChapters, title }: SeriesFilter): Where<Series> {
+  return [
+    { status, sourceDomain, needsAttention, lacksChapters },
+    title ? contains(sql`title_key`, foldCase(title)) : {},
+  ];
 }

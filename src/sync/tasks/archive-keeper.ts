@@ -28,9 +28,13 @@ export class ArchiveKeeper {
     try {
       return await this.transitions.fetched(task, { archive, holder, goesOn });
     } catch (error) {
-      if ('token' in archive) await this.spool.remove(archive.token);
+      await this.discard(archive);
       throw error;
     }
+  }
+
+  async discard(archive: Archive): Promise<void> {
+    if ('token' in archive) await this.spool.remove(archive.token);
   }
 
   /** The task's archive, ready to be published from here. Null if a crash has cut it, or its worker has gone. */

@@ -19,6 +19,8 @@ import { failureOf, PostponedError, ServiceWatch } from '../../limits/service-wa
 import { persistently } from '../../runtime/persistently.js';
 import { type Archive, UnusableArchiveError } from '../../sources/source.js';
 import { Sources } from '../../sources/sources.js';
+import { mayBeTooShort } from '../plan/doubts/placeholders.js';
+import { ShortChapters } from '../reviews/short-chapters.js';
 import { LibraryViews } from '../series/library-views.js';
 import type { Task } from '../store/task.entity.js';
 import { ArchiveKeeper } from './archive-keeper.js';
@@ -61,6 +63,7 @@ export class Pipeline {
     private readonly events: Events,
     private readonly clock: Clock,
     private readonly admission: Admission,
+    private readonly shortChapters: ShortChapters,
   ) {}
 
   async run(task: Task, probing: readonly string[], signal: AbortSignal): Promise<void> {
@@ -81,12 +84,33 @@ export class Pipeline {
   private async advance(start: Attempt): Promise<void> {
     const checkedAtMs = this.clock.elapsedMs();
     let task = await this.unlessInLibrary(start);
-    if (task?.status === 'scraping') task = await this.keep({ ...start, task }, await this.fetch({ ...start, task }));
+    if (task?.status === 'scraping') task = await this.obtain({ ...start, task });
     if (!task?.claimedBy) return;
     if (this.clock.elapsedMs() - checkedAtMs > LIBRARY_CHECK_LIFE_MS) {
       task = await this.unlessInLibrary({ ...start, task });
     }
     if (task) await this.publish({ ...start, task });
+  }
+
+  /** Gives the task with its archive, unless that turned out to be a placeholder. */
+  private async obtain(attempt: Attempt): Promise<Task | null> {
+    const archive = await this.fetch(attempt);
+    let isBelieved = false;
+    try {
+      isBelieved = !(await this.isPlaceholder(attempt, archive));
+    } finally {
+      if (!isBelieved) await this.archives.discard(archive);
+    }
+    if (isBelieved) return this.keep(attempt, archive);
+    await this.transitions.foundShort(attempt.task, archive.pageCount);
+    return null;
+  }
+
+  private async isPlaceholder(attempt: Attempt, archive: Archive): Promise<boolean> {
+    const { task, signal } = attempt;
+    if (!mayBeTooShort(task.chapterNumber, archive.pageCount)) return false;
+    const services = this.sources.servicesFor(await this.limits.of(this.database.read, task.domain), 'chapter');
+    return this.call(attempt, services, () => this.shortChapters.isPlaceholder(task, archive, signal));
   }
 
   private async publish(attempt: Attempt): Promise<void> {

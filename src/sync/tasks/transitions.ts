@@ -9,6 +9,8 @@ import { Events } from '../../events/events.js';
 import { WorkSignals } from '../../runtime/work-signals.js';
 import type { Archive } from '../../sources/source.js';
 import { Askers } from '../askers.js';
+import { questionOfShort } from '../plan/doubts/placeholders.js';
+import { Reviews } from '../reviews/reviews.js';
 import { chapterRepository } from '../store/chapter.repository.js';
 import type { CommitState, Task } from '../store/task.entity.js';
 import { taskRepository } from '../store/task.repository.js';
@@ -45,6 +47,7 @@ export class Transitions {
     private readonly clock: Clock,
     private readonly settings: Settings,
     private readonly signals: WorkSignals,
+    private readonly reviews: Reviews,
   ) {}
 
   /** Frees the domain's slot. With `goesOn` the worker keeps the task, and publishes it at once. */
@@ -57,6 +60,21 @@ export class Transitions {
     return this.underClaim(claimed, (tx, task) =>
       this.tasks.change(tx, task, { ...place, ...next, pageCount: archive.pageCount }),
     );
+  }
+
+  /** The chapter is too short to be believed. It comes from its next source, or else is asked about. */
+  foundShort(claimed: Task, pageCount: number): Promise<void> {
+    return this.underClaim(claimed, async (tx, task) => {
+      const { url, seriesUrl, title } = candidateOf(task);
+      const isHeld = !task.hasFallback && !task.replaces;
+      await chapterRepository.noteShort(tx, task, url, pageCount, isHeld);
+      if (task.hasFallback) {
+        return this.wait(tx, task, 0, { ...routeTo(task.candidates, task.candidateIndex + 1), retryCount: 0 });
+      }
+      await this.tasks.remove(tx, task);
+      const entry = { url, seriesUrl, title, number: task.chapterNumber };
+      if (isHeld) await this.reviews.ask(tx, task, [{ ...questionOfShort(entry, pageCount), entries: [entry] }]);
+    });
   }
 
   /** Stored before the commit is sent, so that whoever takes over after a crash knows to check the library first. */

@@ -40,6 +40,7 @@ export const MADARA: Profile = {
   },
   chapters: {
     row: ROW,
+    heading: '.listing-chapters_wrap :is(li.has-child, li.parent) > a, .listing-chapters_wrap :is(h2, h3, h4)',
     date: [
       'span.chapter-release-date',
       // A new chapter has a badge in place of its date.

@@ -48,6 +48,7 @@ export const MANGATHEMESIA: Profile = {
       'ul li:has(div.chbox):has(div.eph-num)',
       `${CHAPTER_LIST} div.chbox`,
     ],
+    heading: `${CHAPTER_LIST} :is(h2, h3, h4)`,
     title: ['.chapternum', '.lch a', 'a'],
     date: '.chapterdate',
     locked: [

@@ -124,6 +124,7 @@ export const profileSchema: z.ZodType<Profile> = z.strictObject({
     title: field.optional(),
     number: field.optional(),
     volume: field.optional(),
+    heading: selector.optional(),
     language: field.optional(),
     groups: field.optional(),
     date: field.optional(),

@@ -80,6 +80,8 @@ export interface ChapterListRules {
   title?: Field;
   number?: Field;
   volume?: Field;
+  /** Names the season or volume of the rows that follow it. */
+  heading?: Selector;
   language?: Field;
   groups?: Field;
   date?: Field;

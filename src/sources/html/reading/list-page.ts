@@ -1,4 +1,5 @@
 import { readChapterNumber } from '../../../chapter-numbers/chapter-number.js';
+import { readDivisions } from '../../../chapter-numbers/divisions.js';
 import { assertWithin, SERIES_CHAPTERS } from '../../../common/size-limits.js';
 import type { ChapterListRules, Field } from '../profiles/profile.js';
 import { readEveryRule, readField, readLinks } from './fields.js';
@@ -43,8 +44,9 @@ export function readListPage(page: HtmlPage, rules: ChapterListRules): ListPage 
   const entries = page.select(rules.row);
   assertWithin(SERIES_CHAPTERS, entries.length, 'The chapter list');
   const isLocked = lockTest(page, rules);
+  const headings = headingsOf(page, rules);
   const read = entries.map((entry) => ({
-    row: readRow(page, entry, rules, isLocked(entry)),
+    row: readRow(page, entry, rules, isLocked(entry), headings.get(entry)),
     isWanted: rules.only === undefined || page.has(rules.only, entry),
   }));
   // A template for the site's own scripts is no chapter.
@@ -65,19 +67,40 @@ export function readListPage(page: HtmlPage, rules: ChapterListRules): ListPage 
   };
 }
 
-function readRow(page: HtmlPage, within: Selected, rules: ChapterListRules, isLocked: boolean): ChapterRow {
+function readRow(
+  page: HtmlPage,
+  within: Selected,
+  rules: ChapterListRules,
+  isLocked: boolean,
+  heading?: string,
+): ChapterRow {
   const first = (field: Field | undefined): string | null => readField(page, field, { within })[0] ?? null;
   const title = first(rules.title ?? DEFAULT_TITLE);
   return {
     url: readLinks(page, rules.link ?? DEFAULT_LINK, within)[0] ?? null,
     title: title && collapse(title),
     number: first(rules.number),
-    volume: first(rules.volume),
+    volume: first(rules.volume) ?? heading ?? null,
     language: first(rules.language),
     groups: readField(page, rules.groups, { within }),
     dates: readEveryRule(page, rules.date, { within }),
     isLocked,
   };
+}
+
+/** For each element, the last heading before it that names a season or volume. */
+function headingsOf(page: HtmlPage, { heading }: ChapterListRules): Map<Selected, string> {
+  const headings = new Set(page.find(heading ?? []));
+  const above = new Map<Selected, string>();
+  let current: string | undefined;
+  for (const within of headings.size > 0 ? page.find('*') : []) {
+    const text = headings.has(within) ? collapse(readField(page, {}, { within })[0] ?? '') : undefined;
+    const { season, volume } =
+      text === undefined ? { season: null, volume: null } : readDivisions({ volume: text, title: null, url: '' }, '');
+    if (text !== undefined) current = (season ?? volume) === null ? undefined : text;
+    if (current) above.set(within, current);
+  }
+  return above;
 }
 
 /** Sites mark paid chapters in endless ways, but most take the link away. If no row has one, the profile is at fault. */

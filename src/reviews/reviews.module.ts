@@ -1,0 +1,14 @@
+import { Module } from '@nestjs/common';
+import { SyncModule } from '../sync/index.js';
+import { LibraryPages } from './library-pages.js';
+import { PagesController } from './pages.controller.js';
+import { ReviewViews } from './review-views.js';
+import { ReviewsController } from './reviews.controller.js';
+import { SourcePages } from './source-pages.js';
+
+@Module({
+  imports: [SyncModule],
+  controllers: [ReviewsController, PagesController],
+  providers: [LibraryPages, ReviewViews, SourcePages],
+})
+export class ReviewsModule {}

@@ -1,0 +1,69 @@
+import { foldText } from '../../../chapter-numbers/fold-text.js';
+import { type Entry, isNumbered } from '../entries.js';
+import type { KnownEntries } from '../known-entries.js';
+import { type Doubt, sourceOf } from './doubt.js';
+
+/** What sites add to a title: "(Official)", "Manhwa". */
+const ADDITIONS = /[([][^)\]]*[)\]]|\b(?:the|manga|manhwa|manhua|webtoon|comic|raw|official|bahasa indonesia)\b/g;
+
+const MIN_CHAPTER_NAMES = 3;
+
+/** One source, as a scan found it. */
+export interface Sighting {
+  seriesUrl: string;
+  /** Its title first. Empty if the source gave none. */
+  names: string[];
+  entries: readonly Entry[];
+}
+
+export interface Acquaintance {
+  /** What the series has been called, by the operator and by its trusted sources. */
+  names: readonly string[];
+  known: KnownEntries;
+  /** Of the chapters that are known. */
+  chapterTitles: readonly (string | null)[];
+  /** How many entries this source listed before. */
+  countBefore: number | undefined;
+  isFallback: boolean;
+  isLibraryEmpty: boolean;
+}
+
+export function doubtOtherSeries(
+  { seriesUrl, names, entries }: Sighting,
+  { known, countBefore, isFallback, isLibraryEmpty, ...series }: Acquaintance,
+): Doubt | null {
+  if (entries.length === 0 || entries.some((entry) => known.of(entry).length > 0)) return null;
+  const isNew = countBefore === undefined && !known.hasSource(seriesUrl);
+  // A first source that the operator has just chosen is the series, unless the library has another's chapters.
+  if (isNew ? !isFallback && (known.isEmpty || isLibraryEmpty) : known.isEmpty) return null;
+
+  const ownKeys = new Set(series.names.map(keyOfName));
+  const [title] = names;
+  const isRenamed = title !== undefined && !names.some((name) => ownKeys.has(keyOfName(name)));
+  const hasDoubled = countBefore !== undefined && countBefore > 0 && entries.length > 2 * countBefore;
+  if ((!isRenamed && !hasDoubled) || hasKnownChapterNames(entries, series.chapterTitles)) return null;
+
+  const { domain, key } = sourceOf({ seriesUrl });
+  const finding = isRenamed
+    ? `calls it "${title}"`
+    : `now lists ${entries.length} entries in place of ${countBefore ?? 0}`;
+  return {
+    reason: 'other_series',
+    cause: `${key} ${keyOfName(title ?? '')}`,
+    message: `${domain} ${finding}, and has none of the entries that are known of "${series.names[0] ?? ''}". Is it the same series?`,
+    entries: entries.filter(isNumbered),
+  };
+}
+
+/** Any series has a "Chapter 3", but only this one has the same names for most of its chapters. */
+function hasKnownChapterNames(entries: readonly Entry[], knownTitles: Acquaintance['chapterTitles']): boolean {
+  const listed = new Set(entries.map(({ title }) => title));
+  const shared = knownTitles.filter((title): title is string => title !== null && listed.has(title));
+  const names = new Set(shared.map((title) => title.replace(/[\d.]/g, '')));
+  return names.size >= MIN_CHAPTER_NAMES && names.size > shared.length / 2 && shared.length > knownTitles.length / 2;
+}
+
+function keyOfName(name: string): string {
+  const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '');
+  return lettersOf(foldText(name).replace(ADDITIONS, '')) || lettersOf(foldText(name));
+}

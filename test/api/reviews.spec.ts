@@ -1,0 +1,161 @@
+import { describe, expect, it } from '@jest/globals';
+import { MINUTE_MS } from '../../src/common/time/clock.js';
+import { startWithSite, startWithUpstream } from '../support/app.js';
+import { png } from '../support/files.js';
+import { range } from '../support/upstream.js';
+import { API_KEY, callsTo, failCalls, until } from '../support/world.js';
+
+const reviewsOf = async (app, query = '') => (await app.ok('GET', `/reviews${query}`)).reviews;
+const numbersIn = (app) => app.books().map(({ number }) => number);
+const untilHas = (app, numbers) => until(`the chapters ${numbers}`, () => String(numbersIn(app)) === String(numbers));
+
+async function start(chapters, options = {}) {
+  const { site, app } = await startWithSite();
+  const series = site.addSeries({ slug: 'crow', title: 'Crow', chapters, pages: 8 });
+  const detail = await app.sync({ manga_url: series.url, ...options });
+  return { site, app, series, detail, id: detail.id };
+}
+
+async function startWithShortChapter() {
+  const started = await start(range(1, 5));
+  started.series.release({ title: 'Chapter 6', slug: 'chapter-6', pages: 1 });
+  const detail = await started.app.rescan(started.id);
+  return { ...started, detail, review: (await reviewsOf(started.app))[0] };
+}
+
+describe('a review', () => {
+  it('shows wherever the status does, beside what the library has', async () => {
+    const { app, id, detail, review } = await startWithShortChapter();
+    expect(detail).toMatchObject({ status: 'idle', open_reviews: 1, needs_attention: true });
+    expect(review).toMatchObject({
+      reason: 'placeholder',
+      chapter_numbers: [6],
+      series_title: 'Crow',
+      registered_id: id,
+    });
+    expect(review.in_library.map((chapter) => chapter.chapter_number)).toEqual(range(1, 5));
+    expect((await app.chapters(id)).at(-1)).toMatchObject({ status: 'held', page_count: 1, size_bytes: null });
+    expect(await app.ok('GET', '/manga?needs_attention=true')).toMatchObject({ total: 1 });
+    expect(await app.ok('GET', '/manga?needs_attention=false')).toMatchObject({ total: 0 });
+    await until('the overview', async () => (await app.ok('GET', '/overview')).open_reviews === 1);
+    expect((await app.call('GET', '/metrics')).text).toMatch(/open_reviews 1\n/);
+  });
+
+  it('is not asked again once rejected, also after a restart, and can still be approved', async () => {
+    const { app, id, review } = await startWithShortChapter();
+    await app.ok('POST', `/reviews/${review.id}/reject`);
+    await app.waitForStatus(id);
+    await app.restart();
+    expect(await app.rescan(id)).toMatchObject({ needs_attention: false, notices: [{ kind: 'rejected' }] });
+    expect([await reviewsOf(app), await reviewsOf(app, '?state=rejected')]).toMatchObject([[], [{ id: review.id }]]);
+
+    await app.ok('POST', `/reviews/${review.id}/approve`);
+    await untilHas(app, range(1, 6));
+    expect((await app.call('POST', `/reviews/${review.id}/reject`)).status).toBe(409);
+  });
+
+  it('closes when the chapter gets its pages, and then answers 404', async () => {
+    const { app, id, series, review } = await startWithShortChapter();
+    series.chapters.pop();
+    series.release(6);
+    expect(await app.rescan(id)).toMatchObject({ open_reviews: 0, needs_attention: false });
+    expect(app.books().at(-1).pages).toEqual(series.pagesOf(6));
+    expect((await app.call('POST', `/reviews/${review.id}/approve`)).status).toBe(404);
+  });
+
+  it('holds a short chapter also where the earlier ones came in the same scan', async () => {
+    const { app } = await start([...range(1, 6), { title: 'Chapter 7', slug: 'chapter-7', pages: 2 }]);
+    expect([numbersIn(app), await reviewsOf(app)]).toMatchObject([range(1, 6), [{ chapter_numbers: [7] }]]);
+  });
+
+  it('is not opened for a chapter that is one tall strip', async () => {
+    const { app, id, series } = await start(range(1, 5));
+    const { imageUrls } = series.release({ title: 'Chapter 6', slug: 'chapter-6', pages: 1 });
+    failCalls((call) => call.url.href === imageUrls[0], {
+      headers: { 'content-type': 'image/png' },
+      body: png('strip', 64, 1024),
+    });
+    expect([(await app.rescan(id)).open_reviews, numbersIn(app)]).toEqual([0, range(1, 6)]);
+  });
+
+  it('of a wild number takes the right one, unless that is taken', async () => {
+    const { app, series } = await start([...range(1, 5), { title: 'Chapter 600', slug: 'chapter-6' }]);
+    const [{ id }] = await reviewsOf(app);
+    const approve = async (number) =>
+      (await app.call('POST', `/reviews/${id}/approve`, { chapter_number: number })).status;
+    expect([await approve(-1), await approve(5), await approve(6)]).toEqual([400, 409, 200]);
+    await untilHas(app, range(1, 6));
+    expect(app.books().at(-1).pages).toEqual(series.pagesOf(6));
+  });
+
+  it('for approval is asked anew for each release, and goes with its series', async () => {
+    const { app, id, series } = await start([1], { needs_approval: true });
+    await app.ok('POST', `/reviews/${(await reviewsOf(app))[0].id}/approve`);
+    await untilHas(app, [1]);
+    await app.waitForStatus(id);
+    series.release(2);
+    await app.rescan(id);
+    expect([numbersIn(app), await reviewsOf(app)]).toMatchObject([[1], [{ reason: 'approval', chapter_numbers: [2] }]]);
+    await app.ok('DELETE', `/manga/${id}`);
+    expect(await reviewsOf(app)).toEqual([]);
+  });
+
+  it('binds a job, whose series need not be registered', async () => {
+    const { upstream, app } = await startWithUpstream();
+    const series = upstream.addSeries({ slug: 'crow', chapters: [...range(1, 5), 600] });
+    const runJob = async () => {
+      const { id } = await app.ok('POST', '/sync-jobs', series.body);
+      return until('the job', async () =>
+        [await app.ok('GET', `/sync-jobs/${id}`)].find(({ status }) => status === 'completed'),
+      );
+    };
+    expect([(await runJob()).message, series.published()]).toEqual(['Waiting for a review: 600.', range(1, 5)]);
+    await app.ok('POST', `/reviews/${(await reviewsOf(app))[0].id}/approve`);
+    await runJob();
+    expect(series.published()).toEqual([...range(1, 5), 600]);
+  });
+});
+
+it('delays a new release, and no chapter of the first scan', async () => {
+  const { app, id, series } = await start([1], { delay_minutes: 30 });
+  series.release(2);
+  const detail = await app.rescan(id);
+  expect([numbersIn(app), detail.open_reviews, detail.next_scan_at]).toEqual([[1], 0, detail.delayed_until]);
+  await app.advance(31 * MINUTE_MS);
+  await untilHas(app, [1, 2]);
+});
+
+it('accepts the notices of today, and no later one', async () => {
+  const { app, id, series, detail } = await start([1, 3]);
+  expect(detail).toMatchObject({ needs_attention: true, notices: [{ kind: 'gap' }] });
+  await app.ok('POST', `/manga/${id}/notices/dismiss`);
+  expect((await app.rescan(id)).needs_attention).toBe(false);
+  series.release({ title: 'Interlude', slug: 'interlude' });
+  expect((await app.rescan(id)).needs_attention).toBe(true);
+});
+
+it('shows pages by their number, from the folder, or from the source for a held chapter only', async () => {
+  const { app, id, series } = await startWithShortChapter();
+  const pageAt = (path) => fetch(`${app.url}/manga/${id}/chapters/${path}`, { headers: { 'x-api-key': API_KEY } });
+  const bytesAt = async (path) => Buffer.from(await (await pageAt(path)).arrayBuffer());
+  expect(await app.ok('GET', `/manga/${id}/chapters/2/pages`)).toEqual({ page_count: 8 });
+  expect([await bytesAt('2/pages/8'), await bytesAt('6/pages/1')]).toEqual([
+    series.pagesOf(2)[7],
+    series.pagesOf(6)[0],
+  ]);
+
+  const callsBefore = callsTo(() => true).length;
+  expect((await pageAt('6/pages/1')).headers.get('content-type')).toBe('image/png');
+  const refused = [
+    '2/pages/9',
+    '7/pages/1',
+    '2/pages/1?from=source',
+    '2/pages/0',
+    'x/pages/1',
+    '6/pages/1?url=http://a.example/',
+  ];
+  expect(await Promise.all(refused.map(async (path) => (await pageAt(path)).status))).toEqual([
+    404, 404, 404, 400, 400, 400,
+  ]);
+  expect(callsTo(() => true)).toHaveLength(callsBefore);
+});
