@@ -18,6 +18,7 @@ const NEW_COLUMNS = {
     needs_attention: withDefault(BOOLEAN, 'FALSE'),
     delayed_until: TEXT,
   },
+  library_files: { source_url: TEXT },
   scan_reports: {
     dismissed: withDefault(TEXT, `'[]'`),
     names: withDefault(TEXT, `'[]'`),

@@ -55,3 +55,8 @@ export function serviceTitle(name: string): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** The page has a form that does what this advises. */
+export function withoutApiAdvice(notice: string): string {
+  return notice.replace(/ Give it (one|its own) in chapter_overrides\.$/, '');
+}

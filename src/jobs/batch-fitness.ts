@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { domainOf } from '../common/urls.js';
+import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { Library } from '../library/library.js';
 import { DomainLimits } from '../limits/domain-limits.js';
 import { ServiceWatch } from '../limits/service-watch.js';
 import { Sources } from '../sources/sources.js';
-import { ignoredRanges, isWithin, SyncService } from '../sync/index.js';
+import { ignoredRanges, isWithin, type Series, subjectOf, SyncService } from '../sync/index.js';
 import type { BatchJob } from './batch-job.entity.js';
 
 /** The uploader creates every chapter of a batch, unchecked. This says when that would do harm. */
@@ -18,6 +19,7 @@ export class BatchFitness {
     private readonly limits: DomainLimits,
     private readonly watch: ServiceWatch,
     private readonly sync: SyncService,
+    private readonly settings: Settings,
   ) {}
 
   async hasBatchServices({ mangaUrl }: BatchJob): Promise<boolean> {
@@ -53,6 +55,26 @@ export class BatchFitness {
       ({ commitState }) => commitState !== 'none',
     );
     const numbers = [...chapters.map(({ number }) => number), ...unsure.map(({ chapterNumber }) => chapterNumber)];
-    return numbers.some(isInRange) ? 'The library has some of the range' : null;
+    if (numbers.some(isInRange)) return 'The library has some of the range';
+    return series?.guard && (await this.isInDoubt(job, series, signal))
+      ? 'Some chapters may be held for a review'
+      : null;
+  }
+
+  /** The source may have changed since the series' last scan. */
+  private async isInDoubt({ mangaUrl }: BatchJob, series: Series, signal: AbortSignal): Promise<boolean> {
+    const subject = {
+      ...subjectOf(series, this.settings.defaultLanguage),
+      urls: [mangaUrl] as [string],
+      firstUrl: series.mangaUrl,
+    };
+    const survey = await this.sync.surveyor.survey(subject, {
+      signal,
+      probing: [],
+      admit: () => Promise.resolve([]),
+      library: 'peek',
+    });
+    const { plan } = await this.sync.surveyor.compare(this.database.read, survey, series);
+    return plan.questions.length > 0 || plan.notices.some(({ kind }) => kind === 'renumbered');
   }
 }

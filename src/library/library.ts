@@ -26,8 +26,9 @@ export interface NewChapter extends Release {
 
 export interface LibraryChapter {
   number: number;
-  /** The library's own name for it: an id, or a file name. */
-  id: string;
+  /** The library's own name for it: an id, or a file name. */ id: string;
+  /** Where it was fetched from, if the library knows. It tells its entry again when our records are gone. */
+  url?: string | null;
 }
 
 export interface LibraryContents {

@@ -11,6 +11,7 @@ import {
   describeFailedTasks,
   isWithin,
   NO_RULES,
+  optionsApprovedIn,
   type PlannedChapter,
   rankOf,
   type Scan,
@@ -129,11 +130,7 @@ export class SyncJobAsker implements Asker {
 
   /** A series that is not registered has no options, but its reviews can be answered all the same. */
   private async rulesByReviews(reader: Reader, mangaId: string): Promise<typeof NO_RULES> {
-    const approved = (await this.sync.reviews.ofSeries(reader, mangaId)).filter(
-      ({ decision }) => decision === 'approved',
-    );
-    const numbering = approved.some(({ reason }) => reason === 'numbers_restart') ? 'continuous' : 'as_listed';
-    return { ...NO_RULES, numbering, numberOffset: approved.findLast(({ offset }) => offset !== null)?.offset ?? 0 };
+    return { ...NO_RULES, ...optionsApprovedIn(await this.sync.reviews.ofSeries(reader, mangaId)) };
   }
 
   private async describeFailures(tx: Transaction, job: SyncJob): Promise<string | null> {

@@ -40,3 +40,4 @@ export { Dispatcher } from './dispatch/dispatcher.js';
 export { EmbeddedModule } from './dispatch/embedded.module.js';
 export type { Claim, Work } from './dispatch/work.js';
 export { SyncTicks } from './sync-ticks.js';
+export { optionsApprovedIn } from './plan/decisions.js';

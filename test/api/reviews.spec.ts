@@ -116,6 +116,62 @@ describe('a review', () => {
   });
 });
 
+describe('a renumbering', () => {
+  const shift = (series, by) =>
+    series.chapters.forEach((chapter) => (chapter.title = `Chapter ${chapter.number + by}`));
+  async function startShifted() {
+    const started = await start(range(1, 4));
+    const { app, id, series } = started;
+    const answer = async (verb) => {
+      await app.ok('POST', `/reviews/${(await reviewsOf(app))[0].id}/${verb}`);
+      return app.waitForStatus(id);
+    };
+    shift(series, 2);
+    await app.rescan(id);
+    return { ...started, answer };
+  }
+
+  it('is asked about each time, also if the source went back before the answer', async () => {
+    const { app, id, series, answer } = await startShifted();
+    shift(series, 0);
+    expect(await answer('approve')).toMatchObject({ number_offset: -2, open_reviews: 1 });
+    expect(await answer('approve')).toMatchObject({ number_offset: 0, open_reviews: 0 });
+    series.release(5);
+    shift(series, 2);
+    expect([(await app.rescan(id)).open_reviews, numbersIn(app)]).toEqual([1, range(1, 4)]);
+    await answer('approve');
+    expect([numbersIn(app), app.books().at(-1).pages]).toEqual([range(1, 5), series.pagesOf(5)]);
+  });
+
+  it('that was rejected leaves the series in need of attention', async () => {
+    expect(await (await startShifted()).answer('reject')).toMatchObject({ open_reviews: 0, needs_attention: true });
+  });
+
+  it('is told from the files when the series is registered anew', async () => {
+    const { app, id, series } = await startShifted();
+    await app.ok('DELETE', `/manga/${id}`);
+    expect([(await app.sync({ manga_url: series.url })).open_reviews, numbersIn(app)]).toEqual([1, range(1, 4)]);
+  });
+
+  it('does not pass its offset to an address that does not need it', async () => {
+    const { app, id, site, answer } = await startShifted();
+    await answer('approve');
+    await app.update(id, { manga_url: site.addSeries({ slug: 'honest', title: 'Crow', chapters: range(1, 5) }).url });
+    expect((await app.waitForStatus(id)).open_reviews).toBe(1);
+    expect([(await answer('approve')).number_offset, numbersIn(app)]).toEqual([0, range(1, 5)]);
+  });
+
+  it('that no scan has seen keeps a batch job from doubling chapters', async () => {
+    const { upstream, app } = await startWithUpstream({ BATCH_WORKER_INTERVAL_MS: 50 });
+    const series = upstream.addSeries({ slug: 'crow', chapters: range(1, 4), have: range(1, 4) });
+    await app.sync(series.body);
+    series.chapters.forEach((chapter, index) => (chapter.title = `Chapter ${index + 3}`));
+    const { id } = await app.ok('POST', '/jobs', { ...series.body, start_chapter: 5, end_chapter: 6 });
+    await until('the job', async () => (await app.ok('GET', `/jobs/${id}`)).status === 'completed');
+    expect(series.published()).toEqual(range(1, 4));
+  });
+});
+
 it('delays a new release, and no chapter of the first scan', async () => {
   const { app, id, series } = await start([1], { delay_minutes: 30 });
   series.release(2);

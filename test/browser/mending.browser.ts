@@ -77,7 +77,7 @@ it('shows a failed scan of a series that has a failed chapter too', async () => 
 it('mends a failed chapter with a fallback', async () => {
   const { app, id } = await startWithFailedChapter();
   const other = await startWordPressSite(world, { theme: 'madara', host: '127.0.0.3' });
-  const mirror = other.addSeries({ slug: 'crow', chapters: [1, 2, 3] });
+  const mirror = other.addSeries({ slug: 'crow', title: 'Salt and Crow', chapters: [1, 2, 3] });
   const page = await openDashboard(app, `series/${id}`);
   await button(page, 'Chapter 2: Failed').waitFor();
 

@@ -34,6 +34,13 @@ describe('numbers that start again', () => {
     expect([published, asked, kinds]).toEqual([[4, 5, 6, 7], {}, []]);
   });
 
+  it('are seen where the source has dropped the earlier season', () => {
+    const history = after(season(1, 3), { upgrade: 'any' });
+    expect(history.scan(season(2, 4))).toMatchObject({ published: [], asked: { numbers_restart: [1, 2, 3, 4] } });
+    history.rules.numbering = 'continuous';
+    expect(history.scan(season(2, 4)).published).toEqual([4, 5, 6, 7]);
+  });
+
   it.each([
     ['a list out of order', [3, 4, 1, 2]],
     ['one repeated entry', [1, 2, 3, { title: 'Chapter 1', slug: 'again' }]],
@@ -49,6 +56,16 @@ describe('a renumbering', () => {
     const history = after(range(4, 9), { have: range(4, 9) });
     const { published, plan } = history.scan(retitled(range(4, 10), by));
     expect([published, plan.questions]).toMatchObject([[], [{ reason: 'renumbered', offset: -by }]]);
+  });
+
+  it('is seen in chapters that were left out', () => {
+    const { published, asked } = after(range(1, 10), { startChapter: 9 }).scan(retitled(range(1, 10), 3));
+    expect([published, asked]).toEqual([[], { renumbered: [] }]);
+  });
+
+  it("is seen in the chapters' names where the addresses change too", () => {
+    const from = (first) => ['Dawn', 'Noon', 'Dusk'].map((name, index) => `Chapter ${first + index} - ${name}`);
+    expect(after(from(1)).scan([...from(3), 6])).toMatchObject({ published: [], asked: { renumbered: [6] } });
   });
 
   it('of two entries is only told of', () => {
@@ -120,6 +137,11 @@ describe('a placeholder', () => {
     expect(history.slugs[3]).toBe('chapter-3');
   });
 
+  it('stays one when raws come to outnumber the chapters', () => {
+    const raws = range(3, 6).map((number) => `Chapter ${number} Raw`);
+    expect(after([1, 2]).scan([1, 2, ...raws]).asked).toEqual({ placeholder: range(3, 6) });
+  });
+
   it('is dated over two days ahead, unless the clock is wrong', () => {
     const dated = (number, day) => ({ title: `Chapter ${number}`, releasedAt: `2026-02-${day}T00:00:00.000Z` });
     const [history, items] = [new History(), [dated(1, 10), dated(2, 17), dated(3, 18)]];
@@ -146,6 +168,12 @@ it('has no doubt with the guard off', () => {
 });
 
 describe('a newer version', () => {
+  it('is a published raw that has lost its label', () => {
+    expect(
+      after([1, 2, { title: 'Chapter 3 Raw', slug: 'chapter-3' }], { guard: false }).scan([1, 2, 3]).kinds,
+    ).toEqual(['newer_version']);
+  });
+
   it.each([
     ['a re-upload', [1, 2, { title: 'Chapter 3', slug: 'v2' }], ['newer_version']],
     [

@@ -1,4 +1,4 @@
-import { expect, it } from '@jest/globals';
+import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { History, toChapter } from '../support/history.js';
 
@@ -65,6 +65,42 @@ it.each([
   for (const scan of [history.scan(items), history.scan(items)]) {
     expect(scan).toMatchObject({ published: [], kinds: [kind] });
   }
+});
+
+it('gives a new last entry no place that a dropped one has', () => {
+  const history = new History({ numbering: 'position' });
+  history.scan(['Dawn', 'Hiatus']);
+  expect(history.scan(['Dawn', 'Noon']).published).toEqual([3]);
+});
+
+it('knows an extra by its title when its address changes', () => {
+  const history = new History({ extras: 'between' });
+  history.scan([1, 'Interlude', 2]);
+  expect(history.scan([1, { title: 'Interlude', slug: 'moved' }, 2]).published).toEqual([]);
+});
+
+describe('a fallback', () => {
+  const mirror = (items) => ({ fallback: { title: 'Crow', items } });
+
+  it.each([
+    ['the source', [1, 2, 3, 4]],
+    ['the library', [11, 12, 13, 14]],
+  ])('may count as %s does', (_what, items) => {
+    expect(new History({ numberOffset: 10 }).scan([1, 2, 3], mirror(items)).published).toEqual([11, 12, 13, 14]);
+  });
+
+  it('has its files, and those that are listed no more, move along with an offset', () => {
+    const history = new History();
+    history.scan([1, 2], mirror([2, 3]));
+    history.rules.numberOffset = 1;
+    expect(history.scan([2], mirror([2, 3, 4])).published).toEqual([5]);
+    expect(history.slugs).toEqual({ 2: 'chapter-1', 3: 'chapter-2', 4: 'chapter-3', 5: 'chapter-4' });
+  });
+
+  it('adds no place of its own under position', () => {
+    const { published, plan } = new History({ numbering: 'position' }).scan([1, 2], mirror(['Prologue', 1, 2]));
+    expect([published, plan.chapters[1].candidates[1].url]).toEqual([[1, 2], 'https://b.example/crow/chapter-2/']);
+  });
 });
 
 it('never has an entry twice in the library, whatever the source calls it and the rules become', () => {

@@ -1,5 +1,5 @@
 import type { Preview, PreviewChapter } from '../api/schema';
-import { formatRanges } from '../format';
+import { formatRanges, withoutApiAdvice } from '../format';
 import { Badge } from '../ui/badge';
 import { Callout } from '../ui/callout';
 import { Paged } from '../ui/paged';
@@ -34,7 +34,7 @@ export function PreviewPlan({ preview }: { preview: Preview }) {
       {notices.length > 0 && (
         <Callout tone="warn">
           {notices.slice(0, NOTICES_SHOWN).map(({ message }, index) => (
-            <p key={index}>{message}</p>
+            <p key={index}>{withoutApiAdvice(message)}</p>
           ))}
           <p className="muted">The series&apos; page will list every notice, with ways to settle them.</p>
         </Callout>

@@ -1,5 +1,6 @@
 import { call } from '../api/client';
 import type { Notice, SeriesDetail } from '../api/schema';
+import { withoutApiAdvice } from '../format';
 import { ActionButton } from '../ui/button';
 import { Card } from '../ui/layout';
 import { OutsideLink } from '../ui/outside-link';
@@ -29,8 +30,6 @@ const TITLES: Record<Notice['kind'], string> = {
   damaged_file: 'A damaged file',
 };
 const SETTLED_BY_A_NUMBER: Notice['kind'][] = ['unnumbered', 'duplicate_number', 'renumbered'];
-/** The form beside the notice does what this advises. */
-const ADVICE_FOR_THE_API = / Give it (one|its own) in chapter_overrides\.$/;
 
 export function Notices({ series }: { series: SeriesDetail }) {
   if (series.notices.length === 0) return null;
@@ -49,7 +48,7 @@ export function Notices({ series }: { series: SeriesDetail }) {
                 title={url ? <OutsideLink url={url}>{TITLES[kind]}</OutsideLink> : TITLES[kind]}
                 actions={url && SETTLED_BY_A_NUMBER.includes(kind) && <GiveNumber series={series} url={url} />}
               >
-                <p className="muted">{message.replace(ADVICE_FOR_THE_API, '')}</p>
+                <p className="muted">{withoutApiAdvice(message)}</p>
               </Row>
             ))}
           </ul>

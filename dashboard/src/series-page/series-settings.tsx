@@ -136,7 +136,7 @@ export function SeriesSettings({ series, hasFiles }: { series: SeriesDetail; has
             {...checkbox('blocked')}
           />
           {preview && (
-            <section aria-label="Preview">
+            <section className="form" aria-label="Preview">
               <PreviewPlan preview={preview} />
             </section>
           )}

@@ -67,11 +67,23 @@ export class BookIndex {
   }
 
   /** For a file that was just written here, whose contents are known. */
-  async add(folder: SeriesFolder, name: string, chapterNumber: number): Promise<void> {
+  async add(folder: SeriesFolder, name: string, chapterNumber: number, sourceUrl: string | null = null): Promise<void> {
     const { mangaId, seriesName } = folder;
     const fingerprint = (await this.fingerprintOf(folder, name)) ?? '';
     await this.store(
-      [{ mangaId, name, fingerprint, kind: 'chapter', chapterNumber, seriesName, isImageFolder: false, damage: null }],
+      [
+        {
+          mangaId,
+          name,
+          fingerprint,
+          kind: 'chapter',
+          chapterNumber,
+          seriesName,
+          sourceUrl,
+          isImageFolder: false,
+          damage: null,
+        },
+      ],
       [],
     );
   }

@@ -30,6 +30,8 @@ export class Book {
   @TextColumn() kind!: BookKind;
   @NumberColumn({ nullable: true }) chapterNumber!: number | null;
   @TextColumn({ nullable: true }) seriesName!: string | null;
+  /** ComicInfo's `Web`: where it was fetched from. */
+  @TextColumn({ nullable: true }) sourceUrl!: string | null;
   @BooleanColumn() isImageFolder!: boolean;
   /** What is known to be wrong with it. Opening it shows some damage, and `verify` the rest. */
   @TextColumn({ nullable: true }) damage!: string | null;

@@ -131,7 +131,7 @@ export class FolderLibrary extends Library {
       throw new FinalError(`"${name}" exists, but its ComicInfo.xml names another chapter. Rename that file.`);
     }
     await finishPart(part, this.root.resolve(folder.path, name));
-    await this.index.add(folder, name, number);
+    await this.index.add(folder, name, number, chapter.url);
     const [onlyCopy] = replaced.length === 1 && !old ? replaced : [];
     if (onlyCopy) await rm(this.root.resolve(folder.path, onlyCopy.name), { recursive: true, force: true });
     await this.seriesFiles.writeDescription(folder, series).catch(() => undefined);
@@ -143,8 +143,8 @@ export function namesOf({ title, url, details }: LibrarySeries): string[] {
   return [title, details?.title ?? title, slugOf(url)];
 }
 
-function toChapter({ chapterNumber, name }: Book): LibraryChapter[] {
-  return chapterNumber === null ? [] : [{ number: chapterNumber, id: name }];
+function toChapter({ chapterNumber, name, sourceUrl }: Book): LibraryChapter[] {
+  return chapterNumber === null ? [] : [{ number: chapterNumber, id: name, url: sourceUrl }];
 }
 
 function noticesAbout(books: readonly Book[]): Notice[] {

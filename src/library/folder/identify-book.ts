@@ -17,7 +17,7 @@ const COMIC_INFO_BYTES: SizeLimit = { max: 1024 * 1024, description: 'the limit 
 const OTHER_SIGNATURE = /^(?:Rar!|7z\xbc\xaf|%PDF|.{257}ustar)/s;
 const SIGNATURE_BYTES = 262;
 
-type Identity = Pick<Book, 'kind' | 'chapterNumber' | 'seriesName' | 'isImageFolder' | 'damage'>;
+type Identity = Pick<Book, 'kind' | 'chapterNumber' | 'seriesName' | 'sourceUrl' | 'isImageFolder' | 'damage'>;
 
 /** Which chapter a file or a folder of images is: by its ComicInfo.xml first, and then by its name. */
 export async function identifyBook(path: string, seriesNames: readonly string[]): Promise<Identity> {
@@ -37,6 +37,7 @@ export async function identifyBook(path: string, seriesNames: readonly string[])
   return {
     isImageFolder,
     seriesName,
+    sourceUrl: oneLine(fields.get('web') ?? '', 2000) || null,
     damage,
     kind: read.kind,
     chapterNumber: read.kind === 'chapter' ? read.value : null,

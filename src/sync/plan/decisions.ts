@@ -1,6 +1,7 @@
 import { sameUrlKey } from '../../common/urls.js';
 import type { Decision, ReviewReason } from '../../model/review.js';
 import type { Review } from '../store/review.entity.js';
+import type { ChapterRules } from './chapter-rules.js';
 import { type Doubt, OF_A_SOURCE } from './doubts/doubt.js';
 
 /** What the operator has answered about one series. */
@@ -12,6 +13,8 @@ export class Decisions {
   constructor(private readonly reviews: readonly Review[]) {
     for (const { reason, cause, entries, decision } of reviews) {
       if (decision === null) continue;
+      // Approving these changes an option. If the doubt comes again, that has been undone or is not enough.
+      if (decision === 'approved' && (reason === 'renumbered' || reason === 'numbers_restart')) continue;
       if (OF_A_SOURCE.includes(reason)) this.byCause.set(`${reason} ${cause}`, decision);
       else for (const { url } of entries) this.byEntry.set(`${reason} ${sameUrlKey(url)}`, decision);
     }
@@ -25,10 +28,16 @@ export class Decisions {
     return this.byEntry.get(`${reason} ${key}`);
   }
 
-  /** `number_offset` is for a series' first source, so a fallback's is kept with its review. */
-  offsetOf(fallbackUrl: string): number {
-    const isOfIt = ({ reason, cause, decision }: Review): boolean =>
-      reason === 'renumbered' && decision === 'approved' && cause.startsWith(`${sameUrlKey(fallbackUrl)} `);
-    return this.reviews.findLast(isOfIt)?.offset ?? 0;
+  hasSetOffset(offset: number): boolean {
+    return offset !== 0 && optionsApprovedIn(this.reviews).numberOffset === offset;
   }
+}
+
+/** For a series that has no options of its own, since only jobs have asked for it. */
+export function optionsApprovedIn(reviews: readonly Review[]): Pick<ChapterRules, 'numbering' | 'numberOffset'> {
+  const approved = reviews.filter(({ decision }) => decision === 'approved');
+  return {
+    numbering: approved.some(({ reason }) => reason === 'numbers_restart') ? 'continuous' : 'as_listed',
+    numberOffset: approved.findLast(({ offset }) => offset !== null)?.offset ?? 0,
+  };
 }

@@ -3,8 +3,11 @@ import { asChapterNumber, type Entry, groupsOf, isNumbered } from './entries.js'
 /** 7.5, 7.51, 7.52 and on. Lower fractions are read as parts of chapter 7. */
 const SLOTS = Array.from({ length: 50 }, (_, index) => 0.5 + index / 100);
 
-/** Gives each entry that has no number a free one between its neighbours in the list, if there is one. */
-export function placeExtras(entries: readonly Entry[], isTaken: (number: number) => boolean): Entry[] {
+/**
+ * Gives each entry that has no number a free one between its neighbours in the list, if there is one.
+ * `unlisted` has the titles of the library's other chapters: an extra with a new address gets its old number.
+ */
+export function placeExtras(entries: readonly Entry[], unlisted: ReadonlyMap<number, string | null>): Entry[] {
   const used = new Set(entries.map(({ number }) => number));
   const first = entries.find(isNumbered)?.number ?? 1;
   const placed: Entry[] = [];
@@ -19,7 +22,7 @@ export function placeExtras(entries: readonly Entry[], isTaken: (number: number)
     const isTranslation: boolean = previousExtra?.title === entry.title && groupsOf(previousExtra) !== groupsOf(entry);
     const number: number | null = isTranslation
       ? (previousExtra?.number ?? null)
-      : freeSlot(previous, first, (one) => used.has(one) || isTaken(one));
+      : freeSlot(previous, first, (one) => used.has(one) || (unlisted.has(one) && unlisted.get(one) !== entry.title));
     used.add(number);
     previousExtra = { ...entry, number, written: null };
     placed.push(previousExtra);

@@ -16,7 +16,10 @@ export class Guard {
   private readonly open: Doubt[] = [];
   private readonly rejected: Doubt[] = [];
 
-  constructor(private readonly decisions: Decisions) {}
+  constructor(
+    private readonly decisions: Decisions,
+    private readonly firstSourceKey: string,
+  ) {}
 
   /** Says whether the doubt stands. An entry is kept back by the first doubt that touches it. */
   raise(doubt: Doubt | null): boolean {
@@ -50,12 +53,19 @@ export class Guard {
   }
 
   notices(isKeptOut: (number: number) => boolean): Notice[] {
-    return worthTelling(this.rejected, isKeptOut).map(({ reason, entries, message }) => ({
-      kind: 'rejected',
-      message: OF_A_SOURCE.includes(reason)
-        ? `You answered no to this: ${message}`
-        : `You rejected ${describeNumbers(entries)}.`,
-    }));
+    return worthTelling(this.rejected, isKeptOut).flatMap(({ reason, cause, entries, message }): Notice[] => {
+      if (!OF_A_SOURCE.includes(reason)) {
+        return [{ kind: 'rejected', message: `You rejected ${describeNumbers(entries)}.` }];
+      }
+      const rejected: Notice = { kind: 'rejected', message: `You answered no to this: ${message}` };
+      const stopsSeries = reason !== 'numbers_restart' && cause.startsWith(`${this.firstSourceKey} `);
+      return stopsSeries
+        ? [
+            rejected,
+            { kind: 'unavailable', message: 'Nothing new is taken from its URL. Give it another, or a fallback.' },
+          ]
+        : [rejected];
+    });
   }
 }
 

@@ -1,5 +1,6 @@
-import { distinct } from '../../common/lists.js';
+import { distinct, groupBy } from '../../common/lists.js';
 import { sameUrlKey } from '../../common/urls.js';
+import type { LibraryChapter } from '../../library/library.js';
 import type { Binding, ChapterRecord } from '../store/chapter-record.entity.js';
 import type { Entry } from './entries.js';
 
@@ -54,4 +55,17 @@ export function bindingsOf({ bindings, candidates, publishedUrl, listedUrl }: Ch
     return { url, seriesUrl, rule: PLAIN_RULE };
   });
   return [...bindings, ...inferred];
+}
+
+/** Of the files that no record explains. A URL that several of them name is the series', and says nothing. */
+export function numbersByUrl(
+  chapters: readonly LibraryChapter[],
+  records: readonly ChapterRecord[],
+): Map<string, number> {
+  const bound = new Set(records.filter(({ bindings }) => bindings.length > 0).map(({ number }) => number));
+  const byKey = groupBy(
+    chapters.filter(({ number, url }) => url && !bound.has(number)),
+    ({ url }) => sameUrlKey(url ?? ''),
+  );
+  return new Map([...byKey].flatMap(([key, [{ number }, ...others]]) => (others.length === 0 ? [[key, number]] : [])));
 }

@@ -4,9 +4,11 @@ import type { Move } from '../../library/library.js';
 import type { Notice } from '../../model/notice.js';
 import type { ChapterRecord } from '../store/chapter-record.entity.js';
 import { describeEntry } from './entries.js';
+import { following } from './following.js';
 import { bindingsOf } from './known-entries.js';
 import { noticeOfMisnumbered } from './number-notices.js';
 import { type Displaced, isUndone, type Pinned } from './pinning.js';
+import type { WeighedSource } from './source-weigher.js';
 
 export interface MovePlan {
   /** Files that we wrote, and that are to follow their entries. */
@@ -17,32 +19,47 @@ export interface MovePlan {
   released: Map<string, number>;
 }
 
-/** What to do about the chapters that the operator has given other numbers. */
+/** What to do about the chapters that the operator has given other numbers. `ours` are the files that can be moved. */
 export function planMoves(
-  reruled: Pinned['reruled'],
+  sources: readonly WeighedSource[],
+  ours: readonly ChapterRecord[],
   inLibrary: ReadonlyMap<number, string>,
-  keepsBooks: boolean,
 ): MovePlan {
-  const isOwnCopy = ({ entry, known }: Displaced): boolean =>
-    keepsBooks && known.record.publishedUrl !== null && sameUrlKey(known.record.publishedUrl) === entry.key;
-  let movable = [...groupBy(reruled.filter(isOwnCopy), ({ wanted }) => wanted).values()].map(([first]) => first);
+  const reruled = sources.flatMap((source) => source.reruled);
+  const isOurs = new Set(ours.map(({ number }) => number));
+  // An override is about one entry, and an option about whichever copy of that chapter the library has.
+  const isOwnCopy = (displaced: Displaced): boolean =>
+    isOurs.has(displaced.known.record.number) &&
+    (isPublishedFrom(displaced) || !(displaced.entry.isOverridden || isUndone(displaced)));
+  const wishes = [
+    ...reruled
+      .filter(isOwnCopy)
+      .sort((a, b) => Number(isPublishedFrom(b)) - Number(isPublishedFrom(a)))
+      .map(({ known: { record }, wanted }) => toMove(record, wanted)),
+    ...movesAlong(
+      sources.find(({ isFallback }) => !isFallback),
+      ours,
+    ),
+  ];
+  const firstOfEach = (moves: Move[], key: 'from' | 'to'): Move[] =>
+    [...groupBy(moves, (move) => move[key]).values()].map(([first]) => first);
+  let moves = firstOfEach(firstOfEach(wishes, 'from'), 'to').sort((a, b) => a.from - b.from);
   // A file can take the place only of one that moves too.
-  for (let count = -1; count !== movable.length;) {
-    count = movable.length;
-    const vacated = new Set(movable.map(({ known }) => known.record.number));
-    movable = movable.filter(({ wanted }) => !inLibrary.has(wanted) || vacated.has(wanted));
+  for (let count = -1; count !== moves.length;) {
+    count = moves.length;
+    const vacated = new Set(moves.map(({ from }) => from));
+    moves = moves.filter(({ to }) => !inLibrary.has(to) || vacated.has(to));
   }
-  const moves = movable.map(({ known: { record }, wanted }) => ({
-    url: record.publishedUrl ?? '',
-    from: record.number,
-    to: wanted,
-  }));
 
   const moving = new Set(moves.map(({ from }) => from));
-  const left = reruled.filter(({ entry, known: { record } }) => {
+  const left = reruled.filter((displaced) => {
+    const {
+      entry,
+      known: { record },
+    } = displaced;
     const isOtherEntrysCopy =
-      record.publishedUrl !== null && sameUrlKey(record.publishedUrl) !== entry.key && !entry.isOverridden;
-    return !moving.has(record.number) && !isOtherEntrysCopy && inLibrary.has(record.number);
+      record.publishedUrl !== null && !isPublishedFrom(displaced) && !entry.isOverridden && isUndone(displaced);
+    return !moving.has(record.number) && !isOtherEntrysCopy;
   });
   const notices = [...groupBy(left, ({ known }) => known.record.number)].map(([number, [displaced]]) => {
     const { entry, wanted } = displaced;
@@ -56,6 +73,31 @@ export function planMoves(
   });
   const overridden = left.filter((displaced) => displaced.entry.isOverridden && !isOwnCopy(displaced));
   return { moves, notices, released: new Map(overridden.map(({ entry, wanted }) => [entry.key, wanted])) };
+}
+
+/** Extras, and what came from a fallback or is listed no more, keep their distance from the chapter before them. */
+function movesAlong(first: Pinned | undefined, ours: readonly ChapterRecord[]): Move[] {
+  const byOption = first?.reruled.filter((one) => !one.entry.isOverridden && !isUndone(one)) ?? [];
+  if (!first || byOption.length === 0) return [];
+  const anchors = [
+    ...byOption.map(({ known, wanted }) => ({ at: known.record.number, given: wanted })),
+    ...first.anchors.map(({ given }) => ({ at: given, given })),
+  ];
+  const [follow, anchored] = [following(anchors), new Set(anchors.map(({ at }) => at))];
+  const hasOwnNumber = ({ number, bindings }: ChapterRecord): boolean =>
+    anchored.has(number) || bindings.some(({ rule }) => rule?.startsWith('override'));
+  return ours.flatMap((record) => {
+    const to = hasOwnNumber(record) ? null : follow(record.number);
+    return to === null || to === record.number ? [] : [toMove(record, to)];
+  });
+}
+
+function isPublishedFrom({ entry, known: { record } }: Displaced): boolean {
+  return record.publishedUrl !== null && sameUrlKey(record.publishedUrl) === entry.key;
+}
+
+function toMove({ publishedUrl, number }: ChapterRecord, to: number): Move {
+  return { url: publishedUrl ?? '', from: number, to };
 }
 
 /** The records of the files that move, under their new numbers. The next scan binds them as it finds them. */

@@ -50,8 +50,10 @@ export function findNewerVersions(
   return newer;
 }
 
-/** A new entry from a source that no longer lists the one behind the library's copy, or has only its raw. */
+/** A new entry from a source that no longer lists the one behind the library's copy, or has only its raw; or a raw's own, finished. */
 function reuploadIn({ record, entries }: Holding, isKnown: (entry: Entry) => boolean): Entry | undefined {
+  const finished = entries.find((entry) => entry.url === record.publishedUrl && !hasPlaceholderLabel(entry));
+  if (finished && hasPlaceholderLabel(record)) return finished;
   const fresh = entries.filter((entry) => !isKnown(entry));
   if (fresh.length === 0) return undefined;
   const groups = groupsOfCopy(record);

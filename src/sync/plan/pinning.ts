@@ -1,11 +1,10 @@
-import { groupBy, lowest } from '../../common/lists.js';
-import type { Binding } from '../store/chapter-record.entity.js';
+import { sameUrlKey } from '../../common/urls.js';
+import type { Binding, ChapterRecord } from '../store/chapter-record.entity.js';
 import { asChapterNumber, type Entry } from './entries.js';
-import { type Known, type KnownEntries, PLAIN_RULE } from './known-entries.js';
+import type { Anchor } from './following.js';
+import { bindingsOf, type Known } from './known-entries.js';
 import type { NumberingRule } from './numbering.js';
-
-/** So many entries that move by the same amount are a renumbering, and no correction of how they are read. */
-export const MIN_RENUMBERED = 3;
+import { findPins, type Memory, ruleOf } from './pins.js';
 
 /** An entry whose chapter is in the library under another number than it would now get. */
 export interface Displaced {
@@ -28,6 +27,8 @@ export interface Pinned {
   reruled: (Displaced & { wanted: number })[];
   /** The operator has taken back the only number that they had. */
   unnumbered: Displaced[];
+  /** The others that are pinned. */
+  anchors: Anchor[];
 }
 
 /** Its number came from an override that is there no longer. */
@@ -36,12 +37,7 @@ export function isUndone({ entry, known }: Pick<Displaced, 'entry' | 'known'>): 
 }
 
 /** Keeps one source's entries at the numbers that they were given, whatever their rule now says. */
-export function pinEntries(
-  ruled: readonly Entry[],
-  rule: NumberingRule,
-  known: KnownEntries,
-  library: ReadonlyMap<number, string>,
-): Pinned {
+export function pinEntries(ruled: readonly Entry[], rule: NumberingRule, memory: Memory, isFallback: boolean): Pinned {
   const pinned: Pinned = {
     entries: [],
     inLibrary: new Set(),
@@ -49,57 +45,54 @@ export function pinEntries(
     shifted: [],
     reruled: [],
     unnumbered: [],
+    anchors: [],
   };
-  const pins = pinsOf(ruled, rule, known, library);
-  const anchors: { at: number; drift: number }[] = [];
-  let lastMove = 0;
+  const pins = findPins(ruled, rule, memory);
 
   for (const entry of ruled) {
-    const { url, seriesUrl, listed, number, key } = entry;
-    const fresh = { url, seriesUrl, rule: ruleOf(entry, rule), listed, ruled: number };
-    const pin = pins.get(entry);
+    const { url, seriesUrl, listed, number, key, season, isRuledOut, isOverridden } = entry;
+    const fresh = {
+      url,
+      seriesUrl,
+      rule: ruleOf(entry, rule),
+      listed,
+      ruled: number,
+      ...(season !== null && { season }),
+    };
+    const known = pins.get(entry);
     pinned.bindings.set(key, fresh);
-    if (!pin) continue;
-
-    const [{ binding }, given] = [pin, pin.record.number];
+    if (!known) continue;
     pinned.inLibrary.add(key);
-    if (number === null && !entry.isRuledOut && isUndone({ entry, known: pin })) {
-      pinned.unnumbered.push({ entry, known: pin, wanted: null });
+    if (isRuledOut) continue;
+
+    const [{ binding }, given] = [known, known.record.number];
+    const hasOtherRule = binding.rule !== null && binding.rule !== fresh.rule;
+    // A fallback's files move along with the first source's, whose options these are.
+    const isReruled = hasOtherRule && (!isFallback || isOverridden || isUndone({ entry, known }));
+    const wanted = isReruled ? wantedBy(entry, known, fresh.rule) : null;
+    if (number === null && isUndone({ entry, known })) {
+      pinned.unnumbered.push({ entry, known, wanted });
       pinned.bindings.set(key, binding);
-    } else if (binding.rule !== null && binding.rule !== fresh.rule) {
-      // An extra that was placed between two chapters goes along with them.
-      const wanted =
-        number === null && binding.ruled === null
-          ? asChapterNumber(given + lastMove)
-          : wantedBy(entry, pin, fresh.rule);
-      if (number !== null && !entry.isOverridden) lastMove = (wanted ?? given) - given;
-      if (wanted !== null && wanted !== given && !entry.isRuledOut) {
-        pinned.reruled.push({ entry, known: pin, wanted });
-        pinned.bindings.set(key, binding);
-      }
+    } else if (wanted !== null && wanted !== given) {
+      pinned.reruled.push({ entry, known, wanted });
+      pinned.bindings.set(key, binding);
     } else if (
+      !isReruled &&
       binding.rule !== null &&
       number !== given &&
       binding.listed !== listed &&
-      rule.numbering !== 'position' &&
-      !entry.isRuledOut
+      rule.numbering !== 'position'
     ) {
-      pinned.shifted.push({ entry, known: pin, wanted: number });
-      pinned.bindings.set(key, binding);
-    } else if (number !== null && !entry.isOverridden) anchors.push({ at: number, drift: given - number });
+      pinned.shifted.push({ entry, known, wanted: number });
+      pinned.bindings.set(key, { ...binding, relisted: listed });
+    } else if (number !== null && !isOverridden) pinned.anchors.push({ at: number, given });
   }
 
-  const follow = rule.numbering === 'as_listed' ? null : following(anchors);
   pinned.entries = ruled.map((entry) => {
     const given = pins.get(entry)?.record.number;
-    if (given !== undefined) return given === entry.number ? entry : { ...entry, number: given };
-    return follow && entry.number !== null && !entry.isOverridden ? { ...entry, number: follow(entry.number) } : entry;
+    return given === undefined || given === entry.number ? entry : { ...entry, number: given };
   });
   return pinned;
-}
-
-function ruleOf({ isOverridden, number }: Entry, { numbering, offset }: NumberingRule): string {
-  return isOverridden ? `override ${number ?? ''}` : `${numbering} ${offset}`;
 }
 
 /** What an approved renumbering has put between an entry and its rule stays there if only the offset changes. */
@@ -109,37 +102,18 @@ function wantedBy({ number, isOverridden }: Entry, { binding, record }: Known, r
   return number === null ? null : asChapterNumber(number + drift);
 }
 
-function pinsOf(
-  ruled: readonly Entry[],
-  rule: NumberingRule,
-  known: KnownEntries,
-  library: ReadonlyMap<number, string>,
-): Map<Entry, Known> {
-  const pins = new Map<Entry, Known>();
-  for (const entry of ruled) {
-    const found = known.of(entry).filter((one) => library.has(one.record.number));
-    const pin = lowest(found, ({ record }) => [record.number === entry.number ? 0 : 1]);
-    if (pin) pins.set(entry, pin);
-  }
-
-  // All that is known of these is that they were once listed under that number, perhaps by a wrong reading.
-  const isGuess = ([entry, { binding, record }]: [Entry, Known]): boolean =>
-    binding.rule === PLAIN_RULE &&
-    binding.listed === undefined &&
-    record.publishedUrl === null &&
-    entry.number !== record.number &&
-    ruleOf(entry, rule) === PLAIN_RULE;
-  const byShift = groupBy([...pins].filter(isGuess), ([{ number }, { record }]) =>
-    number === null ? null : number - record.number,
-  );
-  for (const [shift, guesses] of byShift) {
-    if (shift === null || guesses.length < MIN_RENUMBERED) for (const [entry] of guesses) pins.delete(entry);
-  }
-  return pins;
-}
-
-/** Positions and seasons' starts move when the source adds or drops an old entry. New ones count on from those before. */
-function following(anchors: { at: number; drift: number }[]): (number: number) => number | null {
-  const sorted = anchors.toSorted((a, b) => a.at - b.at);
-  return (number) => asChapterNumber(number + ((sorted.findLast(({ at }) => at <= number) ?? sorted[0])?.drift ?? 0));
+/** The record after the operator has accepted that a source calls its entries what it now does, under this rule. */
+export function withNumbersAccepted(record: ChapterRecord, sourceKey: string, offset: number): Binding[] {
+  return bindingsOf(record).map((binding) => {
+    if (
+      binding.seriesUrl === '' ||
+      sameUrlKey(binding.seriesUrl) !== sourceKey ||
+      binding.rule === null ||
+      binding.rule.startsWith('override')
+    ) {
+      return binding;
+    }
+    const { relisted = binding.listed, ruled, ...rest } = binding;
+    return { ...rest, listed: relisted, rule: binding.rule.replace(/\S+$/, String(offset)) };
+  });
 }

@@ -90,11 +90,10 @@ class Planner {
     this.weigher = new SourceWeigher(findings, context, this.inLibrary);
     const bySource = groupBy(findings.entries, ({ seriesUrl }) => seriesUrl);
     this.sources = [...bySource].flatMap(([seriesUrl, entries]) => this.weigher.weigh(seriesUrl, entries) ?? []);
-    this.movePlan = planMoves(
-      this.sources.flatMap(({ reruled }) => reruled),
-      this.inLibrary,
-      context.keepsBooks ?? false,
+    const ours = context.records.filter(
+      ({ number, publishedUrl }) => publishedUrl !== null && this.inLibrary.has(number),
     );
+    this.movePlan = planMoves(this.sources, context.keepsBooks ? ours : [], this.inLibrary);
     const { released } = this.movePlan;
     this.entries = this.sources
       .flatMap(({ entries }) => entries)
@@ -121,7 +120,10 @@ class Planner {
       ...(this.context.rules.extras === 'skip'
         ? this.sources.flatMap(({ unnumbered }) => unnumbered).map(noticeOfUndone)
         : []),
-      ...this.sources.flatMap(({ shifted }) => shifted).map((one) => noticeOfShifted(one, this.inLibrary, hasRival)),
+      ...this.sources
+        .flatMap(({ shifted }) => shifted)
+        .filter(({ known }) => this.inLibrary.has(known.record.number))
+        .map((one) => noticeOfShifted(one, this.inLibrary, hasRival)),
       ...overridden.flatMap((entry) => noticesOfOldCopies(entry, this.weigher.known, this.inLibrary)),
     );
     if (this.context.rules.needsApproval) this.askApproval(byNumber);
@@ -186,8 +188,11 @@ class Planner {
     const isIgnored = this.isLeftOut(number) || (number === this.context.storedNumber(0) && this.isLeftOut(0));
 
     const record = this.records.get(number);
-    const isNewRelease = !this.isFirstScan && !record?.listedUrl;
-    const firstSeenAt = record?.firstSeenAt ?? (isNewRelease ? this.findings.listedAt : null);
+    const replacesPlaceholder = Boolean(
+      record?.withheld && record.withheld !== 'delayed' && record.listedUrl !== shown.url,
+    );
+    const isNewRelease = !this.isFirstScan && (!record?.listedUrl || replacesPlaceholder);
+    const firstSeenAt = isNewRelease ? this.findings.listedAt : (record?.firstSeenAt ?? null);
     const state = this.inLibrary.has(number) ? 'present' : isIgnored ? 'ignored' : this.stateOf(shown, firstSeenAt);
     if (!isIgnored) this.noteRivals(number, shown, choices);
     if (state === 'unavailable' && shown.obstacle) {
@@ -234,8 +239,8 @@ class Planner {
 
   private noteRivals(number: number, shown: Entry, choices: readonly Choice[]): void {
     for (const rival of choices.flatMap(({ rivals }) => rivals)) {
-      // Its number means nothing until the question about the renumbering is settled.
-      if (this.weigher.guard.of(rival)?.doubt.reason === 'renumbered') continue;
+      // A placeholder is no other chapter, and a renumbered source's numbers mean nothing until that is settled.
+      if (['placeholder', 'renumbered'].includes(this.weigher.guard.of(rival)?.doubt.reason ?? '')) continue;
       this.note(
         'duplicate_number',
         rival,
@@ -247,7 +252,7 @@ class Planner {
   /** A chapter that is in the library keeps what it was bound to, though a source may not list that just now. */
   private bindingsOf(number: number, entries: readonly Entry[]): Binding[] {
     const { released } = this.movePlan;
-    const current = entries.flatMap((entry) => {
+    const current = entries.flatMap((entry): Binding | Binding[] => {
       const { url, seriesUrl, listed, key } = entry;
       if (released.has(key)) return [{ url, seriesUrl, listed, ruled: number, rule: `override ${number}` }];
       return this.sources.find((source) => source.seriesUrl === seriesUrl)?.bindings.get(key) ?? [];

@@ -1,5 +1,4 @@
 import { BadRequestException, ConflictException, Injectable, NotFoundException } from '@nestjs/common';
-import { sameUrlKey } from '../../common/urls.js';
 import { Database } from '../../database/database.js';
 import type { Reader } from '../../database/reader.js';
 import type { Transaction } from '../../database/transaction.js';
@@ -41,7 +40,9 @@ export class Verdicts {
       if (chapterNumber !== undefined) await this.assertCanNumber(tx, review, series, chapterNumber);
       const decided = { ...review, decision };
       await reviewRepository.save(tx, decided);
-      if (decision === 'approved' && review.reason === 'renumbered') await chapterRepository.acceptNumbers(tx, mangaId);
+      if (decision === 'approved' && review.reason === 'renumbered') {
+        await chapterRepository.acceptNumbers(tx, mangaId, review.cause.split(' ')[0] ?? '', review.offset ?? 0);
+      }
       if (series) await this.carryOut(tx, series, decided, chapterNumber);
       return decided;
     }, WriteScope.series(mangaId));
@@ -77,15 +78,9 @@ export class Verdicts {
   }
 }
 
-function changesFor(
-  series: Series,
-  { reason, cause, offset, entries }: Review,
-  chapterNumber?: number,
-): Partial<Series> {
+function changesFor(series: Series, { reason, offset, entries }: Review, chapterNumber?: number): Partial<Series> {
   if (reason === 'numbers_restart') return { numbering: 'continuous' };
-  if (reason === 'renumbered' && cause.startsWith(`${sameUrlKey(series.mangaUrl)} `)) {
-    return { numberOffset: offset ?? 0 };
-  }
+  if (offset !== null) return { numberOffset: offset };
   const [first] = entries;
   if (chapterNumber === undefined || !first) return {};
   // Those that followed the wild one keep their distance from it.

@@ -6,6 +6,7 @@ import type { Transaction } from '../../database/transaction.js';
 import { Events } from '../../events/events.js';
 import { lacksIn } from '../../model/notice.js';
 import { ignoredRanges, leftOutBy, overridesBy } from '../plan/chapter-rules.js';
+import { optionsApprovedIn } from '../plan/decisions.js';
 import { Scans } from '../scans/scans.js';
 import { chapterRepository } from '../store/chapter.repository.js';
 import { reviewRepository } from '../store/review.repository.js';
@@ -52,7 +53,12 @@ export class SeriesLifecycle {
     private readonly clock: Clock,
   ) {}
 
-  async add(tx: Transaction, series: Series, urgency: Urgency): Promise<void> {
+  async add(tx: Transaction, given: Series, urgency: Urgency): Promise<void> {
+    // Its jobs have published under the numbers that their reviews settled.
+    const isPlain = given.numbering === 'as_listed' && given.numberOffset === 0;
+    const reviews = await reviewRepository.ofSeries(tx, given.mangaId);
+    const openReviews = reviews.filter(({ decision }) => decision === null).length;
+    const series = { ...given, ...(isPlain && optionsApprovedIn(reviews)), openReviews };
     await seriesRepository.insert(tx, series);
     if (series.autoSyncEnabled) await this.seriesScans.request(tx, series, urgency);
   }

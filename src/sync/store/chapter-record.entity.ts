@@ -18,6 +18,9 @@ export interface Binding {
   /** What the source called the entry, and what the rule made of that. Absent if that was not recorded. */
   listed?: number | null;
   ruled?: number | null;
+  /** What the source calls it now, while that is in question. */
+  relisted?: number | null;
+  season?: number;
 }
 
 export interface NewerVersion {

@@ -5,8 +5,8 @@ import type { Transaction } from '../../database/transaction.js';
 import { above, atMost, below, not } from '../../database/where.js';
 import type { Move } from '../../library/library.js';
 import type { Candidate, ChapterIdentity } from '../../model/chapter.js';
-import { bindingsOf } from '../plan/known-entries.js';
 import { movedRecords } from '../plan/moves.js';
+import { withNumbersAccepted } from '../plan/pinning.js';
 import type { ChapterPlan } from '../plan/plan.js';
 import { recordsAfter } from '../plan/records-after.js';
 import { blankRecord, ChapterRecord } from './chapter-record.entity.js';
@@ -143,12 +143,9 @@ export const chapterRepository = {
     for (const record of moved) await tx.upsert(ChapterRecord, record);
   },
 
-  /** The next scan takes the source's entries as it finds them, and leaves them at their numbers. */
-  async acceptNumbers(tx: Transaction, mangaId: string): Promise<void> {
+  async acceptNumbers(tx: Transaction, mangaId: string, sourceKey: string, offset: number): Promise<void> {
     for (const record of await chapterQueries.ofSeries(tx, mangaId)) {
-      await tx.change(ChapterRecord, record, {
-        bindings: bindingsOf(record).map((binding) => ({ ...binding, rule: null })),
-      });
+      await tx.change(ChapterRecord, record, { bindings: withNumbersAccepted(record, sourceKey, offset) });
     }
   },
 

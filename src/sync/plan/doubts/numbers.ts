@@ -1,6 +1,8 @@
 import { ascending, distinct, groupBy, lowest } from '../../../common/lists.js';
 import { describeEntry, type Entry, isNumbered, type NumberedEntry } from '../entries.js';
-import { MIN_RENUMBERED, type Pinned } from '../pinning.js';
+import { bestOffset } from '../following.js';
+import type { Pinned } from '../pinning.js';
+import { MIN_RENUMBERED } from '../pins.js';
 import { countReused, findRuns } from '../runs.js';
 import { type Doubt, sourceOf } from './doubt.js';
 
@@ -25,8 +27,8 @@ export function doubtRestart(entries: readonly Entry[]): Doubt | null {
   };
 }
 
-/** Holds all that is new from the source, since none of its numbers can be believed. */
-export function doubtRenumbering({ entries, inLibrary, shifted }: Pinned, offsetNow: number): Doubt | null {
+/** Holds all that is new from the source, since none of its numbers can be believed. A fallback has no offset. */
+export function doubtRenumbering({ entries, inLibrary, shifted }: Pinned, offsetNow: number | null): Doubt | null {
   const moved = shifted.flatMap(({ entry, known, wanted }) =>
     wanted === null ? [] : [{ entry, given: known.record.number, wanted, known }],
   );
@@ -48,17 +50,33 @@ export function doubtRenumbering({ entries, inLibrary, shifted }: Pinned, offset
       Number.isInteger(number) &&
       (number ?? 0) > newest.given,
   );
-  const offset = isSteadyAbove ? offsetNow : Number((offsetNow + newest.given - newest.wanted).toFixed(6));
+  const offset =
+    isSteadyAbove || offsetNow === null ? offsetNow : Number((offsetNow + newest.given - newest.wanted).toFixed(6));
   const { domain, key } = sourceOf(newest.entry);
-  const outcome =
-    offset === offsetNow ? 'keep their numbers' : `be numbered on from the library's, with an offset of ${offset}`;
+  const outcome = isSteadyAbove
+    ? 'keep their numbers'
+    : `be numbered on from the library's${offset === null ? '' : `, with an offset of ${offset}`}`;
   return {
     reason: 'renumbered',
-    cause: `${key} ${offset} ${newest.given}`,
+    cause: `${key} ${newest.given} ${newest.wanted}`,
     message: `${domain} has renumbered ${certain.length} chapters: the library's ${newest.given} is now its ${newest.entry.listed ?? ''}. Should its new ones ${outcome}?`,
     entries: entries.filter(isNumbered).filter(({ key }) => !inLibrary.has(key)),
-    offset,
+    offset: offset ?? undefined,
   };
+}
+
+/** An offset that made up for one site's renumbering need not suit the next address. */
+export function doubtOffset(
+  listed: readonly Entry[],
+  entries: readonly Entry[],
+  inLibrary: ReadonlySet<number>,
+  offset: number,
+): Doubt | null {
+  const [sample] = listed;
+  if (!sample || bestOffset(listed, inLibrary, [offset, 0]) === offset) return null;
+  const { domain, key } = sourceOf(sample);
+  const message = `${domain} seems to count as the library does, without the offset of ${offset}. Should its new chapters keep their numbers?`;
+  return { reason: 'renumbered', cause: `${key} offset`, message, entries: entries.filter(isNumbered), offset: 0 };
 }
 
 /** Holds the entries above the first leap that the library has not followed. */

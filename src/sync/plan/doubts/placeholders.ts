@@ -14,11 +14,14 @@ export const COMPARED_CHAPTERS = 10;
 const MIN_USUAL_PAGES = 8;
 const MIN_STRIP_RATIO = 8;
 
-/** Entries that are labelled as no finished chapter, where most are not. */
-export function doubtLabelled(entries: readonly NumberedEntry[]): Doubt | null {
+/** Entries that are labelled as no finished chapter, unless most are that the library has, or else that the list begins with. */
+export function doubtLabelled(entries: readonly NumberedEntry[], inLibrary: ReadonlySet<string>): Doubt | null {
   const labelled = entries.filter(hasPlaceholderLabel);
   const last = labelled.at(-1);
-  if (!last || labelled.length > entries.length - labelled.length) return null;
+  if (!last) return null;
+  const present = entries.filter(({ key }) => inLibrary.has(key));
+  const usual = present.length > 0 ? present : entries.slice(0, MIN_EARLIER_CHAPTERS);
+  if (usual.filter(hasPlaceholderLabel).length > usual.length / 2) return null;
   const message = `${describeEntry(last)} is labelled as if it were not the finished chapter. Publish it as it is?`;
   return { reason: 'placeholder', cause: `label ${sourceOf(last).key}`, message, entries: labelled };
 }
