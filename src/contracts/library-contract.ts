@@ -66,12 +66,18 @@ class Shelf {
   async list(series = this.series): Promise<LibraryChapter[]> {
     const { chapters } = await this.library.listChapters(series, signal);
     // A copy, since to jest an array that Node has made is of another class.
-    return [...chapters].sort((a, b) => a.number - b.number);
+    return [...chapters].map(withoutUrl).sort((a, b) => a.number - b.number);
   }
 
-  find(number: number, series = this.series): Promise<LibraryChapter | null> {
-    return this.library.find(series, number, signal);
+  async find(number: number, series = this.series): Promise<LibraryChapter | null> {
+    const found = await this.library.find(series, number, signal);
+    return found && withoutUrl(found);
   }
+}
+
+/** A library need not know where a chapter came from. */
+function withoutUrl({ number, id }: LibraryChapter): LibraryChapter {
+  return { number, id };
 }
 
 const RULES: Record<string, (shelf: Shelf, trial: LibraryTrial) => Promise<void>> = {

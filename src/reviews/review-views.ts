@@ -27,13 +27,11 @@ export class ReviewViews {
       message,
       chapter_numbers: numbersOf(review),
       at_source: offered.map(({ number, title, url }) => ({ chapter_number: number, title, chapter_url: url })),
-      in_library: records
-        .toReversed()
-        .map(({ number, title, publishedUrl, listedUrl }) => ({
-          chapter_number: number,
-          title,
-          chapter_url: publishedUrl ?? listedUrl,
-        })),
+      in_library: records.toReversed().map(({ number, title, publishedUrl, listedUrl }) => ({
+        chapter_number: number,
+        title,
+        chapter_url: publishedUrl ?? listedUrl,
+      })),
       registered_id: (await this.sync.series.find(this.database.read, mangaId))?.id ?? null,
       created_at: createdAt,
     };

@@ -18,12 +18,13 @@ interface Props {
 
 export function ChapterDetail({ cell: { label, position, status }, ...props }: Props & { cell: Cell }) {
   if (position !== undefined) return <Listed position={position} {...props} />;
-  if (status === 'ignored')
-    {return (
+  if (status === 'ignored') {
+    return (
       <p>
         <strong>Chapter {label}</strong> is listed by no source, and is not wanted.
       </p>
-    );}
+    );
+  }
   return (
     <>
       <p>

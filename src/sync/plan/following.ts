@@ -3,14 +3,8 @@ import { foldCase } from '../../common/text/text.js';
 import { sameUrlKey } from '../../common/urls.js';
 import type { ChapterRecord } from '../store/chapter-record.entity.js';
 import { asChapterNumber, type Entry, isNumbered } from './entries.js';
-import type { Pinned } from './pinning.js';
+import type { Anchor, Pinned } from './pinning.js';
 import { findRuns } from './runs.js';
-
-/** Where a source's own count is known to meet the library's. */
-export interface Anchor {
-  at: number;
-  given: number;
-}
 
 /** Gives what belongs with a number: as much is added to it as to the nearest anchor below, or else above. */
 export function following(anchors: readonly Anchor[]): (number: number) => number | null {

@@ -1,7 +1,7 @@
 import { sameUrlKey } from '../../common/urls.js';
 import type { Binding, ChapterRecord } from '../store/chapter-record.entity.js';
 import { asChapterNumber, type Entry } from './entries.js';
-import type { Anchor } from './following.js';
+
 import { bindingsOf, type Known } from './known-entries.js';
 import type { NumberingRule } from './numbering.js';
 import { findPins, type Memory, ruleOf } from './pins.js';
@@ -12,6 +12,12 @@ export interface Displaced {
   known: Known;
   /** The number that it would now get. */
   wanted: number | null;
+}
+
+/** Where a source's own count is known to meet the library's. */
+export interface Anchor {
+  at: number;
+  given: number;
 }
 
 export interface Pinned {
