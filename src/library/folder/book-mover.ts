@@ -16,6 +16,9 @@ import { isComicInfoName, readComicInfo, toWebField } from './comic-info.js';
 import type { SeriesFolder } from './folder.entities.js';
 import { LibraryRoot } from './library-root.js';
 import { chapterFileName, isZipName } from './names.js';
+import { PartFiles } from './part-files.js';
+
+const PART_LABEL = 'move';
 
 /** Gives files that we wrote other numbers. Each is whole and there once at every moment, and is known by its `Web`. */
 @Injectable()
@@ -26,6 +29,7 @@ export class BookMover {
   constructor(
     private readonly root: LibraryRoot,
     private readonly index: BookIndex,
+    private readonly partFiles: PartFiles,
   ) {}
 
   move(folder: SeriesFolder, seriesNames: string[], moves: readonly Move[]): Promise<void> {
@@ -35,6 +39,7 @@ export class BookMover {
   private async moveNow(folder: SeriesFolder, seriesNames: string[], moves: readonly Move[]): Promise<void> {
     const books = groupBy(await this.index.list(folder, seriesNames), ({ chapterNumber }) => chapterNumber);
     const renames = new Map<string, string>();
+    await this.partFiles.removeDead(folder, PART_LABEL);
     // ComicInfo.xml decides a file's number, so all are right before any has its new name.
     for (const { url, from, to } of moves) {
       for (const { name } of [...(books.get(from) ?? []), ...(books.get(to) ?? [])].filter(
@@ -64,7 +69,7 @@ export class BookMover {
           ? { name: entry.name, text }
           : { name: entry.name, open: () => Readable.from(entry.read(PAGE_BYTES, entry.name)) },
       );
-      await finishPart(await writePart(dirname(path), `chapter_${number}`, streamZip(contents)), path);
+      await finishPart(await writePart(dirname(path), PART_LABEL, streamZip(contents)), path);
       return true;
     });
   }
