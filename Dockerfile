@@ -19,6 +19,7 @@ RUN npm run build && npm prune --omit=dev
 FROM ${NODE_IMAGE}
 ENV NODE_ENV=production \
   HOST=0.0.0.0 \
+  UV_THREADPOOL_SIZE=16 \
   DATABASE_PATH=/app/data/scraper.db \
   LIBRARY_PATH=/app/library
 WORKDIR /app

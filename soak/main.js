@@ -8,6 +8,7 @@ import { checkLeftovers } from './checks/leftovers.js';
 import { ANSWERS } from './checks/promises.js';
 import { checkReviews } from './checks/reviews.js';
 import { checkStatuses } from './checks/statuses.js';
+import { checkBlackout, watchForSilentStalls } from './checks/visibility.js';
 import { Findings } from './findings.js';
 import { commandFor, readOptions } from './options.js';
 import { setUp } from './set-up.js';
@@ -21,7 +22,9 @@ async function soak(run, options) {
   const { workload, killer, faults } = run;
   const report = () => log(`At ${workload.progress} of ${options.chapters} chapters. Kills: ${killer.kills}.`);
   const reporter = setInterval(report, REPORT_EVERY_MS);
-  await Promise.all([workload.run(() => killer.caughtUp()), killer.run()]).finally(() => clearInterval(reporter));
+  await Promise.all([workload.run(() => killer.caughtUp()), killer.run(), watchForSilentStalls(run)]).finally(() =>
+    clearInterval(reporter),
+  );
 
   const { deliveries } = await run.operator.queue();
   log(
@@ -31,7 +34,8 @@ async function soak(run, options) {
   await settle(run);
 
   log('Checking.');
-  for (const check of [checkStatuses, checkEvents, checkReviews, checkLeftovers, checkChapters]) await check(run);
+  for (const check of [checkStatuses, checkEvents, checkReviews, checkLeftovers, checkChapters, checkBlackout])
+    await check(run);
 }
 
 function printCounts({ allSeries, faults, killer, operator, receiver }) {

@@ -66,8 +66,17 @@ export class Operator {
     return (await this.#send('GET', path)).data;
   }
 
+  async health() {
+    return (await this.#send('GET', '/health')).details;
+  }
+
   async queue() {
-    return (await this.#send('GET', '/health')).details.queue;
+    return (await this.health()).queue;
+  }
+
+  async metrics() {
+    return (await until('the metrics', PATIENCE_MS, () => this.api.call('GET', '/metrics').catch(() => undefined)))
+      .text;
   }
 
   /** Every page of a list. */

@@ -35,7 +35,7 @@ export async function setUp(world, options, findings, random) {
   const operator = new Operator(api, findings);
   const workload = new Workload(allSeries, operator, library, random.fork());
   const killer = new Killer(servers, workload, options, random.fork());
-  return { allSeries, library, servers, receiver, faults, operator, workload, killer, findings };
+  return { world, upstream, allSeries, library, servers, receiver, faults, operator, workload, killer, findings };
 }
 
 async function startProduct(world, workerCount, settings) {

@@ -3,6 +3,7 @@ import { AdminKeys } from './api/admin-keys.js';
 import { PublicAddress } from './api/public-address.js';
 import { PRODUCT_NAME, PRODUCT_VERSION } from './common/product.js';
 import type { Settings } from './config/settings.js';
+import { LibraryCalls } from './library/folder/library-calls.js';
 import type { Additions } from './runtime/additions.js';
 import { startServer } from './server.js';
 
@@ -16,15 +17,19 @@ export async function serve(
 ): Promise<INestApplication> {
   const starting = startServer(settings, additions);
   let isStopping = false;
+  let libraryCalls: LibraryCalls | null = null;
+  // Exiting would wait for ever for a thread that hangs on a share. Nothing is lost by a kill.
+  const exit = (): unknown => (libraryCalls?.isBusy ? process.kill(process.pid, 'SIGKILL') : process.exit(0));
   const stop = (): void => {
     if (isStopping) return;
     isStopping = true;
-    setTimeout(() => process.exit(0), settings.shutdownTimeoutMs + UNWIND_MS).unref();
-    void starting.then((app) => app.close()).finally(() => process.exit(0));
+    setTimeout(exit, settings.shutdownTimeoutMs + UNWIND_MS).unref();
+    void starting.then((app) => app.close()).finally(exit);
   };
   process.on('SIGTERM', stop).on('SIGINT', stop);
 
   const app = await starting;
+  libraryCalls = app.get(LibraryCalls);
   new Logger('Server').log(`${PRODUCT_NAME} ${PRODUCT_VERSION} listens at ${app.get(PublicAddress).listeningUrl()}.`);
   if (greets && settings.role !== 'worker') greet(app, settings);
   return app;

@@ -103,7 +103,12 @@ export class Server {
       body: isCsv ? body : JSON.stringify(body),
       signal: AbortSignal.timeout(CALL_PATIENCE_MS),
     });
-    return { status: response.status, json: await response.json() };
+    const text = await response.text();
+    return {
+      status: response.status,
+      text,
+      json: response.headers.get('content-type')?.includes('json') ? JSON.parse(text) : undefined,
+    };
   }
 
   /** The reply's `data`. Throws unless the call succeeded. */

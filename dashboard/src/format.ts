@@ -52,6 +52,13 @@ export function serviceTitle(name: string): string {
   return name.includes('.') ? name : name.charAt(0).toUpperCase() + name.slice(1);
 }
 
+/** The server's sentences have times in UTC, as programs write them. */
+export function withLocalTimes(text: string): string {
+  return text.replace(/\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z/g, (time) =>
+    new Date(time).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'medium' }),
+  );
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

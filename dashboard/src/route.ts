@@ -32,7 +32,7 @@ export function goTo(path: string, params?: Params): void {
 /** Filters live in the address, so that a view can be linked to and gone back to. They add nothing to the history. */
 export function setParams(changes: Params): void {
   const { path, params } = parse(location.hash);
-  history.replaceState(null, '', linkTo(path, { ...Object.fromEntries(params), ...changes }));
+  history.replaceState(history.state, '', linkTo(path, { ...Object.fromEntries(params), ...changes }));
   hash.set(location.hash);
 }
 

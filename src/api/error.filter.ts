@@ -20,7 +20,7 @@ export class ErrorFilter implements ExceptionFilter {
       status === undefined ? 'Something went wrong here. The log has the details.' : explain(error, status, request);
     void reply
       .status(status ?? 500)
-      .send(failure(text, error instanceof DetailedException ? error.details : undefined));
+      .send(failure(text, error instanceof DetailedException ? error.details : undefined, status ?? 500));
   }
 }
 

@@ -1,14 +1,17 @@
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
-import type { Settings } from '../config/settings.js';
 import { PRODUCT_NAME, PRODUCT_VERSION } from '../common/product.js';
+import { MINUTE_MS } from '../common/time/clock.js';
+import type { Settings } from '../config/settings.js';
 import { acceptBodies, MAX_BODY_BYTES } from './bodies.js';
 import { failure } from './envelope.js';
 
 export function createHttpAdapter(): FastifyAdapter {
   const adapter = new FastifyAdapter({
     bodyLimit: MAX_BODY_BYTES,
+    // For a request to arrive: enough for the largest import on a slow line.
+    requestTimeout: 2 * MINUTE_MS,
     routerOptions: { maxParamLength: 300, ignoreTrailingSlash: true },
     // By the time the server closes, work has ended, and only event streams and idle clients are left.
     forceCloseConnections: true,

@@ -9,7 +9,7 @@ export interface Service {
 }
 
 export type Fault =
-  /** Could not get through: no connection, 401, 502, 503 or 504. Enough of these make an outage. */
+  /** Could not get through: no connection, 401, 502–504 or 520–524. Enough of these make an outage. */
   | 'unavailable'
   /** Like `unavailable`, but the work itself may be the cause, so it costs even a probe an attempt. */
   | 'timeout'
@@ -33,6 +33,10 @@ export interface ServiceFailure {
   hadNoEffect?: boolean;
   /** The service that passed this failure on, and might be its real cause. */
   relayedBy?: Service;
+  /** No reply came: the connection was `refused`, or `cut` before one. */
+  connection?: 'refused' | 'cut';
+  /** For a refusal: another service that is down, if the same happens in several series. */
+  suspect?: Service;
   /** Which of the service's hosts failed, and at what: "image 3 of 40". */
   asked?: { host: string; what: string };
 }
@@ -90,6 +94,21 @@ export function chapterQuotaService(domain: string): Service {
   return { key: `${DOMAIN_KEY_PREFIX}${domain}/chapters`, name: domain };
 }
 
+const IMAGES_KEY_ENDING = '/images';
+
+/** Where a domain keeps its images, if elsewhere. A hold on it lets the domain's scans go on, which say nothing of it. */
+export function imageHostService(domain: string, host = `the image host of ${domain}`): Service {
+  return { key: DOMAIN_KEY_PREFIX + domain + IMAGES_KEY_ENDING, name: host };
+}
+
+/** The domain that a service is, or is a part of. */
+export function domainOfKey(key: string): string | undefined {
+  return isDomainKey(key) ? key.slice(DOMAIN_KEY_PREFIX.length).split('/')[0] : undefined;
+}
+
 export function isDomainKey(key: string): boolean {
   return key.startsWith(DOMAIN_KEY_PREFIX);
 }
+
+/** What a fetch is aborted with when the operator pauses. Its pages are kept. */
+export class PausedError extends Error {}

@@ -62,6 +62,11 @@ export function normaliseDomain(typed: string): string | null {
   return url && HOST_NAME.test(domainOf(url)) ? domainOf(url) : null;
 }
 
+/** Like `normaliseDomain`, but a `www.` and a port are kept. */
+export function normaliseHost(typed: string): string | null {
+  return normaliseDomain(typed) && new URL(`https://${typed.trim()}`).host.replace(/\.(?=:|$)/, '');
+}
+
 export function slugOf(url: string): string {
   const segments = new URL(url).pathname.split('/');
   return segments.findLast(Boolean) ?? '';
@@ -100,6 +105,7 @@ export function joinUrl(base: string, path: string, query?: URLSearchParams | Re
 export function moveToDomain(url: string, from: string, to: string): string {
   const moved = parseHttpUrl(url);
   if (!moved || domainOf(moved) !== from) return url;
-  moved.hostname = to;
+  // With no port in `to`, the old one stays.
+  moved.host = to;
   return moved.href;
 }

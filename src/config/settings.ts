@@ -131,6 +131,8 @@ export class Settings {
   readonly uploadTimeoutMs = this.read.get('UPLOAD_TIMEOUT_MS', span, 120_000);
   readonly maxTaskRetries = this.read.get('MAX_TASK_RETRIES', integer(0, 1000), 3);
   readonly retryDelayMs = this.read.get('RETRY_DELAY_MS', spanOrZero, 5000);
+  readonly libraryTimeoutMs = this.read.get('LIBRARY_TIMEOUT_MS', span, 60_000);
+  readonly backupsKept = this.read.get('BACKUPS_KEPT', integer(1), 7);
   readonly circuitBreakerThreshold = this.read.get('CIRCUIT_BREAKER_THRESHOLD', integer(1), 5);
   readonly circuitBreakerResetMs = this.read.get('CIRCUIT_BREAKER_RESET_MS', span, 30_000);
 

@@ -6,10 +6,11 @@ import { OverviewController } from './overview.controller.js';
 import { OverviewService } from './overview.service.js';
 import { PageController } from './page.controller.js';
 import { Probes } from './probes.js';
+import { RunningJobs } from './running-jobs.js';
 
 @Module({
   imports: [SyncModule, HealthModule],
   controllers: [OverviewController, PageController],
-  providers: [EventStreams, OverviewService, Probes],
+  providers: [EventStreams, OverviewService, Probes, RunningJobs],
 })
 export class DashboardModule {}

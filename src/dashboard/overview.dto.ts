@@ -19,6 +19,16 @@ export class SyncingSeries {
   @TextOrNull() waiting_for!: string | null;
 }
 
+export class RunningJob {
+  @ApiProperty() id!: string;
+  @ApiProperty({ enum: ['sync', 'batch'] }) kind!: 'sync' | 'batch';
+  @ApiProperty() series_title!: string;
+  @ApiProperty() progress_pct!: number;
+  @ApiProperty() progress_message!: string;
+  @ApiProperty({ description: 'The uploader has the whole range, and cannot be stopped.' }) is_upload_sent!: boolean;
+  @TextOrNull() waiting_for!: string | null;
+}
+
 export class DamagedSeries {
   @ApiProperty() id!: string;
   @ApiProperty() series_title!: string;
@@ -44,11 +54,17 @@ export class Overview {
   @ApiProperty() open_reviews!: number;
   @ApiProperty() chapters_waiting!: number;
   @ApiProperty() chapters_failed!: number;
+  @ApiProperty({ description: 'Those of them that only jobs want.' }) chapters_failed_in_jobs!: number;
+  @ApiProperty({ description: 'While paused: the chapters and batch uploads whose present step cannot be stopped.' })
+  finishing!: number;
+  @ApiProperty({ description: 'Of both kinds, ended or not.' }) job_count!: number;
+  @ListOf(RunningJob, 'Up to 10 of each kind that have not ended.') jobs!: RunningJob[];
   @ListOf(SyncingSeries, 'Up to 20, those that moved last first.') syncing!: SyncingSeries[];
   @ListOf(DamagedSeries, 'Up to 20 that have damaged files.') damaged!: DamagedSeries[];
   @ListOf(DayCount, 'The last 30 days, oldest first.') days!: DayCount[];
   @ListOf(ServiceState) services!: ServiceState[];
-  @ListOf(ServiceState, 'The domains that are down or throttled.') held_domains!: ServiceState[];
+  @ListOf(ServiceState, 'The domains and image hosts that are down or throttled, or paused while work waits.')
+  held_domains!: ServiceState[];
   @ListOf(String, 'Site profiles that could not be loaded, each with its file and field.') profile_problems!: string[];
 }
 

@@ -16,6 +16,7 @@ import { SiteProfiles } from '../sources/html/profiles/site-profiles.js';
 import { progressOf, type Series, SyncService } from '../sync/index.js';
 import { dailyCountRepository } from './daily-count.repository.js';
 import type { DamagedSeries, DayCount, Overview, SyncingSeries } from './overview.dto.js';
+import { RunningJobs } from './running-jobs.js';
 
 const DAYS_SHOWN = 30;
 const DAYS_KEPT = 400;
@@ -36,6 +37,7 @@ export class OverviewService {
     private readonly clock: Clock,
     private readonly settings: Settings,
     private readonly sync: SyncService,
+    private readonly runningJobs: RunningJobs,
     events: Events,
     pruning: Pruning,
   ) {
@@ -47,18 +49,25 @@ export class OverviewService {
     const { series, chapters, series_needing_attention, series_lacking_chapters, open_reviews } =
       await this.counts.get();
     const { services, domains } = await this.states.list();
+    const [{ read }, paused, jobs] = [this.database, await this.pause.isPaused(), await this.runningJobs.list()];
     return {
       version: PRODUCT_VERSION,
       library: this.library.kind,
       needs_manga_id: this.library.needsMangaId,
       is_fleet: this.settings.databaseUrl !== undefined,
-      paused: await this.pause.isPaused(),
+      paused,
       series,
       series_needing_attention,
       series_lacking_chapters,
       open_reviews,
       chapters_waiting: chapters.pending + chapters.scraping + chapters.scraped + chapters.uploading,
       chapters_failed: chapters.failed,
+      chapters_failed_in_jobs: chapters.failed > 0 ? await this.sync.tasks.countFailedInJobs(read) : 0,
+      finishing: paused
+        ? (await this.sync.tasks.countRunning(read)) + jobs.filter((job) => job.is_upload_sent).length
+        : 0,
+      job_count: await this.runningJobs.countAll(),
+      jobs,
       syncing: await this.syncing(),
       damaged: await this.damaged(),
       days: await this.days(),

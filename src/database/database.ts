@@ -12,12 +12,21 @@ export class Database implements OnApplicationShutdown {
   private readonly logger = new Logger(Database.name);
   private readonly settlers: ((tx: Transaction) => Promise<void>)[] = [];
 
+  private readonly failureListeners: ((error: unknown) => void)[] = [];
+
   constructor(readonly engine: Engine) {
-    this.read = new Reader(engine.dataSource, (statement) => engine.read(statement));
+    this.read = new Reader(engine.dataSource, (statement) =>
+      engine.read(statement).catch((error: unknown) => this.report(error)),
+    );
   }
 
   get entities(): EntityMetadata[] {
     return this.engine.dataSource.entityMetadatas;
+  }
+
+  /** `listener` hears of every error of a read or a write. */
+  onFailure(listener: (error: unknown) => void): void {
+    this.failureListeners.push(listener);
   }
 
   /** `settle` runs at the end of every write, inside its transaction. */
@@ -38,12 +47,14 @@ export class Database implements OnApplicationShutdown {
     scope: WriteScope | string = WriteScope.everything,
   ): Promise<Result> {
     const { keys } = typeof scope === 'string' ? WriteScope.named(scope) : scope;
-    const { result, tx } = await this.engine.transact(async (session) => {
-      const tx = new Transaction(this.engine.dataSource, session);
-      const result = await work(tx);
-      for (const settle of this.settlers) await settle(tx);
-      return { result, tx };
-    }, keys);
+    const { result, tx } = await this.engine
+      .transact(async (session) => {
+        const tx = new Transaction(this.engine.dataSource, session);
+        const result = await work(tx);
+        for (const settle of this.settlers) await settle(tx);
+        return { result, tx };
+      }, keys)
+      .catch((error: unknown) => this.report(error));
     for (const action of tx.afterCommitActions) {
       try {
         action();
@@ -60,5 +71,10 @@ export class Database implements OnApplicationShutdown {
 
   onApplicationShutdown(): Promise<void> {
     return this.engine.close();
+  }
+
+  private report(error: unknown): never {
+    for (const listener of this.failureListeners) listener(error);
+    throw error;
   }
 }

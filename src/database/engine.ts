@@ -24,6 +24,11 @@ export abstract class Engine {
   /** See `Database.write`. `work` may be run again if the engine has to break a deadlock. */
   abstract transact<Result>(work: (session: Session) => Promise<Result>, keys: WriteScope['keys']): Promise<Result>;
 
+  /** Whether the file that was opened is no longer the one at its path. */
+  hasLostFile(): boolean {
+    return false;
+  }
+
   /** Waits for the writes in flight. */
   abstract close(): Promise<void>;
 }

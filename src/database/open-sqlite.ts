@@ -1,9 +1,11 @@
-import { accessSync, constants, existsSync, realpathSync } from 'node:fs';
+import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { DataSource } from 'typeorm';
 import { type FileLock, tryLock } from '../common/files/file-lock.js';
+import { entriesOf, keepPrivate } from '../common/files/files.js';
 import { currentUser, ensureWritableFolder } from '../common/files/storage-errors.js';
+import { lowest } from '../common/lists.js';
 import { StartupError } from '../common/startup-error.js';
 import { messageOf } from '../common/text/text.js';
 import {
@@ -49,11 +51,13 @@ export async function openSqlite(
   };
   try {
     lock = lockDatabase(path);
+    await assertNotEmptied(path);
     if (existsSync(path) && needsMigration(path, addedMigrations)) {
       const name = `before-upgrade-${new Date().toISOString().replace(/[:.]/g, '-')}.db`;
       await backUpSqlite(path, join(backupFolderOf(path), name), { evenIfDamaged: true });
     }
     await writer.initialize();
+    await keepPrivate(['', '-wal', '-shm'].map((ending) => realpathSync(path) + ending));
     await writer.runMigrations({ transaction: 'all' });
     await runAddedMigrations(options, addedMigrations);
     await reader.initialize();
@@ -65,6 +69,20 @@ export async function openSqlite(
     });
   }
   return new SqliteEngine(writer, reader, close);
+}
+
+/** Starting afresh would hide the loss, and the library would seem to have no series. */
+async function assertNotEmptied(path: string): Promise<void> {
+  if (statSync(path, { throwIfNoEntry: false })?.size !== 0) return;
+  const folder = backupFolderOf(path);
+  const backups = (await entriesOf(folder))
+    .map(({ name }) => join(folder, name))
+    .filter((file) => file.endsWith('.db'));
+  const newest = lowest(backups, (file) => [-statSync(file).mtimeMs]);
+  if (newest)
+    throw new StartupError(
+      `DATABASE_PATH: ${path} is empty, though it has backups. Run "scraper-worker restore ${newest}". To start afresh instead, delete the empty file.`,
+    );
 }
 
 export function lockDatabase(path: string): FileLock {

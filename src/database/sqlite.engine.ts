@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import type { DataSource, QueryRunner } from 'typeorm';
 import { codeOf, messageOf } from '../common/text/text.js';
@@ -23,6 +24,7 @@ export class SqliteEngine extends Engine {
   private readonly session: Session;
   private readonly queue: Write[] = [];
   private writing?: Promise<void>;
+  private readonly inode: number | undefined;
 
   constructor(
     readonly dataSource: DataSource,
@@ -30,6 +32,7 @@ export class SqliteEngine extends Engine {
     private readonly disconnect: () => Promise<void>,
   ) {
     super();
+    this.inode = this.inodeAtPath();
     const writing = dataSource.createQueryRunner();
     this.reading = reader.createQueryRunner();
     this.session = { execute: (statement) => execute(writing, statement), lock: () => Promise.resolve() };
@@ -46,9 +49,17 @@ export class SqliteEngine extends Engine {
     });
   }
 
+  override hasLostFile(): boolean {
+    return this.inodeAtPath() !== this.inode;
+  }
+
   async close(): Promise<void> {
     await this.writing;
     await this.disconnect();
+  }
+
+  private inodeAtPath(): number | undefined {
+    return statSync(this.dataSource.options.database as string, { throwIfNoEntry: false })?.ino;
   }
 
   private async writeAll(): Promise<void> {

@@ -1,7 +1,7 @@
 import { BadRequestException, Injectable, NotFoundException } from '@nestjs/common';
 import type { PageQuery } from '../api/paging.js';
 import { distinct } from '../common/lists.js';
-import { chapterQuotaService, domainService } from '../common/service-error.js';
+import { chapterQuotaService, domainService, imageHostService } from '../common/service-error.js';
 import { Database } from '../database/database.js';
 import { DomainLimits } from '../limits/domain-limits.js';
 import { domainRepository } from '../limits/domain.repository.js';
@@ -64,7 +64,11 @@ export class DomainsService {
     const { read } = this.database;
     const row = await domainRepository.find(read, domain);
     const limits = row ?? this.limits.defaultsFor(domain);
-    const holds = (await this.holds.snapshot(read)).on([domainService(domain), chapterQuotaService(domain)]);
+    const holds = (await this.holds.snapshot(read)).on([
+      domainService(domain),
+      chapterQuotaService(domain),
+      imageHostService(domain),
+    ]);
     return {
       domain,
       delay_between_chapters_ms: limits.delayBetweenChaptersMs,

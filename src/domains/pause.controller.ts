@@ -1,24 +1,40 @@
 import { Controller, Post } from '@nestjs/common';
-import { ApiProperty, ApiTags } from '@nestjs/swagger';
+import { ApiProperty, ApiPropertyOptional, ApiTags } from '@nestjs/swagger';
 import { Answers, ok, type Success } from '../api/envelope.js';
 import { TakesNoBody } from '../api/validation.js';
+import { sleep } from '../common/time/clock.js';
+import { Database } from '../database/database.js';
 import { Pause } from '../limits/pause.js';
+import { SyncService } from '../sync/index.js';
+
+const MAX_WAIT_MS = 2000;
+const POLL_MS = 20;
 
 export class PauseState {
   @ApiProperty() paused!: boolean;
+  @ApiPropertyOptional({ description: 'Chapters whose present step cannot be stopped. They go no further.' })
+  finishing?: number;
 }
 
 @ApiTags('Operations')
 @Controller()
 export class PauseController {
-  constructor(private readonly publishing: Pause) {}
+  constructor(
+    private readonly publishing: Pause,
+    private readonly database: Database,
+    private readonly sync: SyncService,
+  ) {}
 
   @Post('pause')
   @TakesNoBody()
   @Answers(200, PauseState, 'Pause publishing, across restarts; scans go on')
   async pause(): Promise<Success<PauseState>> {
     await this.publishing.pause();
-    return ok({ paused: true });
+    const { read } = this.database;
+    // So that no create leaves after this answer. One that is slow to come back has left by then.
+    for (let waitedMs = 0; waitedMs < MAX_WAIT_MS && (await this.sync.tasks.isAnyCommitting(read)); waitedMs += POLL_MS)
+      await sleep(POLL_MS);
+    return ok({ paused: true, finishing: (await this.sync.tasks.countRunning(read)) || undefined });
   }
 
   @Post('resume')

@@ -23,7 +23,8 @@ export interface EventData {
   'job.completed': JobFacts;
   'job.failed': JobFacts & { error: string };
   'service.down': { service: string; reason: string };
-  'service.recovered': { service: string };
+  /** With `is_untested`, nothing waits for it any more, so nothing could show whether it is back. */
+  'service.recovered': { service: string; is_untested?: true };
 
   /** The uploader ran a batch, and created its chapters itself. */
   'batch.uploaded': { manga_id: string };
@@ -36,6 +37,8 @@ export interface EventData {
     sync_progress: { total: number; completed: number; failed: number };
   };
   'job.progress': { job_id: string; kind: 'sync' | 'batch'; manga_id: string; status: string };
+  /** It took these chapters or jobs their attempts to learn of an outage. */
+  'outage.learnt': { subjects: string[] };
   'subscription.test': { message: string };
   'scan.started': { manga_id: string };
   /** A series' scan and the chapters that it found have all ended, or were called off. */
@@ -44,7 +47,8 @@ export interface EventData {
   'series.removed': { manga_id: string };
   /** The server starts with another kind of library than before. */
   'library.switched': { kind: string };
-  'domain.moved': { from: string; to: string };
+  /** `host` is what URLs get: `to`, perhaps with `www.` or a port. */
+  'domain.moved': { from: string; to: string; host?: string };
   'stage.ended': { stage: 'scan' | 'fetch' | 'publish'; duration_ms: number };
   'chapter.ended': { manga_id: string; outcome: 'completed' | 'skipped' | 'failed'; waited_ms: number };
 }
@@ -74,3 +78,6 @@ export type PublicEventType = (typeof PUBLIC_EVENT_TYPES)[number];
 export function isShownLive({ type }: ProductEvent): boolean {
   return type === 'progress' || type === 'job.progress' || (PUBLIC_EVENT_TYPES as readonly string[]).includes(type);
 }
+
+/** What may come by the thousand, and can wait. A recovery keeps its place after the trouble that it ends. */
+export const GOOD_NEWS: readonly EventType[] = ['chapter.published', 'job.completed'];

@@ -5,7 +5,7 @@ import { Clock, DAY_MS, toIso } from '../common/time/clock.js';
 import type { Reader } from '../database/reader.js';
 import type { Transaction } from '../database/transaction.js';
 import { WorkSignals } from '../runtime/work-signals.js';
-import type { EventData, EventType, ProductEvent } from './event.js';
+import { type EventData, type EventType, GOOD_NEWS, type ProductEvent } from './event.js';
 import type { Listener, ListenerSource } from './listener.js';
 import { outboxRepository } from './outbox.repository.js';
 
@@ -68,6 +68,7 @@ export class Events {
         listenerId: listener.id,
         eventId: event.id,
         event: owed,
+        isUrgent: !GOOD_NEWS.includes(type),
         failures: 0,
         ...times,
       });

@@ -13,6 +13,8 @@ export interface Listener {
   gatherMs?: number;
   /** The least time from the start of one call to the start of the next. */
   intervalMs?: number;
+  /** While good news keeps coming, the time between calls that bring only that doubles, up to this. */
+  maxQuietMs?: number;
   /** Runs in the event's own transaction. Gives the event to deliver, perhaps with more data, or null for none. */
   prepare?(tx: Transaction, event: ProductEvent): Promise<ProductEvent | null>;
   /** Throws to be called again later; a `FinalError` gives these events up. */

@@ -11,16 +11,17 @@ export const outboxRepository = {
   /** Of one listener, or of all. */
   count: (reader: Reader, listenerId?: string): Promise<number> => reader.count(Delivery, { listenerId }),
 
-  earliestReadyAt: (reader: Reader, listenerId: string): Promise<number | null> =>
-    reader.min(Delivery, 'readyAt', { listenerId }),
+  earliestReadyAt: (reader: Reader, listenerId: string, isUrgent?: boolean): Promise<number | null> =>
+    reader.min(Delivery, 'readyAt', { listenerId, isUrgent }),
 
-  /** The oldest first. With `readyBy`, only those that are due by then. */
-  owed: (reader: Reader, listenerId: string, limit: number, readyBy?: number): Promise<Delivery[]> =>
-    reader.find(
-      Delivery,
-      { listenerId, readyAt: readyBy === undefined ? undefined : atMost(readyBy) },
-      { orderBy: ['readyAt'], limit },
-    ),
+  /** The urgent first, and of each kind the oldest. With `readyBy`, only those that are due by then. */
+  async owed(reader: Reader, listenerId: string, limit: number, readyBy?: number): Promise<Delivery[]> {
+    const due = { listenerId, readyAt: readyBy === undefined ? undefined : atMost(readyBy) };
+    const urgent = await reader.find(Delivery, { ...due, isUrgent: true }, { orderBy: ['readyAt'], limit });
+    return urgent.concat(
+      await reader.find(Delivery, { ...due, isUrgent: false }, { orderBy: ['readyAt'], limit: limit - urgent.length }),
+    );
+  },
 
   isOwed: (reader: Reader, { listenerId, eventId }: Delivery): Promise<boolean> =>
     reader.exists(Delivery, { listenerId, eventId }),
@@ -50,7 +51,7 @@ export const outboxRepository = {
   async stateOf(reader: Reader, listenerId: string): Promise<ListenerState> {
     const stored = await reader.findOne(ListenerState, { listenerId });
     const untried = { lastTriedAt: null, lastDeliveredAt: null, lastEventType: null, lastError: null };
-    return stored ?? { listenerId, readyAt: 0, failures: 0, ...untried };
+    return stored ?? { listenerId, readyAt: 0, quietUntil: 0, quietMs: 0, failures: 0, ...untried };
   },
 
   saveState: (tx: Transaction, state: ListenerState): Promise<ListenerState> => tx.upsert(ListenerState, state),

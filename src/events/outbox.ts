@@ -13,6 +13,8 @@ import type { Listener } from './listener.js';
 import type { Delivery, ListenerState } from './outbox.entities.js';
 import { outboxRepository } from './outbox.repository.js';
 
+/** After this long with no good news, the next is told at once again. */
+const STREAK_ENDS_MS = HOUR_MS;
 const MIN_PAUSE_MS = 50;
 const MAX_DELIVERY_PAUSE_MS = HOUR_MS;
 const MAX_LISTENER_PAUSE_MS = 5 * MINUTE_MS;
@@ -43,14 +45,17 @@ export class Outbox {
   }
 
   /** Null if the listener is owed nothing. */
-  async dueAt({ id, gatherMs = 0 }: Listener): Promise<number | null> {
+  async dueAt({ id, gatherMs = 0, maxQuietMs }: Listener): Promise<number | null> {
     const { read } = this.database;
     const oldest = await outboxRepository.earliestReadyAt(read, id);
-    return oldest === null ? null : Math.max(oldest + gatherMs, (await outboxRepository.stateOf(read, id)).readyAt);
+    if (oldest === null) return null;
+    const { readyAt, quietUntil } = await outboxRepository.stateOf(read, id);
+    const urgentAt = maxQuietMs ? await outboxRepository.earliestReadyAt(read, id, true) : oldest;
+    return Math.max(oldest + gatherMs, readyAt, Math.min(quietUntil, (urgentAt ?? Infinity) + gatherMs));
   }
 
   /** The calls to make now. The interval is stored before them, so that it outlasts a crash. */
-  take({ id, batchSize = 1, intervalMs = 0 }: Listener): Promise<Batch[]> {
+  take({ id, batchSize = 1, intervalMs = 0, maxQuietMs = 0 }: Listener): Promise<Batch[]> {
     return this.database.write(async (tx) => {
       const now = this.clock.now();
       const state = await outboxRepository.stateOf(tx, id);
@@ -59,7 +64,10 @@ export class Outbox {
       const readyBy = batchSize > 1 ? undefined : now;
       const limit = batchSize > 1 || intervalMs > 0 ? batchSize : MAX_CALLS_PER_TRIP;
       const owed = await outboxRepository.owed(tx, id, limit, readyBy);
-      if (owed.length > 0) await outboxRepository.saveState(tx, { ...state, readyAt: now + intervalMs });
+      const quietMs = Math.min(now - state.quietUntil > STREAK_ENDS_MS ? intervalMs : 2 * state.quietMs, maxQuietMs);
+      const quiet = state.failures === 0 &&
+        owed.some(({ isUrgent }) => !isUrgent) && { quietMs, quietUntil: now + quietMs };
+      if (owed.length > 0) await outboxRepository.saveState(tx, { ...state, ...quiet, readyAt: now + intervalMs });
       return [...inChunks(owed, batchSize)] as Batch[];
     }, WriteScope.listener(id));
   }

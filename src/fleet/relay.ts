@@ -8,7 +8,7 @@ import { Events } from '../events/events.js';
 import { Channel } from './channel.js';
 
 const FOR_THE_LEADER = ['scans', 'chapters', 'jobs', 'deliveries'] as const;
-const FOR_EVERYONE = ['revoked', 'discarded', 'rotated'] as const;
+const FOR_EVERYONE = ['revoked', 'discarded', 'paused', 'rotated'] as const;
 
 /** Lets a process's signals and events reach whoever in the fleet needs them. */
 @Injectable()

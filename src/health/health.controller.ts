@@ -13,9 +13,11 @@ import { HealthCheck, type HealthCheckResult, HealthCheckService, type HealthInd
 import type { FastifyReply } from 'fastify';
 import { Open } from '../api/api-key.guard.js';
 import { messageOf } from '../common/text/text.js';
+import { Database } from '../database/database.js';
+import { DATABASE, DatabaseWatch } from '../limits/database-watch.js';
+import { UnstoredOutages } from '../limits/unstored-outages.js';
 import { BackgroundWork } from '../runtime/background-work.js';
 import { TimerLog } from '../runtime/timer-log.js';
-import { Database } from '../database/database.js';
 import { QueueCounts } from './queue-counts.js';
 import { ServiceStates } from './service-states.js';
 
@@ -39,6 +41,8 @@ export class HealthController {
     private readonly counts: QueueCounts,
     private readonly states: ServiceStates,
     private readonly background: BackgroundWork,
+    private readonly databaseWatch: DatabaseWatch,
+    private readonly unstored: UnstoredOutages,
   ) {}
 
   @Get()
@@ -46,10 +50,12 @@ export class HealthController {
   @HealthCheck()
   @ApiOperation({ summary: 'Database, timers, queue and services; an outside service that is down still gives 200' })
   all(): Promise<HealthCheckResult> {
+    // Reading the queue may be what finds the database damaged.
+    const queue = indicator('queue', () => this.counts.get());
     return this.health.check([
-      () => this.databaseHealth(),
+      (): Promise<HealthIndicatorResult> => queue.then(() => this.databaseHealth()),
       () => indicator('workers', () => Promise.resolve(this.lastRuns())),
-      () => indicator('queue', () => this.counts.get()),
+      () => queue,
       () => indicator('services', () => this.services()),
     ]);
   }
@@ -71,8 +77,11 @@ export class HealthController {
     return this.health.check([() => this.databaseHealth(), () => ({ server: { status } })]);
   }
 
-  private databaseHealth(): Promise<HealthIndicatorResult> {
-    return indicator('database', () => this.database.ping().then(() => ({})));
+  private async databaseHealth(): Promise<HealthIndicatorResult> {
+    const pinged = await indicator('database', () => this.database.ping().then(() => ({})));
+    this.databaseWatch.checkFile();
+    const outage = this.databaseWatch.isLost && this.unstored.of(DATABASE);
+    return outage ? { database: { status: 'down', message: `${outage.reason} ${outage.detail}` } } : pinged;
   }
 
   private lastRuns(): object {
@@ -85,7 +94,10 @@ export class HealthController {
       ({ key, state, reason, since, keys, hosts }) => [key, { state, reason, since, keys, hosts }] as const,
     );
     const count = (state: string): number => domains.filter((domain) => domain.state === state).length;
-    return { ...Object.fromEntries(shown), domains: { down: count('down'), throttled: count('throttled') } };
+    return {
+      ...Object.fromEntries(shown),
+      domains: { down: count('down'), throttled: count('throttled'), paused: count('paused') },
+    };
   }
 }
 

@@ -3,6 +3,7 @@ import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom
 import { Clock, SECOND_MS } from '../common/time/clock.js';
 import type { ProductEvent } from '../events/event.js';
 import { Events } from '../events/events.js';
+import { DATABASE, DatabaseWatch } from '../limits/database-watch.js';
 import { QueueCounts } from './queue-counts.js';
 import { ServiceStates } from './service-states.js';
 
@@ -53,6 +54,7 @@ export class Metrics {
     private readonly counts: QueueCounts,
     private readonly states: ServiceStates,
     private readonly clock: Clock,
+    private readonly databaseWatch: DatabaseWatch,
     events: Events,
   ) {
     // Prometheus sees no increase in a counter's first sample, so each starts at zero.
@@ -65,11 +67,14 @@ export class Metrics {
     // Not before it is asked for, since watching the event loop keeps an idle process busy.
     if (!this.hasProcessMetrics) collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 200 });
     this.hasProcessMetrics = true;
-    await this.readQueues();
-    const counts = await this.counts.get();
-    this.attention.set(counts.series_needing_attention);
-    this.openReviews.set(counts.open_reviews);
-    await this.readServices();
+    try {
+      await this.readQueues();
+      await this.readServices();
+    } catch (error) {
+      // A damaged database is the very thing to report.
+      if (!this.databaseWatch.isLost) throw error;
+      this.serviceUp.set({ service: DATABASE.key }, 0);
+    }
     return this.registry.metrics();
   }
 
@@ -90,6 +95,8 @@ export class Metrics {
     for (const [queue, depth] of Object.entries(depths)) this.depth.set({ queue }, depth);
     for (const [status, count] of Object.entries(counts.series)) this.series.set({ status }, count);
     this.failedChapters.set(failed);
+    this.attention.set(counts.series_needing_attention);
+    this.openReviews.set(counts.open_reviews);
     this.age.set({ queue: 'chapters' }, ageOf(counts.oldest_waiting_chapter_at));
     this.age.set({ queue: 'scans' }, ageOf(counts.oldest_overdue_scan_at));
   }
@@ -97,7 +104,7 @@ export class Metrics {
   private async readServices(): Promise<void> {
     const { services, domains } = await this.states.list();
     for (const { key, state } of services) this.serviceUp.set({ service: key }, Number(state === 'up'));
-    for (const state of ['down', 'throttled']) {
+    for (const state of ['down', 'throttled', 'paused']) {
       this.domainsHeld.set({ state }, domains.filter((one) => one.state === state).length);
     }
   }

@@ -45,8 +45,10 @@ export class BatchFitness {
     if (hasReviews || series?.needsApproval || series?.delayMinutes) return 'Some chapters may be held for a review';
 
     const view = await this.sync.librarySeriesOf(job);
-    const { chapters } = await this.watch.call(this.library.services.read, { subject: job.mangaId, probing: [] }, () =>
-      this.library.listChapters(view, signal),
+    const { chapters } = await this.watch.call(
+      this.library.services.read,
+      { subject: job.mangaId, probing: [], isLastAttempt: true },
+      () => this.library.listChapters(view, signal),
     );
     if (chapters.length === 0 && (series?.backendChapterCount ?? 0) > 0) {
       return 'The library lists nothing, though it had chapters';

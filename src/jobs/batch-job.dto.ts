@@ -35,13 +35,15 @@ export class BatchJobView extends JobView {
   @ApiProperty() progress_pct!: number;
   @ApiProperty() progress_message!: string;
   @TextOrNull() zip_url!: string | null;
+  @TextOrNull('Why its chapters wait, if they go one by one.') waiting_for!: string | null;
+  @ApiProperty({ description: 'The uploader has the whole range, and cannot be stopped.' }) is_upload_sent!: boolean;
 }
 
 export class BatchJobPage extends Page {
   @ListOf(BatchJobView) jobs!: BatchJobView[];
 }
 
-export function toBatchJobView(job: BatchJob): BatchJobView {
+export function toBatchJobView(job: BatchJob, waitingFor: string | null = null): BatchJobView {
   return {
     ...toJobView(job),
     default_release_date: job.defaultReleaseDate,
@@ -49,5 +51,7 @@ export function toBatchJobView(job: BatchJob): BatchJobView {
     progress_pct: job.progressPct,
     progress_message: job.progressMessage,
     zip_url: job.zipUrl,
+    waiting_for: waitingFor,
+    is_upload_sent: job.isUploadSent,
   };
 }

@@ -30,6 +30,10 @@ export const batchJobRepository = {
       { orderBy: ['priority DESC', 'createdAt'] },
     ),
 
+  /** Also those that were removed during their upload. */
+  unended: (reader: Reader, limit: number): Promise<BatchJob[]> =>
+    reader.find(BatchJob, { status: notIn(ENDED) }, { orderBy: ['updatedAt DESC'], limit }),
+
   /** An upload that has been sent cannot be stopped, and a range in the pipeline ends with its sync job. */
   stoppable: (reader: Reader, mangaId: string): Promise<BatchJob[]> =>
     reader.find(BatchJob, { mangaId, status: notIn(ENDED), isUploadSent: false, syncJobId: null }),

@@ -1,21 +1,27 @@
 import { Injectable } from '@nestjs/common';
+import { ascending, distinct } from '../common/lists.js';
 import { badReply } from '../common/service-error.js';
 import { messageOf } from '../common/text/text.js';
 import { Clock } from '../common/time/clock.js';
+import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import type { Transaction } from '../database/transaction.js';
 import { WriteScope } from '../database/write-scope.js';
+import { Events } from '../events/events.js';
+import { Library } from '../library/library.js';
 import { isAboutLostZip, UPLOADER, UploaderClient } from '../library/site/uploader.client.js';
-import { failureOf, PostponedError, ServiceWatch } from '../limits/service-watch.js';
+import { Pause } from '../limits/pause.js';
+import { type Caller, failureOf, PostponedError, ServiceWatch } from '../limits/service-watch.js';
 import type { BatchState } from '../model/batch-state.js';
 import { SCRAPER, ScraperClient } from '../sources/scraper/scraper.client.js';
-import { SyncService } from '../sync/index.js';
+import { isWithin, SyncService } from '../sync/index.js';
 import { BatchFitness } from './batch-fitness.js';
 import { BatchJobState } from './batch-job-state.js';
 import type { BatchJob } from './batch-job.entity.js';
 import { batchJobRepository } from './batch-job.repository.js';
 
 const MAX_ERRORS_IN_A_ROW = 10;
+const ERRORS_TO_TELL_OUTAGE = 2;
 const CHAPTER_WAIT_MS = 250;
 const UNKNOWN_UPLOAD = 'It is not known whether the upload started. Look in the backend, and then retry the job.';
 const FRESH_STAGE = { errorsInARow: 0, error: null };
@@ -32,6 +38,10 @@ export class BatchSteps {
     private readonly watch: ServiceWatch,
     private readonly clock: Clock,
     private readonly sync: SyncService,
+    private readonly library: Library,
+    private readonly pause: Pause,
+    private readonly events: Events,
+    private readonly settings: Settings,
   ) {}
 
   async step(job: BatchJob, signal: AbortSignal): Promise<void> {
@@ -52,7 +62,7 @@ export class BatchSteps {
     if (objection) return this.handToPipeline(job, objection);
     // Listing the library takes long enough for the job to be removed, or its series blocked.
     if (!(await batchJobRepository.unmoved(this.database.read, job))) return;
-    const started = await this.watch.call([SCRAPER], { subject: job.id, probing: [] }, () =>
+    const started = await this.watch.call([SCRAPER], callerOf(job), () =>
       this.scraper.hosts.use(async (host) => {
         return {
           scraperHost: host,
@@ -71,7 +81,11 @@ export class BatchSteps {
 
   private async pollScrape(job: BatchJob, signal: AbortSignal): Promise<void> {
     const call = { host: job.scraperHost ?? '', seriesUrl: job.mangaUrl, signal };
-    const { zipUrl, ...batch } = await this.scraper.pollBatch(call, job.remoteId ?? '');
+    const poll = (): ReturnType<ScraperClient['pollBatch']> => this.scraper.pollBatch(call, job.remoteId ?? '');
+    // Only one host knows the batch, and its silence says nothing of the others.
+    const { zipUrl, ...batch } = await (this.settings.scraperUrls.length > 1
+      ? poll()
+      : this.watch.call([SCRAPER], callerOf(job), poll));
     if (batch.status !== 'completed') return this.follow(job, batch, 'scraper', 0);
     if (zipUrl === null) throw badReply(SCRAPER, 'it finished the batch, but named no ZIP.');
     const scraped = {
@@ -90,6 +104,11 @@ export class BatchSteps {
     const objection = await this.fitness.objection(job, signal);
     if (objection) return this.handToPipeline(job, objection);
 
+    if (await this.pause.isPaused()) {
+      await this.store(job, (tx, stored) => this.state.releaseSeries(tx, stored));
+      return;
+    }
+
     const maySend = await this.store(job, async (tx, stored) => {
       const isFirst = !stored.isUploadSent;
       await this.state.change(tx, stored, { isUploadSent: true });
@@ -104,7 +123,7 @@ export class BatchSteps {
       this.uploader.startBatch({ ...upload, default_release_date: job.defaultReleaseDate ?? undefined });
     let remoteId: string;
     try {
-      remoteId = await this.watch.call([UPLOADER], { subject: job.id, probing: [] }, send);
+      remoteId = await this.watch.call([UPLOADER], callerOf(job), send);
     } catch (error) {
       if (!failureOf(error)?.hadNoEffect) {
         return this.end(job, `${UNKNOWN_UPLOAD} ${messageOf(error)}`, { mayStillRun: true });
@@ -116,10 +135,44 @@ export class BatchSteps {
   }
 
   private async pollUpload(job: BatchJob, signal: AbortSignal): Promise<void> {
-    const batch = await this.uploader.pollBatch(job.remoteId ?? '', signal);
-    if (batch.status !== 'completed') return this.follow(job, batch, 'uploader', 50);
-    await this.change(job, { progressMessage: 'Uploaded.' });
-    await this.end(job, null);
+    const batch = await this.watch.call([UPLOADER], callerOf(job), () =>
+      this.uploader.pollBatch(job.remoteId ?? '', signal),
+    );
+    if (batch.status !== 'completed' && batch.status !== 'failed') return this.follow(job, batch, 'uploader', 50);
+    const numbers = await this.publishedBy(job, signal);
+    await this.store(job, async (tx, stored) => {
+      await this.announce(tx, stored, numbers);
+      if (batch.status === 'failed') await this.fail(tx, stored, batch.error, 'uploader');
+      else await this.state.end(tx, await this.state.change(tx, stored, { progressMessage: 'Uploaded.' }), null);
+    });
+  }
+
+  /** The library had none of the range, and nothing else has published to the series since. */
+  private async publishedBy(job: BatchJob, signal: AbortSignal): Promise<number[]> {
+    const series = await this.sync.librarySeriesOf(job);
+    const { chapters } = await this.watch.call(this.library.services.read, callerOf(job), () =>
+      this.library.listChapters(series, signal),
+    );
+    return ascending(distinct(chapters.map(({ number }) => number))).filter((number) =>
+      isWithin(number, job.startChapter, job.endChapter),
+    );
+  }
+
+  private async announce(
+    tx: Transaction,
+    { mangaId, seriesTitle, createdAt }: BatchJob,
+    numbers: readonly number[],
+  ): Promise<void> {
+    const waitedMs = this.clock.now() - Date.parse(createdAt);
+    for (const number of numbers) {
+      await this.events.emit(tx, 'chapter.published', {
+        manga_id: mangaId,
+        series_title: seriesTitle,
+        chapter_number: number,
+        chapter_title: null,
+      });
+      await this.events.emit(tx, 'chapter.ended', { manga_id: mangaId, outcome: 'completed', waited_ms: waitedMs });
+    }
   }
 
   /** Puts the series on hold, and says whether the chapters that were in flight have ended. */
@@ -143,10 +196,12 @@ export class BatchSteps {
     if (status !== 'failed') {
       return this.change(job, { ...FRESH_STAGE, progressPct: fromPct + Math.floor((progress ?? 0) / 2) });
     }
-    return this.store(job, async (tx, stored) => {
-      if (isAboutLostZip(error)) await this.state.change(tx, stored, { zipUrl: null });
-      await this.state.end(tx, stored, `The ${service}'s batch failed: ${error ?? 'it gave no reason.'}`);
-    }).then(() => undefined);
+    return this.store(job, (tx, stored) => this.fail(tx, stored, error, service)).then(() => undefined);
+  }
+
+  private async fail(tx: Transaction, job: BatchJob, error: string | null, service: string): Promise<void> {
+    if (isAboutLostZip(error)) await this.state.change(tx, job, { zipUrl: null });
+    await this.state.end(tx, job, `The ${service}'s batch failed: ${error ?? 'it gave no reason.'}`);
   }
 
   private async recordError(tx: Transaction, job: BatchJob, error: unknown): Promise<void> {
@@ -155,7 +210,7 @@ export class BatchSteps {
     if (!job.isUploadSent) await this.state.releaseSeries(tx, job);
     if (error instanceof PostponedError || failure?.fault === 'throttled') {
       const readyAt = Math.max(job.readyAt, this.clock.now() + (failure?.retryAfterMs ?? 0));
-      await this.state.change(tx, job, { readyAt, progressMessage: `Waiting. ${messageOf(error)}` });
+      await this.state.change(tx, job, { readyAt, errorsInARow: 0, progressMessage: `Waiting. ${messageOf(error)}` });
       return;
     }
     if (failure?.status === 404 && isPoll) {
@@ -203,4 +258,8 @@ export class BatchSteps {
       return stored && step(tx, stored);
     }, WriteScope.series(job.mangaId));
   }
+}
+
+function callerOf({ id, errorsInARow }: BatchJob): Caller {
+  return { subject: id, probing: [], isLastAttempt: errorsInARow >= ERRORS_TO_TELL_OUTAGE };
 }

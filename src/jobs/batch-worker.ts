@@ -10,6 +10,7 @@ import { UPLOADER } from '../library/site/uploader.client.js';
 import { Admission, type AdmissionSnapshot } from '../limits/admission.js';
 import { DomainLimits } from '../limits/domain-limits.js';
 import { PUBLISHING } from '../limits/hold.entity.js';
+import { IdleOutages } from '../limits/idle-outages.js';
 import { LeaderLoops } from '../runtime/leader-loops.js';
 import { RunningWork } from '../runtime/running-work.js';
 import type { WorkLoop } from '../runtime/work-loop.js';
@@ -32,7 +33,16 @@ export class BatchWorker {
     private readonly settings: Settings,
     private readonly admission: Admission,
     loops: LeaderLoops,
+    idleOutages: IdleOutages,
   ) {
+    idleOutages.addDemand(async (reader) =>
+      (await batchJobRepository.open(reader)).flatMap((job) => [
+        SCRAPER,
+        UPLOADER,
+        BACKEND,
+        domainService(domainOf(job.mangaUrl)),
+      ]),
+    );
     this.loop = loops.add(
       BatchWorker.name,
       'jobs',

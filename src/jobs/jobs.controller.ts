@@ -26,7 +26,8 @@ export class JobsController {
   @Get(':id')
   @Answers(200, BatchJobView, 'Show a batch job')
   async detail(@Param('id') id: string): Promise<Success<BatchJobView>> {
-    return ok(toBatchJobView(await this.jobs.get(id)));
+    const [view] = await this.jobs.viewsOf([await this.jobs.get(id)]);
+    return ok(view as BatchJobView);
   }
 
   @Post(':id/retry')
@@ -40,7 +41,10 @@ export class JobsController {
   @TakesNoBody()
   @Answers(200, Removed, 'Remove a batch job; an upload that has started runs to its end')
   async remove(@Param('id') id: string): Promise<Success<Removed>> {
-    await this.jobs.remove(id);
-    return ok({ id }, 'Job removed');
+    const { isUploadSent } = await this.jobs.remove(id);
+    return ok(
+      { id },
+      isUploadSent ? 'Job removed. Its upload cannot be stopped, and still publishes the whole range.' : 'Job removed',
+    );
   }
 }

@@ -9,7 +9,13 @@ import { Pruning } from '../runtime/pruning.js';
 import { WorkSignals } from '../runtime/work-signals.js';
 import { rangeProblem, SyncService } from '../sync/index.js';
 import { BatchJobState } from './batch-job-state.js';
-import { type BatchJobPage, type BatchJobQuery, type NewBatchJob, toBatchJobView } from './batch-job.dto.js';
+import {
+  type BatchJobPage,
+  type BatchJobQuery,
+  type BatchJobView,
+  type NewBatchJob,
+  toBatchJobView,
+} from './batch-job.dto.js';
 import type { BatchJob } from './batch-job.entity.js';
 import { batchJobRepository } from './batch-job.repository.js';
 
@@ -61,7 +67,17 @@ export class JobsService {
   async list(query: BatchJobQuery): Promise<BatchJobPage> {
     const jobs = await batchJobRepository.list(this.database.read, query.status, query.slice);
     const total = await batchJobRepository.count(this.database.read, query.status);
-    return { jobs: jobs.map(toBatchJobView), ...query.describe(total) };
+    return { jobs: await this.viewsOf(jobs), ...query.describe(total) };
+  }
+
+  async viewsOf(jobs: readonly BatchJob[]): Promise<BatchJobView[]> {
+    const reasons = await this.sync.reasonsToWait(jobs.map(({ mangaId }) => mangaId));
+    return jobs.map((job) =>
+      toBatchJobView(
+        job,
+        job.syncJobId !== null && !['completed', 'failed'].includes(job.status) ? reasons.get(job.mangaId) : null,
+      ),
+    );
   }
 
   async get(id: string, reader: Reader = this.database.read): Promise<BatchJob> {
@@ -81,8 +97,9 @@ export class JobsService {
     });
   }
 
-  remove(id: string): Promise<void> {
-    return this.withJob(id, (tx, job) => this.state.remove(tx, job));
+  /** Gives the job as it was. */
+  remove(id: string): Promise<BatchJob> {
+    return this.withJob(id, (tx, job) => this.state.remove(tx, job).then(() => job));
   }
 
   /** A hint that the service has news of a batch. Only the poll that follows is believed. */

@@ -7,6 +7,7 @@ import { BookIndex } from './folder/book-index.js';
 import { BookMover } from './folder/book-mover.js';
 import { FolderWalk } from './folder/folder-walk.js';
 import { FolderLibrary } from './folder/folder.library.js';
+import { LibraryCalls } from './folder/library-calls.js';
 import { LibraryRoot } from './folder/library-root.js';
 import { PartFiles } from './folder/part-files.js';
 import { ReadersClient } from './folder/readers.client.js';
@@ -27,6 +28,7 @@ const folder = [
   BookIndex,
   BookMover,
   FolderWalk,
+  LibraryCalls,
   LibraryRoot,
   PartFiles,
   ReadersClient,

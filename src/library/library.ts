@@ -16,6 +16,8 @@ export interface LibrarySeries {
 }
 
 export interface NewChapter extends Release {
+  /** The `progress` of an earlier `stage` that a pause kept from being committed. */
+  staged?: unknown;
   number: number;
   title: string | null;
   /** As the source names it, if it does. */
@@ -51,6 +53,8 @@ export interface StagedChapter {
    * Not safe to repeat: unless the error says `hadNoEffect`, check with `find` first.
    */
   commit(): Promise<string>;
+  /** Lets `stage` go on from here after a pause: it gets this back as `staged`. It is stored as JSON. */
+  progress?: unknown;
   /** Clears away what `stage` left, whether or not it was committed. Never fails. */
   discard(): Promise<void>;
 }

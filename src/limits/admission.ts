@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { domainService, type Service } from '../common/service-error.js';
+import { domainOfKey, domainService, imageHostService, isDomainKey, type Service } from '../common/service-error.js';
 import { Clock, SECOND_MS } from '../common/time/clock.js';
 import type { Reader } from '../database/reader.js';
 import type { Limits } from './domain-limits.js';
@@ -18,6 +18,8 @@ export interface Applicant {
   limits?: Limits;
   /** How much work of its kind the domain has. Absent for work that has its slot already, or needs none. */
   load?: { running: number; lastStartedAt?: number };
+  /** How many chapters are being worked on in all. Needed only while a service is reopening. */
+  runningInAll?: number;
   /** The keys of the outages that it is already the probe of. */
   probing?: readonly string[];
   /** Whether it may go as the probe of an outage whose circuit breaker is half-open. */
@@ -50,19 +52,22 @@ export class AdmissionSnapshot {
     private readonly now: number,
   ) {}
 
-  /** The domains that have an outage. */
-  domainsDown(): string[] {
-    return this.holds.all
-      .filter(({ kind, key, name }) => kind === 'outage' && key === domainService(name).key)
-      .map(({ name }) => name);
+  /** The domains that have an outage. For chapters, one of their image host is enough. */
+  domainsDown(work: WorkKind): string[] {
+    const keysOf = (domain: string): string[] =>
+      [domainService(domain), ...(work === 'chapter' ? [imageHostService(domain)] : [])].map(({ key }) => key);
+    return this.holds.all.flatMap(({ kind, key }) => {
+      const domain = domainOfKey(key);
+      return kind === 'outage' && domain !== undefined && keysOf(domain).includes(key) ? [domain] : [];
+    });
   }
 
   /** Whether work may be moved to a domain from one that is down. A wait that will end is no bar. */
-  canStandIn({ domain, isActive }: Limits): boolean {
-    return isActive && !this.domainsDown().includes(domain);
+  canStandIn({ domain, isActive }: Limits, work: WorkKind): boolean {
+    return isActive && !this.domainsDown(work).includes(domain);
   }
 
-  verdictOn({ work, services, limits, load, probing = [], mayProbe = false }: Applicant): Verdict {
+  verdictOn({ work, services, limits, load, runningInAll = 0, probing = [], mayProbe = false }: Applicant): Verdict {
     if (limits && !limits.isActive) return refused('switched_off', [describeInactive(limits.domain)], null);
 
     const needed = services.filter(({ key }) => !probing.includes(key));
@@ -71,6 +76,10 @@ export class AdmissionSnapshot {
       return refused('hold', this.holds.on(needed).map(describeHold), clearance.isOpen ? null : clearance.until);
     }
     const { probes } = clearance;
+    const isUsedUp = ({ key, allowance }: Hold & { allowance: number }): boolean =>
+      services.some((one) => one.key === key) && (isDomainKey(key) ? (load?.running ?? 0) : runningInAll) >= allowance;
+    const reopening = work === 'chapter' ? this.holds.allowances.find(isUsedUp) : undefined;
+    if (reopening) return refused('full', [reopening.reason], reopening.until);
     if (!limits || !load) return { isAdmitted: true, probes, room: 1 };
 
     const [slots, delayMs] =

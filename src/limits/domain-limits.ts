@@ -43,6 +43,10 @@ export class DomainLimits {
     return (domain) => configured.get(domain) ?? this.defaultsFor(domain);
   }
 
+  async inactive(reader: Reader): Promise<string[]> {
+    return (await domainRepository.all(reader)).filter(({ isActive }) => !isActive).map(({ domain }) => domain);
+  }
+
   ofGate(row: GateRow): Limits {
     const defaults = this.defaultsFor(row.domain);
     return {
@@ -61,6 +65,7 @@ export class DomainLimits {
       const now = this.clock.nowIso();
       await domainRepository.save(tx, { createdAt: now, ...(await this.of(tx, domain)), ...given, updatedAt: now });
     }, WriteScope.domain(domain));
+    if (changes.isActive === false) this.signals.emit('paused', domain);
     this.signals.wakeAll();
   }
 

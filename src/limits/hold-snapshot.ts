@@ -29,7 +29,15 @@ export class HoldSnapshot {
   }
 
   isInForce({ kind, until }: Hold): boolean {
-    return kind === 'throttle' ? until > this.now : kind !== 'doubt';
+    return kind === 'throttle' ? until > this.now : kind === 'pause' || kind === 'outage';
+  }
+
+  /** Those that let only so many chapters through at once. */
+  get allowances(): (Hold & { allowance: number })[] {
+    return this.all.filter(
+      (hold): hold is Hold & { allowance: number } =>
+        hold.allowance !== null && hold.kind !== 'outage' && hold.until > this.now,
+    );
   }
 
   clearance(services: readonly Service[], work: WorkKind): Clearance {

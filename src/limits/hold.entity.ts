@@ -10,7 +10,11 @@ export type HoldKind =
   /** The service is down, and its circuit breaker is open. From `until` it is half-open: one piece of work may go as a probe. */
   | 'outage'
   /** Some work has failed to get through, but not yet enough to call it an outage. Stops nothing. */
-  | 'doubt';
+  | 'doubt'
+  /** An outage has just ended. Until `until`, only `allowance` chapters are worked on at once, and more with each success. */
+  | 'reopening'
+  /** The same after a disk has filled up again while it was reopening. The allowance does not grow. */
+  | 'strained';
 
 export type WorkKind = 'scan' | 'chapter';
 
@@ -30,6 +34,10 @@ export class Hold {
   @IntegerColumn() strikes!: number;
   /** The chapters, series or domains that have failed to get through since the last success. */
   @JsonColumn() failing!: string[];
+  /** Those of them whose connection was refused or cut. */
+  @JsonColumn({ default: '[]' }) unreached!: string[];
+  /** While reopening, and in an outage that has cut that short. */
+  @IntegerColumn({ nullable: true }) allowance!: number | null;
   @TextColumn({ nullable: true }) lastProbe!: WorkKind | null;
   @TimeColumn() since!: string;
 }

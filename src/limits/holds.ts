@@ -25,7 +25,11 @@ export class Holds {
   ) {
     pruning.addRows(
       Hold,
-      (oldMs) => ({ kind: ['throttle', 'doubt'] as const, until: below(oldMs), since: below(toIso(oldMs)) }),
+      (oldMs) => ({
+        kind: ['throttle', 'doubt', 'reopening', 'strained'] as const,
+        until: below(oldMs),
+        since: below(toIso(oldMs)),
+      }),
       WriteScope.holds,
     );
   }
@@ -55,6 +59,8 @@ export class Holds {
       owner: null,
       strikes: 0,
       failing: [],
+      unreached: [],
+      allowance: null,
       lastProbe: null,
       since: this.clock.nowIso(),
     };

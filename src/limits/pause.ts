@@ -2,6 +2,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { WriteScope } from '../database/write-scope.js';
+import { WorkSignals } from '../runtime/work-signals.js';
 import { PUBLISHING } from './hold.entity.js';
 import { Holds } from './holds.js';
 
@@ -15,6 +16,7 @@ export class Pause implements OnModuleInit {
     private readonly database: Database,
     private readonly holds: Holds,
     private readonly settings: Settings,
+    private readonly signals: WorkSignals,
   ) {}
 
   async onModuleInit(): Promise<void> {
@@ -25,9 +27,10 @@ export class Pause implements OnModuleInit {
     return (await this.holds.find(this.database.read, PUBLISHING)) !== null;
   }
 
-  pause(): Promise<void> {
+  async pause(): Promise<void> {
     const hold = { kind: 'pause', reason: 'Publishing is paused by the operator.' } as const;
-    return this.database.write((tx) => this.holds.place(tx, PUBLISHING, hold), SCOPE);
+    await this.database.write((tx) => this.holds.place(tx, PUBLISHING, hold), SCOPE);
+    this.signals.emit('paused', PUBLISHING.key);
   }
 
   resume(): Promise<void> {

@@ -1,18 +1,21 @@
 import { randomBytes } from 'node:crypto';
 import type { ReadStream } from 'node:fs';
-import { open, rm, stat } from 'node:fs/promises';
+import { open, rm, stat, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ConflictException, Injectable, InternalServerErrorException, Logger } from '@nestjs/common';
-import { entriesOf, isPartFile, unlessAbsent } from '../common/files/files.js';
+import { entriesOf, isPartFile, makeFolder, unlessAbsent } from '../common/files/files.js';
+import { messageOf } from '../common/text/text.js';
 import { Clock, DAY_MS } from '../common/time/clock.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
+import { sql } from '../database/sql.js';
 import { backupFolderOf, backUpSqlite, USE_PG_DUMP } from '../database/sqlite-backup.js';
 import { DamagedDatabaseError } from '../database/sqlite-check.js';
+import { DatabaseWatch } from '../limits/database-watch.js';
+import { BACKUPS, UnstoredOutages } from '../limits/unstored-outages.js';
 import { SyncService } from '../sync/index.js';
 
 const NIGHTLY_NAME = /^nightly-\d{4}-\d\d-\d\d\.db$/;
-const NIGHTLY_COPIES_KEPT = 7;
 
 @Injectable()
 export class Backups {
@@ -24,6 +27,8 @@ export class Backups {
     private readonly clock: Clock,
     private readonly settings: Settings,
     private readonly sync: SyncService,
+    private readonly outages: UnstoredOutages,
+    private readonly databaseWatch: DatabaseWatch,
   ) {
     this.folder = backupFolderOf(settings.databasePath);
   }
@@ -36,12 +41,19 @@ export class Backups {
     const names = (await entriesOf(this.folder)).map((entry) => entry.name);
     // Copies of a database that has been lost and made anew must not push the good ones out.
     if (names.includes(name) || !(await this.sync.series.any(this.database.read))) return;
-    await this.backUpAs(join(this.folder, name));
+    try {
+      for (const part of names.filter(isPartFile)) await this.removeIfStale(join(this.folder, part));
+      await this.replaceOldest(name, names.filter((one) => NIGHTLY_NAME.test(one)).sort());
+    } catch (error) {
+      this.outages.begin(
+        BACKUPS,
+        "Today's backup could not be made.",
+        `${messageOf(error)} It is tried again every hour.`,
+      );
+      throw error;
+    }
+    this.outages.end(BACKUPS);
     this.logger.log(`Backed the database up as ${name}.`);
-
-    const older = names.filter((one) => NIGHTLY_NAME.test(one)).sort();
-    for (const old of older.slice(0, 1 - NIGHTLY_COPIES_KEPT)) await rm(join(this.folder, old), { force: true });
-    for (const part of names.filter(isPartFile)) await this.removeIfStale(join(this.folder, part));
   }
 
   async download(): Promise<{ stream: ReadStream; length: number }> {
@@ -55,11 +67,35 @@ export class Backups {
     return { stream: file.createReadStream(), length: size };
   }
 
+  /** The oldest go once the new one is there, unless it fits only in their place. */
+  private async replaceOldest(name: string, older: readonly string[]): Promise<void> {
+    const removeAllBut = async (kept: number): Promise<void> => {
+      for (const old of older.slice(0, Math.max(older.length - kept, 0)))
+        await rm(join(this.folder, old), { force: true });
+    };
+    const { backupsKept } = this.settings;
+    if (!(await this.hasRoom())) await removeAllBut(Math.max(backupsKept - 1, 1));
+    // Filling the disk in vain would stop the database too.
+    if (!(await this.hasRoom())) throw new Error(`${this.folder} has no room. Free some space, or lower BACKUPS_KEPT.`);
+    await this.backUpAs(join(this.folder, name));
+    await removeAllBut(backupsKept - 1);
+  }
+
+  private async hasRoom(): Promise<boolean> {
+    await makeFolder(this.folder);
+    const { bavail, bsize } = await statfs(this.folder);
+    const size = await this.database.read.value<number>(
+      sql`SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()`,
+    );
+    return bavail * bsize > (size ?? 0);
+  }
+
   private async backUpAs(path: string): Promise<void> {
     try {
       await backUpSqlite(this.settings.databasePath, path);
     } catch (cause) {
       if (!(cause instanceof DamagedDatabaseError)) throw cause;
+      this.databaseWatch.noteDamage();
       const problem = `The database was not backed up: ${cause.message}. Restore an earlier backup.`;
       throw new InternalServerErrorException(problem, { cause });
     }

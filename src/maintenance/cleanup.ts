@@ -4,6 +4,7 @@ import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { Leadership } from '../runtime/leadership.js';
 import { Pruning } from '../runtime/pruning.js';
+import { Covers } from '../sources/covers.js';
 import { Spool } from '../sources/spool.js';
 import { SyncService } from '../sync/index.js';
 
@@ -18,6 +19,7 @@ export class Cleanup implements OnModuleInit {
     private readonly leadership: Leadership,
     private readonly clock: Clock,
     private readonly settings: Settings,
+    private readonly covers: Covers,
   ) {}
 
   /** Whatever lies unused in the spool was left by a crash. */
@@ -28,6 +30,7 @@ export class Cleanup implements OnModuleInit {
   async run(): Promise<void> {
     await this.sweepSpool(Date.now() - HOUR_MS);
     if (this.leadership.isLeader()) await this.pruning.run(this.clock.now() - this.settings.jobTtlDays * DAY_MS);
+    await this.covers.sweep(this.sync.series.coverUrls(this.database.read));
   }
 
   private sweepSpool(writtenBeforeMs: number): Promise<void> {

@@ -5,6 +5,7 @@ import { PageQuery } from '../api/paging.js';
 import { Removed } from '../api/properties.js';
 import { TakesNoBody } from '../api/validation.js';
 import { SyncService } from '../sync/index.js';
+import { DomainMoves } from './domain-moves.js';
 import { ChapterMap, ChapterPage } from './dto/chapter-views.js';
 import { BulkOutcome, MovedCount, NewStatus, RetriedCounts, Retrying } from './dto/outcomes.js';
 import { BulkSeries, DomainMove, NewSeries, RetryAll, SeriesChanges, SeriesQuery } from './dto/series-input.js';
@@ -23,6 +24,7 @@ export class MangaController {
     private readonly editor: SeriesEditor,
     private readonly actions: SeriesActions,
     private readonly sync: SyncService,
+    private readonly moves: DomainMoves,
   ) {}
 
   @Post()
@@ -52,7 +54,7 @@ export class MangaController {
   @Put('update-domain')
   @Answers(200, MovedCount, 'Move every stored URL from one domain to another')
   async moveDomain(@Body() move: DomainMove): Promise<Success<MovedCount>> {
-    return ok({ updated: await this.sync.moveDomain(move) });
+    return ok(await this.moves.make(move));
   }
 
   @Get(':id')

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { SyncModule } from '../sync/index.js';
+import { DomainMoves } from './domain-moves.js';
 import { Exporter } from './exporter.js';
 import { LibraryFiles } from './library-files.js';
 import { LibraryController } from './library.controller.js';
@@ -17,6 +18,7 @@ import { TransferController } from './transfer.controller.js';
   imports: [SyncModule],
   controllers: [MangaController, LibraryController, TransferController],
   providers: [
+    DomainMoves,
     Exporter,
     LibraryFiles,
     Previewer,

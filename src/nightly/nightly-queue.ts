@@ -1,5 +1,6 @@
 import { Injectable, NotFoundException } from '@nestjs/common';
 import type { PageQuery } from '../api/paging.js';
+import { distinct } from '../common/lists.js';
 import { Clock } from '../common/time/clock.js';
 import { Database } from '../database/database.js';
 import type { Transaction } from '../database/transaction.js';
@@ -8,6 +9,8 @@ import { DomainLimits } from '../limits/domain-limits.js';
 import { SyncService } from '../sync/index.js';
 import type { QueuePage } from './nightly.dto.js';
 import { queueRepository } from './queue.repository.js';
+
+const ENTRIES_ASKED = 50;
 
 /** Which series the next night syncs, and in what order. */
 @Injectable()
@@ -29,12 +32,17 @@ export class NightlyQueue {
     return count;
   }
 
-  async list(query: PageQuery): Promise<QueuePage> {
+  async list(query: PageQuery, runStartedAt = this.clock.nowIso()): Promise<QueuePage> {
     const { read } = this.database;
     return {
-      queue: await queueRepository.list(read, query.slice),
+      queue: await queueRepository.list(read, query.slice, runStartedAt),
       ...query.describe(await queueRepository.count(read)),
     };
+  }
+
+  async reasonsToWait(): Promise<string[]> {
+    const entries = await queueRepository.syncing(this.database.read, ENTRIES_ASKED);
+    return distinct([...(await this.sync.reasonsToWait(entries.map(({ mangaId }) => mangaId))).values()]);
   }
 
   /** Gives each series its turn in a new run. Says how many there are. */

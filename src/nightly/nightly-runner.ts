@@ -113,7 +113,12 @@ export class NightlyRunner {
   private async end(tx: Transaction, entry: QueueEntry, outcome: EventData['round.ended']['outcome']): Promise<void> {
     if (entry.turn !== null) await this.runs.count(tx, outcome);
     const syncStatus = outcome === 'cancelled' ? 'pending' : outcome;
-    await queueRepository.change(tx, entry, { syncStatus, turn: null, awaitsScan: false });
+    await queueRepository.change(tx, entry, {
+      syncStatus,
+      turn: null,
+      awaitsScan: false,
+      endedAt: this.clock.nowIso(),
+    });
     if (outcome !== 'cancelled') await queueRepository.halveAccessCount(tx, entry.mangaId);
     tx.afterCommit(() => this.signals.emit('jobs'));
   }

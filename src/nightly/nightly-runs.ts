@@ -11,6 +11,7 @@ import { nextNightAt } from './night-times.js';
 import { NightlyQueue } from './nightly-queue.js';
 import type { NightlyRun, NightlyStatus } from './nightly.dto.js';
 
+const REASONS_SHOWN = 3;
 const LAST_RUN = new StoredValue<NightlyRun>('nightly_run');
 /** Stored, so that a night that passes while the server is down is made up, once. */
 const NEXT_NIGHT = new StoredValue<{ schedule: string; at: number }>('nightly_next');
@@ -32,7 +33,14 @@ export class NightlyRuns {
   async status(): Promise<NightlyStatus> {
     const run = (await LAST_RUN.get(this.database.read)) ?? null;
     const nextAt = this.nightAfter(this.clock.now());
-    return { running: run?.ended_at === null, next_run_at: nextAt === null ? null : toIso(nextAt), last_run: run };
+    const running = run?.ended_at === null;
+    const reasons = running ? await this.queue.reasonsToWait() : [];
+    return {
+      running,
+      waiting_for: reasons.slice(0, REASONS_SHOWN).join(' ') || null,
+      next_run_at: nextAt === null ? null : toIso(nextAt),
+      last_run: run,
+    };
   }
 
   async isOpen(reader: Reader): Promise<boolean> {
@@ -43,6 +51,14 @@ export class NightlyRuns {
     return this.database.write(async (tx) => {
       if (await this.isOpen(tx)) throw new ConflictException('A nightly run is in progress.');
       await this.open(tx);
+    }, WriteScope.everything);
+  }
+
+  /** Rounds that have begun go on, as their series' own. */
+  stop(): Promise<void> {
+    return this.database.write(async (tx) => {
+      if (!(await this.isOpen(tx))) throw new ConflictException('No nightly run is in progress.');
+      await this.close(tx);
     }, WriteScope.everything);
   }
 

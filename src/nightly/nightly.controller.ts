@@ -15,6 +15,10 @@ import { AccessCount, NightlyStatus, QueuePage } from './nightly.dto.js';
 export class AccessKey implements OtherCredential {
   constructor(private readonly settings: Settings) {}
 
+  mayAdmit(request: FastifyRequest): boolean {
+    return this.admits(request);
+  }
+
   admits(request: FastifyRequest): boolean {
     return offeredKeys(request).some((key) => isAmong(key, this.settings.accessApiKeys));
   }
@@ -44,6 +48,14 @@ export class NightlyController {
     return ok(await this.runs.status());
   }
 
+  @Post('nightly-sync/stop')
+  @TakesNoBody()
+  @Answers(200, NightlyStatus, 'Stop the open run; what it has not reached goes first in the next')
+  async stop(): Promise<Success<NightlyStatus>> {
+    await this.runs.stop();
+    return ok(await this.runs.status());
+  }
+
   @Get('nightly-sync')
   @Answers(200, NightlyStatus, 'Show the last run, and when the next is')
   async status(): Promise<Success<NightlyStatus>> {
@@ -53,6 +65,6 @@ export class NightlyController {
   @Get('nightly-sync/queue')
   @Answers(200, QueuePage, 'List the queue in running order')
   async list(@Query() query: PageQuery): Promise<Success<QueuePage>> {
-    return ok(await this.queue.list(query));
+    return ok(await this.queue.list(query, (await this.runs.status()).last_run?.started_at));
   }
 }

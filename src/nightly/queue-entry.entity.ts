@@ -18,6 +18,7 @@ export class QueueEntry {
   @TextColumn() syncStatus!: SyncStatus;
   /** Its place in the run that is open; null if it is not in one. */
   @IntegerColumn({ nullable: true }) turn!: number | null;
+  @TimeColumn({ nullable: true }) endedAt!: string | null;
   /** The last run did not reach it, so it goes first. */
   @BooleanColumn() isCarriedOver!: boolean;
   /** Its scan has been asked for, and has yet to get a slot. */

@@ -1,7 +1,7 @@
 import type { Reader } from '../database/reader.js';
 import { sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
-import { type Slice, toLimit } from '../database/where.js';
+import { not, type Slice, toLimit } from '../database/where.js';
 import { DOMAIN_GATES, type GateRow } from '../limits/domain.repository.js';
 import { SERIES_FACTS } from '../sync/index.js';
 import type { QueueEntryView } from './nightly.dto.js';
@@ -27,12 +27,18 @@ export const queueRepository = {
   find: (reader: Reader, mangaId: string): Promise<QueueEntry | null> => reader.findOne(QueueEntry, { mangaId }),
 
   /** In running order. */
-  list(reader: Reader, slice: Slice): Promise<QueueEntryView[]> {
+  async list(reader: Reader, slice: Slice, runStartedAt: string): Promise<QueueEntryView[]> {
     const stage = sql`CASE q.sync_status WHEN 'syncing' THEN 0 WHEN 'pending' THEN 1 ELSE 2 END`;
-    return reader.rows(sql`
-      SELECT q.manga_id, s.series_title, q.priority, q.access_count, q.sync_status, q.accessed_at
+    const rows = await reader.rows<QueueEntryView>(sql`
+      SELECT q.manga_id, s.series_title, q.priority, q.access_count, q.sync_status, q.accessed_at,
+        (q.turn IS NOT NULL OR (q.sync_status <> 'pending' AND q.ended_at >= ${runStartedAt})) AS is_of_last_run
       FROM ${JOINED} WHERE ${TAKES_PART} ORDER BY ${stage}, q.turn NULLS LAST, ${RUNNING_ORDER} ${toLimit(slice)}`);
+    // SQLite gives a number.
+    return rows.map((row) => ({ ...row, is_of_last_run: Number(row.is_of_last_run) === 1 }));
   },
+
+  syncing: (reader: Reader, limit: number): Promise<QueueEntry[]> =>
+    reader.find(QueueEntry, { syncStatus: 'syncing', turn: not(null) }, { limit }),
 
   count: async (reader: Reader): Promise<number> =>
     (await reader.value<number>(sql`SELECT COUNT(*) FROM ${JOINED} WHERE ${TAKES_PART}`)) ?? 0,

@@ -29,7 +29,8 @@ export class LibraryPages {
     const book = folder && (await this.index.stored(mangaId)).find((one) => one.chapterNumber === chapterNumber);
     if (!folder || !book) return null;
     const path = this.root.resolve(folder.path, book.name);
-    return (book.isImageFolder ? inFolder(path) : inArchive(path)).catch(() => null);
+    const pages = await this.root.read(() => (book.isImageFolder ? inFolder(path) : inArchive(path))).catch(() => null);
+    return pages && { count: pages.count, read: (index) => this.root.read(() => pages.read(index)) };
   }
 }
 

@@ -14,6 +14,8 @@ interface Signals {
   revoked: [id: string];
   /** Whoever has the archive with this token, or the kept pages of the task with this id, may remove it. */
   discarded: [token: string];
+  /** Publishing, or the domain of this name, has been paused. */
+  paused: [domain: string];
   /** A key or host is resting, set aside or back. */
   rotated: [newsAsJson: string];
 }

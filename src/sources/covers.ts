@@ -73,6 +73,15 @@ export class Covers {
     return cover && bytes && `data:${mediaTypeOf(cover)};base64,${bytes.toString('base64')}`;
   }
 
+  /** Removes the covers of no series. */
+  async sweep(urlsInUse: AsyncIterable<string>): Promise<void> {
+    const unused = new Set((await entriesOf(this.root)).map(({ name }) => join(this.root, name)));
+    if (unused.size === 0) return;
+    for await (const url of urlsInUse) unused.delete(this.folderOf(url));
+    for (const url of this.attempts.keys()) unused.delete(this.folderOf(url));
+    for (const folder of unused) await rm(folder, { recursive: true, force: true });
+  }
+
   private async forget(coverUrl: string): Promise<void> {
     await rm(this.folderOf(coverUrl), { recursive: true, force: true }).catch(() => undefined);
   }

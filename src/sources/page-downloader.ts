@@ -3,14 +3,15 @@ import { Injectable } from '@nestjs/common';
 import { HttpClient } from '../common/http/http-client.js';
 import { blameFor } from '../common/http/http-errors.js';
 import type { HttpReply, HttpRequest } from '../common/http/http-types.js';
-import { InvalidImageError } from '../images/inspect-image.js';
-import { badReply, ServiceError } from '../common/service-error.js';
+import { inParallel } from '../common/in-parallel.js';
+import { badReply, domainService, imageHostService, type Service, ServiceError } from '../common/service-error.js';
 import { PAGE_BYTES } from '../common/size-limits.js';
 import { messageOf } from '../common/text/text.js';
 import { backoffMs } from '../common/time/backoff.js';
 import { Clock, SECOND_MS, sleep } from '../common/time/clock.js';
-import { inParallel } from '../common/in-parallel.js';
+import { domainOf } from '../common/urls.js';
 import { Settings } from '../config/settings.js';
+import { InvalidImageError } from '../images/inspect-image.js';
 import { NoChapterError, type PageWriter } from './page-writer.js';
 import type { LocalArchive } from './source.js';
 import { Spool } from './spool.js';
@@ -109,6 +110,7 @@ export class PageDownloader {
       reach: 'public',
       what: `image ${index + 1} of ${download.pageCount}`,
       ...given,
+      service: hostServiceOf(given),
       headers: { ...ACCEPT_IMAGES, ...given.headers },
       timeoutMs: this.settings.fetchTimeoutMs,
       limit: PAGE_BYTES,
@@ -138,6 +140,12 @@ export class PageDownloader {
       if (!download.signal.aborted) download.onPageEnded?.(outcome);
     }
   }
+}
+
+/** A dead image host is not its site, whose scans would end that outage again and again. */
+function hostServiceOf({ service, url }: Pick<HttpRequest, 'service' | 'url'>): Service {
+  const isElsewhere = service.key === domainService(service.name).key && domainOf(url) !== service.name;
+  return isElsewhere ? imageHostService(service.name, url.hostname) : service;
 }
 
 function isThrottle(error: unknown): boolean {

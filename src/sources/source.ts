@@ -128,6 +128,9 @@ export abstract class Source {
   /** True if the scraper's batch calls fetch from it. */
   readonly makesBatches: boolean = false;
 
+  /** True if another service does its fetching, which a pause then cannot stop. */
+  readonly fetchesRemotely: boolean = false;
+
   abstract recognises(domain: string): boolean;
 
   /** The values of a domain's `source` setting that choose this source. */

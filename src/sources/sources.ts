@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { lowest } from '../common/lists.js';
-import { domainService, FinalError, type Service } from '../common/service-error.js';
+import { domainService, FinalError, imageHostService, type Service } from '../common/service-error.js';
 import { AUTO_SOURCE, type Limits } from '../limits/domain-limits.js';
 import type { WorkKind } from '../limits/hold.entity.js';
 import type { Source } from './source.js';
@@ -31,7 +31,11 @@ export class Sources {
   }
 
   servicesFor(choice: Choice, work: WorkKind): Service[] {
-    return this.find(choice)?.servicesFor(choice.domain, work) ?? [domainService(choice.domain)];
+    const site = domainService(choice.domain);
+    const services = this.find(choice)?.servicesFor(choice.domain, work) ?? [site];
+    return work === 'scan'
+      ? services
+      : services.flatMap((one) => (one.key === site.key ? [one, imageHostService(choice.domain)] : one));
   }
 
   find({ domain, source: choice }: Choice): Source | undefined {

@@ -3,13 +3,13 @@ import { mkdir, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { type FileLock, tryLock } from '../common/files/file-lock.js';
-import { entriesOf, unlessAbsent } from '../common/files/files.js';
+import { entriesOf, makeFolder, unlessAbsent } from '../common/files/files.js';
 import { asStorageOutage, ensureWritableFolder } from '../common/files/storage-errors.js';
-import { checkPage, checksumIn } from '../images/page-checks.js';
-import { type Service, ServiceError } from '../common/service-error.js';
+import { PausedError, type Service, ServiceError } from '../common/service-error.js';
 import { assertWithin, CHAPTER_PAGES } from '../common/size-limits.js';
 import { UUID_PATTERN } from '../common/uuid.js';
 import { Settings } from '../config/settings.js';
+import { checkPage, checksumIn } from '../images/page-checks.js';
 import { PageWriter } from './page-writer.js';
 import type { LocalArchive } from './source.js';
 
@@ -57,7 +57,7 @@ export class Spool implements OnApplicationShutdown {
 
   /**
    * `fill` adds every page that the writer lacks. If it fails, nothing is left, but for the good pages of a `resumable`
-   * that a service failed.
+   * that a service failed, or that was paused.
    * @throws NoChapterError if the pages are blanks, or mostly one picture.
    */
   async collect(
@@ -73,12 +73,13 @@ export class Spool implements OnApplicationShutdown {
     this.ownTokens.add(token);
     try {
       if (resumes && (await this.takeKeptPages(resumable, token))) await pages.resume();
-      else await mkdir(this.folderOf(token), { recursive: true });
+      else await makeFolder(this.folderOf(token));
       await fill(pages);
       return { token, pageCount: await pages.finish() };
     } catch (error) {
       // Keeping only saves requests, so its own failure is not reported over the real one.
-      if (resumes && error instanceof ServiceError) await this.keepPages(resumable, token).catch(() => undefined);
+      if (resumes && (error instanceof ServiceError || error instanceof PausedError))
+        await this.keepPages(resumable, token).catch(() => undefined);
       await this.remove(token);
       throw asStorageOutage(error, SPOOL, this.root);
     }
@@ -130,7 +131,8 @@ export class Spool implements OnApplicationShutdown {
     await this.remove(resumable.taskId);
     await mkdir(this.folderOf(resumable.taskId));
     await rename(this.folderOf(token), this.keptFolderOf(resumable));
-    if (resumable.signal.aborted) await this.remove(resumable.taskId);
+    if (resumable.signal.aborted && !(resumable.signal.reason instanceof PausedError))
+      await this.remove(resumable.taskId);
   }
 
   private keptFolderOf({ taskId, pageIds }: Resumable): string {

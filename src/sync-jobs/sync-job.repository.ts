@@ -27,6 +27,10 @@ export const syncJobRepository = {
 
   started: (reader: Reader): Promise<SyncJob[]> => reader.find(SyncJob, { status: ['scanning', 'syncing'] }),
 
+  /** Of those that a person made, the ones that moved last. */
+  unendedLatest: (reader: Reader, limit: number): Promise<SyncJob[]> =>
+    reader.find(SyncJob, { batchJobId: null, status: notIn(ENDED) }, { orderBy: ['updatedAt DESC'], limit }),
+
   syncing: (reader: Reader, mangaId: string): Promise<SyncJob[]> =>
     reader.find(SyncJob, { mangaId, status: 'syncing' }),
 

@@ -32,20 +32,21 @@ export class Rerouter {
   async run(): Promise<void> {
     const { read } = this.database;
     const admission = await this.admission.snapshot(read);
-    const down = admission.domainsDown();
-    if (down.length === 0) return;
+    const [down, downForChapters] = [admission.domainsDown('scan'), admission.domainsDown('chapter')];
+    if (downForChapters.length === 0) return;
     const limitsOf = await this.limits.ofAll(read);
-    const isUp = (domain: string): boolean => admission.canStandIn(limitsOf(domain));
-    const scans = (await scanRepository.withFallback(read, down)).filter(({ domains }) => domains.some(isUp));
-    const tasks = (await taskRepository.withFallback(read, down, undefined, TASKS_PER_PASS)).filter(
-      (task) => wayOut(task, isUp) >= 0,
+    const takesScans = (domain: string): boolean => admission.canStandIn(limitsOf(domain), 'scan');
+    const takesChapters = (domain: string): boolean => admission.canStandIn(limitsOf(domain), 'chapter');
+    const scans = (await scanRepository.withFallback(read, down)).filter(({ domains }) => domains.some(takesScans));
+    const tasks = (await taskRepository.withFallback(read, downForChapters, undefined, TASKS_PER_PASS)).filter(
+      (task) => wayOut(task, takesChapters) >= 0,
     );
     const stuck = distinct([...scans, ...tasks].map(({ mangaId }) => mangaId));
     for (const mangaIds of inChunks(stuck, SERIES_PER_WRITE)) {
       await this.database.write(
         async (tx) => {
-          await this.moveScans(tx, await scanRepository.withFallback(tx, down, mangaIds), isUp);
-          await this.moveTasks(tx, await taskRepository.withFallback(tx, down, mangaIds), isUp);
+          await this.moveScans(tx, await scanRepository.withFallback(tx, down, mangaIds), takesScans);
+          await this.moveTasks(tx, await taskRepository.withFallback(tx, downForChapters, mangaIds), takesChapters);
         },
         WriteScope.series(...mangaIds),
       );

@@ -1,9 +1,12 @@
 import { Injectable, Logger } from '@nestjs/common';
+import { ClockWatch } from '../database/clock-watch.js';
+import { Events } from '../events/events.js';
+import { DatabaseWatch } from '../limits/database-watch.js';
+import { IdleOutages } from '../limits/idle-outages.js';
+import { UnstoredOutages } from '../limits/unstored-outages.js';
 import { BackgroundWork } from '../runtime/background-work.js';
 import { Leadership } from '../runtime/leadership.js';
 import { WorkSignals } from '../runtime/work-signals.js';
-import { ClockWatch } from '../database/clock-watch.js';
-import { Events } from '../events/events.js';
 import { Dispatcher } from './dispatch/dispatcher.js';
 import { Rerouter } from './rerouter.js';
 import { SeriesScans } from './series/series-scans.js';
@@ -18,6 +21,9 @@ export class SyncTicks {
     private readonly clockWatch: ClockWatch,
     private readonly leadership: Leadership,
     private readonly signals: WorkSignals,
+    private readonly idleOutages: IdleOutages,
+    private readonly databaseWatch: DatabaseWatch,
+    private readonly unstoredOutages: UnstoredOutages,
     events: Events,
     background: BackgroundWork,
   ) {
@@ -34,9 +40,12 @@ export class SyncTicks {
   }
 
   async processor(): Promise<void> {
+    this.databaseWatch.checkFile();
+    await this.unstoredOutages.tell();
     if (!this.leadership.isLeader()) return;
     await this.clockWatch.check();
     await this.rerouter.run();
+    await this.idleOutages.drop();
     this.dispatcher.wake('chapters');
     this.signals.emit('deliveries');
     this.signals.emit('jobs');

@@ -7,6 +7,7 @@ import { Askers } from './askers.js';
 import { JobSubjects } from './jobs/job-input.js';
 import { Leftovers } from './leftovers.js';
 import { LibraryKind } from './library-kind.js';
+import { OutageEffects } from './outage-effects.js';
 import { Rerouter } from './rerouter.js';
 import { Reviews } from './reviews/reviews.js';
 import { ShortChapters } from './reviews/short-chapters.js';
@@ -31,6 +32,7 @@ import { SyncService } from './sync.service.js';
 import { ArchiveKeeper } from './tasks/archive-keeper.js';
 import { ChapterSchedule } from './tasks/chapter-schedule.js';
 import { ChapterWork } from './tasks/chapter-work.js';
+import { PausableFetches } from './tasks/pausable-fetches.js';
 import { Pipeline } from './tasks/pipeline.js';
 import { Tasks } from './tasks/tasks.js';
 import { Transitions } from './tasks/transitions.js';
@@ -56,7 +58,7 @@ const shared = [
 ];
 const scanning = [FileMoves, ScanSchedule, ScanVisits, Scanner];
 const reviewing = [Reviews, ShortChapters, Verdicts];
-const chapters = [ArchiveKeeper, Pipeline, Transitions];
+const chapters = [ArchiveKeeper, OutageEffects, PausableFetches, Pipeline, Transitions];
 
 @Module({
   imports: [SourcesModule, AllSourcesModule, LibraryModule],

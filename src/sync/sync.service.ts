@@ -17,7 +17,7 @@ import type { ScanOutcome } from './scans/scan-subject.js';
 import { ScanWork } from './scans/scan-work.js';
 import { type ScanRequest, Scans } from './scans/scans.js';
 import { Surveyor } from './scans/surveyor.js';
-import { type DomainChange, DomainMover } from './series/domain-mover.js';
+import { type DomainChange, DomainMover, type MoveOutlook } from './series/domain-mover.js';
 import { LibraryViews } from './series/library-views.js';
 import { SeriesIdentity } from './series/series-identity.js';
 import { SeriesLifecycle } from './series/series-lifecycle.js';
@@ -137,6 +137,10 @@ export class SyncService {
     return this.verdicts.decide(reviewId, decision, chapterNumber);
   }
 
+  planMove(change: DomainChange): Promise<MoveOutlook> {
+    return this.mover.plan(change);
+  }
+
   /** In transactions of its own. Gives the number of series that have a URL on the old domain. */
   moveDomain(change: DomainChange): Promise<number> {
     return this.mover.move(change);
@@ -212,6 +216,10 @@ export class SyncService {
     const ofWork = [...(await laneRepository.domains(reader)), ...(await scanQueries.domains(reader))];
     const ofFallbacks = (await seriesQueries.fallbackUrls(reader)).map(domainOf);
     return distinct([...(await seriesQueries.sourceDomains(reader)), ...ofFallbacks, ...ofWork]);
+  }
+
+  async hasWorkOn(reader: Reader, domain: string): Promise<boolean> {
+    return (await laneRepository.anyOn(reader, domain)) || scanQueries.anyOn(reader, domain);
   }
 
   setFleetChapterSlots(slots: number): void {

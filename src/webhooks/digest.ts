@@ -30,7 +30,9 @@ export function digest(events: readonly ProductEvent[]): string[] {
     ...ofType('chapter.newer_version').map(
       ({ series_title, chapter_number }) => `${series_title}: chapter ${chapter_number} has a newer version.`,
     ),
-    ...ofType('service.recovered').map(({ service }) => `${asSubject(service)} is back.`),
+    ...ofType('service.recovered').map(({ service, is_untested }) =>
+      is_untested ? `Nothing waits for ${service} any more.` : `${asSubject(service)} is back.`,
+    ),
     ...(recovered.length > 0 ? [`${titlesOf(recovered)}: in step again.`] : []),
     ...[...chapters.values()].map((published) => {
       const numbers = describeRanges(toRanges(published.map(({ chapter_number }) => chapter_number)));

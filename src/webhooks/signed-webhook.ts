@@ -10,6 +10,10 @@ import { Settings } from '../config/settings.js';
 export class SignedWebhook implements OtherCredential {
   constructor(private readonly settings: Settings) {}
 
+  mayAdmit({ headers }: FastifyRequest): boolean {
+    return Boolean(this.settings.webhookSecret) && 'webhook-signature' in headers;
+  }
+
   admits(request: FastifyRequest): boolean {
     if (!this.settings.webhookSecret) return false;
     try {

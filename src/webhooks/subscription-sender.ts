@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { HttpClient } from '../common/http/http-client.js';
 import type { Refusal } from '../common/http/http-types.js';
 import { FinalError, ServiceError } from '../common/service-error.js';
-import { Clock, SECOND_MS } from '../common/time/clock.js';
+import { Clock, MINUTE_MS, SECOND_MS } from '../common/time/clock.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { WriteScope } from '../database/write-scope.js';
@@ -13,8 +13,8 @@ import { MESSAGES } from './formats.js';
 import { listenerIdOf, type Subscription } from './subscription.entity.js';
 import { subscriptionRepository } from './subscription.repository.js';
 
-/** People get a burst as one message. The interval is what ntfy allows in the long run. */
-const FOR_PEOPLE = { batchSize: 5000, gatherMs: 7 * SECOND_MS, intervalMs: 5 * SECOND_MS };
+/** People get a burst as one message. ntfy.sh allows one every five seconds, and 250 a day. */
+const FOR_PEOPLE = { batchSize: 5000, gatherMs: 7 * SECOND_MS, intervalMs: 5 * SECOND_MS, maxQuietMs: 15 * MINUTE_MS };
 
 /** Makes each subscription a listener of the outbox. */
 @Injectable()

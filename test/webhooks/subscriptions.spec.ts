@@ -327,3 +327,36 @@ describe('a message for people', () => {
     expect(callsTo(standard.gets)).toHaveLength(1);
   });
 });
+
+describe('a backlog of good news', () => {
+  const trouble = (app) =>
+    app
+      .get(Database)
+      .write((tx) => app.get(Events).emit(tx, 'service.down', { service: 'the uploader', reason: 'It is.' }));
+
+  it('lets trouble go first', async () => {
+    const app = await startApp();
+    const receiver = await subscribe(app);
+    failCalls(receiver.gets, { status: 503, headers: { 'retry-after': '60' } }, 1);
+    await announce(app, undefined, range(1, 300));
+    await receiver.waitFor(({ last_error }) => last_error);
+    await trouble(app);
+    await app.advance(2 * MINUTE_MS);
+    expect((await untilCalls(receiver.gets, 2))[1].body.type).toBe('service.down');
+  });
+
+  it('gets digests ever further apart, which trouble does not wait for', async () => {
+    const app = await startApp();
+    const receiver = await subscribe(app, { format: 'ntfy' });
+    for (const number of range(1, 120)) {
+      await announce(app, undefined, [number]);
+      await app.advance(30 * SECOND_MS);
+      await receiver.view();
+    }
+    const inAnHour = callsTo(receiver.gets).length;
+    expect([inAnHour > 4, inAnHour < 14]).toEqual([true, true]);
+    await trouble(app);
+    await app.advance(10 * SECOND_MS);
+    await untilCalls((call) => receiver.gets(call) && call.raw.includes('is down'));
+  });
+});

@@ -6,7 +6,7 @@ export function Welcome({ children }: { children?: ReactNode }) {
   return (
     <Page
       title="Add your first series"
-      lead="The library is empty. Paste the URL of a series to see what would be fetched. From then on, new chapters arrive by themselves."
+      lead="No series is followed yet. Paste the URL of a series to see what would be fetched. From then on, new chapters arrive by themselves."
     >
       <AddSeries />
       <p className="muted">

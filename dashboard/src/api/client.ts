@@ -1,6 +1,9 @@
+import { withLocalTimes } from '../format';
 import { toQuery } from '../route';
 import type { Routes } from './schema';
 import { session, signOut } from './session';
+
+const SENTENCES = ['waiting_for', 'progress_message', 'page_error', 'last_error', 'error'];
 
 export type Route = keyof Routes;
 export type Gives<Name extends Route> = Routes[Name]['gives'];
@@ -25,7 +28,7 @@ export class ApiError extends Error {
     readonly status: number,
     options?: ErrorOptions,
     /** The whole refusal, which may have more fields than its message. */
-    readonly failure?: object,
+    readonly failure?: { field?: string },
   ) {
     super(message, options);
   }
@@ -41,7 +44,9 @@ export async function read<Name extends Route>(route: Name, request?: Request): 
   const type = response.headers.get('content-type') ?? '';
   if (type.includes('html')) throw new ApiError('A web page answered in place of the API. Check the proxy.', 502);
   if (!type.includes('json')) return response.blob();
-  return ((await response.json()) as { data: Gives<Name> }).data;
+  const inWords = (name: string, value: unknown): unknown =>
+    SENTENCES.includes(name) && typeof value === 'string' ? withLocalTimes(value) : value;
+  return (JSON.parse(await response.text(), inWords) as { data: Gives<Name> }).data;
 }
 
 /** @throws ApiError unless the server answers with success. */
@@ -63,8 +68,10 @@ export async function send(
   if (response.ok) return response;
   const isSessionOver = response.status === 401 && signedInKey !== null && signedInKey === session.get().key;
   if (isSessionOver) signOut({ wasRefused: true });
-  const failure = (await response.json().catch(() => null)) as { error?: unknown } | null;
+  const failure = (await response.json().catch(() => null)) as { error?: unknown; field?: string } | null;
   const message =
-    typeof failure?.error === 'string' ? failure.error : `The server, or a proxy, answered ${response.status}.`;
+    typeof failure?.error === 'string'
+      ? withLocalTimes(failure.error)
+      : `The server, or a proxy, answered ${response.status}.`;
   throw new ApiError(message, response.status, undefined, failure ?? undefined);
 }

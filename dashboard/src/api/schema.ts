@@ -3,6 +3,8 @@
 export type Failure = {
   success: false;
   error: string;
+  code: string;
+  field?: string;
 };
 
 export type Progress = {
@@ -55,6 +57,7 @@ export type SeriesView = {
   last_synced_at: string | null;
   next_scan_at: string | null;
   last_error: string | null;
+  last_error_code: 'scan_failed' | 'sync_failed' | null;
   last_error_at: string | null;
   consecutive_failures: number;
   created_at: string;
@@ -123,8 +126,18 @@ export type RetryAll = {
   source_domain?: string;
 };
 
+export type MovedUrl = {
+  from: string;
+  to: string;
+};
+
 export type MovedCount = {
   updated: number;
+  jobs: number;
+  new_domain: string;
+  urls: MovedUrl[];
+  clashes: string[];
+  is_paused: boolean;
 };
 
 export type DomainMove = {
@@ -210,6 +223,7 @@ export type SeriesDetail = {
   last_synced_at: string | null;
   next_scan_at: string | null;
   last_error: string | null;
+  last_error_code: 'scan_failed' | 'sync_failed' | null;
   last_error_at: string | null;
   consecutive_failures: number;
   created_at: string;
@@ -361,6 +375,8 @@ export type Preview = {
 export type PreviewFailure = {
   success: false;
   error: string;
+  code: string;
+  field?: string;
   profile: string | null;
   selectors: SelectorMatchView[];
 };
@@ -457,6 +473,7 @@ export type DomainChanges = {
 
 export type PauseState = {
   paused: boolean;
+  finishing?: number;
 };
 
 export type SyncJobView = {
@@ -532,6 +549,8 @@ export type BatchJobView = {
   progress_pct: number;
   progress_message: string;
   zip_url: string | null;
+  waiting_for: string | null;
+  is_upload_sent: boolean;
 };
 
 export type NewBatchJob = {
@@ -567,6 +586,7 @@ export type NightlyRun = {
 
 export type NightlyStatus = {
   running: boolean;
+  waiting_for: string | null;
   next_run_at: string | null;
   last_run: NightlyRun | null;
 };
@@ -576,6 +596,7 @@ export type QueueEntryView = {
   series_title: string;
   priority: number;
   access_count: number;
+  is_of_last_run: boolean;
   sync_status: 'pending' | 'syncing' | 'completed' | 'failed';
   accessed_at: string | null;
 };
@@ -717,6 +738,16 @@ export type SeriesCounts = {
   error: number;
 };
 
+export type RunningJob = {
+  id: string;
+  kind: 'sync' | 'batch';
+  series_title: string;
+  progress_pct: number;
+  progress_message: string;
+  is_upload_sent: boolean;
+  waiting_for: string | null;
+};
+
 export type SyncingSeries = {
   id: string;
   series_title: string;
@@ -745,6 +776,7 @@ export type ServiceState = {
   reason?: string;
   detail?: string;
   since?: string;
+  until?: string;
   keys?: string[];
   hosts?: string[];
 };
@@ -761,6 +793,10 @@ export type Overview = {
   open_reviews: number;
   chapters_waiting: number;
   chapters_failed: number;
+  chapters_failed_in_jobs: number;
+  finishing: number;
+  job_count: number;
+  jobs: RunningJob[];
   syncing: SyncingSeries[];
   damaged: DamagedSeries[];
   days: DayCount[];
@@ -792,6 +828,7 @@ export type Routes = {
         source_domain?: string;
         title?: string;
         needs_attention?: 'true' | 'false';
+        auto_sync_enabled?: 'true' | 'false';
         sort?: 'series_title' | 'last_synced_at' | 'priority' | 'created_at';
         order?: 'asc' | 'desc';
       };
@@ -1084,6 +1121,7 @@ export type Routes = {
     gives: AccessCount;
   };
   'POST /nightly-sync/run': { takes: object; gives: NightlyStatus };
+  'POST /nightly-sync/stop': { takes: object; gives: NightlyStatus };
   'GET /nightly-sync': { takes: object; gives: NightlyStatus };
   'GET /nightly-sync/queue': {
     takes: {

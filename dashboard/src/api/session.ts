@@ -16,7 +16,17 @@ export function signIn(key: string, remember: boolean): void {
   session.set({ key });
 }
 
+/** Two servers may share an origin under different sub-paths. */
+const otherTabs = new BroadcastChannel(`scraper-worker:${location.pathname}:sign-out`);
+otherTabs.onmessage = () => forget(false);
+
+/** Another tab may have a key that is still good, so a refusal is not passed on. */
 export function signOut({ wasRefused = false } = {}): void {
+  if (!wasRefused) otherTabs.postMessage(null);
+  forget(wasRefused);
+}
+
+function forget(wasRefused: boolean): void {
   writeStored('localStorage', 'key', null);
   writeStored('sessionStorage', 'key', null);
   session.set({ key: null, wasRefused });

@@ -4,6 +4,9 @@ import { Input, Select, TextArea } from '../ui/fields';
 import { Form } from '../ui/form';
 import type { FormValues } from '../ui/form-values';
 
+/** The server's limit, which it would state in milliseconds. */
+const MAX_DELAY_SECONDS = 24 * 86_400;
+
 interface Props {
   /** Absent for a new one. */
   domain?: DomainView;
@@ -35,6 +38,7 @@ export function LimitsForm({ domain, sources, close }: Props) {
           name="delay"
           type="number"
           min={0}
+          max={MAX_DELAY_SECONDS}
           step="any"
           placeholder="Default"
           defaultValue={domain && domain.delay_between_chapters_ms / 1000}
@@ -43,6 +47,7 @@ export function LimitsForm({ domain, sources, close }: Props) {
         <Input
           label="Chapters at once"
           name="concurrency"
+          data-fields="max_concurrent_chapters"
           type="number"
           min={1}
           placeholder="Default"

@@ -16,13 +16,19 @@ export function RetryJobButton({ kind, job: { id } }: Props) {
   return <ActionButton action={() => call(route, { path: { id } })}>Retry</ActionButton>;
 }
 
-export function DeleteJobButton({ kind, job: { id, series_title: title } }: Props) {
+export function DeleteJobButton({ kind, job }: Props) {
+  const { id, series_title: title } = job;
+  const isTooLate = 'is_upload_sent' in job && job.is_upload_sent;
   const route = kind === 'sync' ? 'DELETE /sync-jobs/{id}' : 'DELETE /jobs/{id}';
   return (
     <ConfirmButton
       verb="Delete"
       question={`Delete the job for ${title}?`}
-      consequence="Its work stops. Chapters that it has published stay in the library."
+      consequence={
+        isTooLate
+          ? 'Its upload has begun, and cannot be stopped: the whole range will still be published.'
+          : 'Its work stops. Chapters that it has published stay in the library.'
+      }
       action={() => call(route, { path: { id } })}
     />
   );

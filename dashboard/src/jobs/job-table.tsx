@@ -47,7 +47,7 @@ function describeRange(job: Job): string {
 }
 
 function TitleCell({ job }: { job: Job }) {
-  const note = 'progress' in job ? (job.waiting_for ?? job.message) : job.progress_message;
+  const note = job.waiting_for ?? ('progress' in job ? job.message : job.progress_message);
   return (
     <>
       <strong>

@@ -31,12 +31,18 @@ export function NewJobForm({ kind, close }: { kind: JobKind; close: () => void }
       <Input label="URL of the series" hint="It need not be registered." name="manga_url" inputMode="url" required />
       {needsId && <Input label="Manga id" hint="The series' UUID in your backend." name="manga_id" required />}
       <div className="fields">
-        <ChapterInput label="From" placeholder="The first" name="start" />
-        <ChapterInput label="To" placeholder="The last" name="end" />
+        <ChapterInput label="From" placeholder="The first" name="start" data-fields="start_chapter start_weight" />
+        <ChapterInput label="To" placeholder="The last" name="end" data-fields="end_chapter end_weight" />
         {kind === 'sync' ? (
           <Select label="Counted in" name="unit" choices={UNITS} />
         ) : (
-          <Input label="Release date" hint="For chapters that have none." type="date" name="date" />
+          <Input
+            label="Release date"
+            hint="For chapters that have none."
+            type="date"
+            name="date"
+            data-fields="default_release_date"
+          />
         )}
         <Input label="Priority" type="number" name="priority" placeholder="0" />
       </div>

@@ -6,6 +6,7 @@ import { usePageNumber } from '../route';
 import { SeriesLink } from '../series/series-link';
 import { Badge } from '../ui/badge';
 import { ActionButton } from '../ui/button';
+import { Callout } from '../ui/callout';
 import { Card, Empty, Facts, Page } from '../ui/layout';
 import { Loaded } from '../ui/loaded';
 import { Pager } from '../ui/pager';
@@ -20,29 +21,36 @@ const STATUSES = {
   failed: <Badge tone="bad">Failed</Badge>,
 };
 
+function statusOf({ sync_status: status, is_of_last_run: isOfRun }: QueueEntryView) {
+  if (isOfRun || status === 'syncing') return STATUSES[status];
+  return <Badge tone="quiet">{status === 'pending' ? 'For the next run' : 'Of an earlier run'}</Badge>;
+}
+
 const COLUMNS: Column<QueueEntryView>[] = [
   { name: 'Series', kind: 'main', cell: (entry) => <SeriesLink series={{ ...entry, id: entry.manga_id }} /> },
-  { name: 'Status', cell: (entry) => STATUSES[entry.sync_status] },
-  { name: 'Times opened', cell: (entry) => formatNumber(entry.access_count) },
+  { name: 'Status', cell: statusOf },
+  { name: 'Interest', cell: (entry) => formatNumber(entry.access_count) },
   { name: 'Last opened', cell: (entry) => <Time at={entry.accessed_at} /> },
 ];
 
 export function NightlyPage() {
   const status = useApi('GET /nightly-sync');
   const queue = useApi('GET /nightly-sync/queue', { query: { page: usePageNumber(), page_size: 50 } });
-  const run = (
+  const run = status.data?.running ? (
     <ActionButton
-      look="primary"
-      disabled={status.data?.running}
-      action={() => call('POST /nightly-sync/run').then(() => 'The run has started.')}
+      action={() => call('POST /nightly-sync/stop').then(() => 'The run is stopped. Series that it has begun go on.')}
     >
+      Stop the run
+    </ActionButton>
+  ) : (
+    <ActionButton look="primary" action={() => call('POST /nightly-sync/run').then(() => 'The run has started.')}>
       Run now
     </ActionButton>
   );
   return (
     <Page
       title="Nightly sync"
-      lead="One pass over the library, in this order. What readers have opened goes first."
+      lead="One pass over the library, in this order. What readers have opened goes first: each opening adds one to its interest, and each sync halves that."
       actions={run}
     >
       <Loaded query={status}>{(data) => <Run status={data} />}</Loaded>
@@ -64,7 +72,7 @@ export function NightlyPage() {
   );
 }
 
-function Run({ status: { running, next_run_at: next, last_run: run } }: { status: NightlyStatus }) {
+function Run({ status: { running, next_run_at: next, last_run: run, waiting_for: wait } }: { status: NightlyStatus }) {
   const facts = {
     Started: <Time at={run?.started_at} />,
     ...(run && {
@@ -79,6 +87,7 @@ function Run({ status: { running, next_run_at: next, last_run: run } }: { status
     <Card title={running ? 'Running now' : 'Last run'}>
       <Facts facts={facts} />
       {running && run && <ProgressBar progress={run} label="Series synced" />}
+      {wait && <Callout tone="warn">{wait}</Callout>}
     </Card>
   );
 }

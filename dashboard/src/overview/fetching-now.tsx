@@ -9,7 +9,7 @@ import { Row } from '../ui/row';
 
 const SHOWN = 6;
 
-export function FetchingNow({ overview: { syncing, series } }: { overview: Overview }) {
+export function FetchingNow({ overview: { syncing, series, jobs } }: { overview: Overview }) {
   // The server lists by latest movement, which would shuffle the rows with every chapter.
   const shown = syncing
     .toSorted(
@@ -22,13 +22,27 @@ export function FetchingNow({ overview: { syncing, series } }: { overview: Overv
   );
   return (
     <Card title="Fetching now" actions={more}>
-      {shown.length > 0 ? (
+      {shown.length + jobs.length > 0 ? (
         <ul className="rows">
           {shown.map((one) => (
             <Row key={one.id} lead={<Cover series={one} />} title={<SeriesLink series={one} />}>
               <ProgressBar progress={one.sync_progress} label={one.series_title} />
               <small>{describeFetching(one)}</small>
               {one.waiting_for && <small className="warn-text">{one.waiting_for}</small>}
+            </Row>
+          ))}
+          {jobs.slice(0, SHOWN).map((job) => (
+            <Row
+              key={job.id}
+              title={
+                <a className="series-link" href={linkTo('jobs', { kind: job.kind })}>
+                  A job for <bdi>{job.series_title}</bdi>
+                </a>
+              }
+            >
+              <ProgressBar progress={{ total: 100, completed: job.progress_pct, failed: 0 }} label={job.series_title} />
+              <small>{job.progress_message}</small>
+              {job.waiting_for && <small className="warn-text">{job.waiting_for}</small>}
             </Row>
           ))}
         </ul>

@@ -15,7 +15,7 @@ export function OverviewPage() {
 }
 
 function Content({ overview }: { overview: Overview }) {
-  if (seriesTotal(overview) === 0) {
+  if (seriesTotal(overview) + overview.job_count + overview.jobs.length === 0) {
     return (
       <Welcome>
         <Attention overview={overview} isQuietWhenWell />

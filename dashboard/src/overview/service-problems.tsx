@@ -8,15 +8,17 @@ import type { Problem } from './problem';
 
 /** These are told of new chapters. Nothing waits for them, and their deliveries keep their own schedule. */
 const LISTENERS = ['cache-purge', 'komga', 'kavita', 'novu'];
+/** No work can try these. Their remedy is in what they say. */
+const OWN_STORAGE = ['database', 'backups'];
 const DOMAINS_SHOWN = 4;
 
-const PAUSED: Problem = {
+const pausedProblem = (finishing: number): Problem => ({
   key: 'paused',
   tone: 'warn',
   title: 'Publishing is paused',
-  cause: 'Scans go on, but nothing is fetched or published.',
+  cause: `Scans go on, but nothing is fetched or published.${finishing > 0 ? ` ${count(finishing, 'step')} that cannot be stopped ${finishing === 1 ? 'is' : 'are'} still finishing.` : ''}`,
   remedy: <ActionButton action={() => call('POST /resume')}>Resume</ActionButton>,
-};
+});
 
 const DOMAINS_LINK = (
   <a className="button" href="#/domains">
@@ -25,16 +27,22 @@ const DOMAINS_LINK = (
 );
 
 async function probe(): Promise<string> {
-  await call('POST /services/probe');
-  return 'Trying again with the work that waits.';
+  const { probing } = await call('POST /services/probe');
+  return probing.length > 0 ? 'Trying again with the work that waits.' : 'No work waits for it any more.';
 }
 
-export function serviceProblems({ paused, services, held_domains: domains, profile_problems }: Overview): Problem[] {
+export function serviceProblems({
+  paused,
+  finishing,
+  services,
+  held_domains: domains,
+  profile_problems,
+}: Overview): Problem[] {
   // The operator's pause has its own row, and the pause that a batch job places is routine.
   const troubled = services.filter(({ state }) => state === 'down' || state === 'throttled');
   const more = domains.length - DOMAINS_SHOWN;
   return [
-    ...(paused ? [PAUSED] : []),
+    ...(paused ? [pausedProblem(finishing)] : []),
     ...troubled.map((service) => holdProblem(service, false)),
     ...services.flatMap(refusedKeys),
     ...domains.slice(0, DOMAINS_SHOWN).map((domain) => holdProblem(domain, true)),
@@ -48,13 +56,28 @@ export function serviceProblems({ paused, services, held_domains: domains, profi
   ];
 }
 
-function holdProblem({ key, name, state, reason, detail, since }: ServiceState, isDomain: boolean): Problem {
+function holdProblem({ key, name, state, reason, detail, since, until }: ServiceState, isDomain: boolean): Problem {
   const said = [reason, detail].filter(Boolean).join(' ');
+  if (state === 'paused') {
+    const resume = () => call('PUT /domains/{domain}', { path: { domain: name }, body: { is_active: true } });
+    return {
+      key,
+      tone: 'warn',
+      title: `${name} is paused`,
+      cause: 'Its scans and chapters wait.',
+      remedy: <ActionButton action={resume}>Resume</ActionButton>,
+    };
+  }
   if (state !== 'down') {
-    const cause = `${said} Work goes on by itself.`;
+    const cause = (
+      <>
+        {said} Work goes on <Time at={until} />.
+      </>
+    );
     return { key, tone: 'warn', title: `${serviceTitle(name)} is throttled`, cause, remedy: isDomain && DOMAINS_LINK };
   }
   const title = `${serviceTitle(name)} is down`;
+  if (OWN_STORAGE.includes(key)) return { key, tone: 'bad', title: reason, cause: detail };
   if (LISTENERS.includes(key)) {
     return { key, tone: 'bad', title, cause: `${said} Check its address and key; calls are repeated.` };
   }
@@ -65,7 +88,7 @@ function holdProblem({ key, name, state, reason, detail, since }: ServiceState, 
   );
   const remedy = (
     <>
-      {isDomain && <MoveButton domain={name} />}
+      {key === `domain:${name}` && <MoveButton domain={name} />}
       <ActionButton action={probe}>Try now</ActionButton>
     </>
   );

@@ -1,22 +1,40 @@
 import type { Overview } from '../api/schema';
 import { formatNumber } from '../format';
 import { linkTo } from '../route';
+import { NEEDS_ATTENTION } from '../series/series-filter';
 
 export function seriesTotal({ series: { idle, scanning, syncing, error } }: Overview): number {
   return idle + scanning + syncing + error;
 }
 
 export function Totals({ overview }: { overview: Overview }) {
+  const [failed, failedInJobs] = [overview.chapters_failed, overview.chapters_failed_in_jobs];
+  const ofJobs = linkTo('jobs', { kind: overview.jobs[0]?.kind });
+  const hasSeries = seriesTotal(overview) > 0;
   const totals = [
-    { name: 'Series', value: seriesTotal(overview), filter: {} },
-    { name: 'Published today', value: overview.days.at(-1)?.published ?? 0, filter: { sort: 'synced' } },
-    { name: 'Chapters waiting', value: overview.chapters_waiting, filter: { status: 'syncing' } },
-    { name: 'Chapters failed', value: overview.chapters_failed, filter: { status: 'error' }, isBad: true },
+    { name: 'Series', value: seriesTotal(overview), href: linkTo('series') },
+    {
+      name: 'Published today',
+      value: overview.days.at(-1)?.published ?? 0,
+      href: hasSeries ? linkTo('series', { sort: 'synced' }) : ofJobs,
+    },
+    {
+      name: 'Chapters waiting',
+      value: overview.chapters_waiting,
+      href:
+        overview.series.syncing === 0 && overview.jobs.length > 0 ? ofJobs : linkTo('series', { status: 'syncing' }),
+    },
+    {
+      name: 'Chapters failed',
+      value: failed,
+      href: failed > 0 && failed === failedInJobs ? ofJobs : linkTo('series', { status: NEEDS_ATTENTION }),
+      isBad: true,
+    },
   ];
   return (
     <div className="totals">
-      {totals.map(({ name, value, filter, isBad }) => (
-        <a key={name} className="card" href={linkTo('series', filter)}>
+      {totals.map(({ name, value, href, isBad }) => (
+        <a key={name} className="card" href={href}>
           <span className="muted">{name}</span>
           <strong className={isBad && value > 0 ? 'bad-text' : undefined}>{formatNumber(value)}</strong>
         </a>

@@ -3,7 +3,7 @@ import type { BatchJobPage, Overview, SeriesPage, SubscriptionView, SyncingSerie
 import { count } from '../format';
 import { DeleteJobButton, type JobKind, RetryJobButton } from '../jobs/job-actions';
 import { linkTo } from '../route';
-import { causeOf, hasFailedScan } from '../series/last-error';
+import { hasFailedScan } from '../series/last-error';
 import { retry, retryAll, retryChapters } from '../series/series-actions';
 import { SeriesLink } from '../series/series-link';
 import { receiverOf, TestButton } from '../subscriptions/subscription-actions';
@@ -21,7 +21,7 @@ export function seriesProblems({ manga, total }: SeriesPage): Problem[] {
           <SeriesLink series={series} />: {isScan ? 'the scan' : count(series.sync_progress.failed, 'chapter')} failed
         </>
       ),
-      cause: causeOf(series),
+      cause: isScan ? series.last_error : <FirstFailure id={series.id} />,
       remedy: <ActionButton action={() => retry(series)}>{isScan ? 'Scan again' : 'Retry'}</ActionButton>,
     };
   });

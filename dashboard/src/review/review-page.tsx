@@ -1,4 +1,3 @@
-import { useState } from 'react';
 import { useApi } from '../api/queries';
 import type { ReviewView } from '../api/schema';
 import { count } from '../format';
@@ -8,6 +7,7 @@ import { applyToEach } from '../ui/apply-to-each';
 import { Empty, Page, Tabs } from '../ui/layout';
 import { Loaded } from '../ui/loaded';
 import { Pager } from '../ui/pager';
+import { useSelection } from '../ui/use-selection';
 import { approve, reject } from './answers';
 import { ReviewCard } from './review-card';
 
@@ -48,16 +48,13 @@ export function ReviewPage() {
 
 function Reviews({ reviews, isOpen }: { reviews: ReviewView[]; isOpen: boolean }) {
   const hasFiles = useApi('GET /overview').data?.library === 'folder';
-  const [ids, setIds] = useState<string[]>([]);
-  const selected = reviews.filter(({ id }) => ids.includes(id));
-  const isAll = selected.length === reviews.length;
-  const toggle = (id: string): void => setIds(ids.includes(id) ? ids.filter((one) => one !== id) : [...ids, id]);
+  const { selected, clear, all, one } = useSelection(reviews);
   const answer = (step: (review: ReviewView) => Promise<unknown>, done: string) => () =>
     applyToEach(selected, step, (total) => `${done} ${count(total, 'question')}.`);
   return (
     <>
       <label className="checkbox">
-        <input type="checkbox" checked={isAll} onChange={() => setIds(isAll ? [] : reviews.map(({ id }) => id))} />
+        <input type="checkbox" {...all} />
         Select all on this page
       </label>
       {reviews.map((review) => (
@@ -66,14 +63,7 @@ function Reviews({ reviews, isOpen }: { reviews: ReviewView[]; isOpen: boolean }
           review={review}
           isOpen={isOpen}
           hasFiles={hasFiles}
-          checkbox={
-            <input
-              type="checkbox"
-              aria-label={`Select ${review.series_title}`}
-              checked={ids.includes(review.id)}
-              onChange={() => toggle(review.id)}
-            />
-          }
+          checkbox={<input type="checkbox" aria-label={`Select ${review.series_title}`} {...one(review.id)} />}
         />
       ))}
       {selected.length > 0 && (
@@ -82,7 +72,7 @@ function Reviews({ reviews, isOpen }: { reviews: ReviewView[]; isOpen: boolean }
           <div className="actions">
             <ActionButton action={answer(approve, 'Approved')}>Approve</ActionButton>
             {isOpen && <ActionButton action={answer(reject, 'Rejected')}>Reject</ActionButton>}
-            <Button look="plain" onClick={() => setIds([])}>
+            <Button look="plain" onClick={clear}>
               Clear
             </Button>
           </div>

@@ -10,6 +10,7 @@ import { Notices } from './notices';
 import { SeriesHead } from './series-head';
 import { SeriesSettings } from './series-settings';
 import { SeriesState } from './series-state';
+import { useEdits } from './use-edits';
 
 export function SeriesPage({ id }: { id: string }) {
   const detail = useApi('GET /manga/{id}', { path: { id } });
@@ -28,10 +29,11 @@ export function SeriesPage({ id }: { id: string }) {
 function Content({ series, path }: { series: SeriesDetail; path: string }) {
   const isSettings = useRoute().params.get('tab') === 'settings';
   const hasFiles = useApi('GET /overview').data?.library === 'folder';
+  const hasEdits = Object.keys(useEdits(series.id)[0]).length > 0 && !isSettings;
   const settingsLink = linkTo(path, { tab: 'settings' });
   const tabs = [
     { name: 'Chapters', href: linkTo(path), isCurrent: !isSettings },
-    { name: 'Settings and fallbacks', href: settingsLink, isCurrent: isSettings },
+    { name: `Settings and fallbacks${hasEdits ? ' (unsaved)' : ''}`, href: settingsLink, isCurrent: isSettings },
   ];
   return (
     <>

@@ -1,4 +1,3 @@
-import { useState } from 'react';
 import { PreviewPlan } from '../add/preview-plan';
 import { call } from '../api/client';
 import { refresh } from '../api/queries';
@@ -12,15 +11,16 @@ import { Form } from '../ui/form';
 import type { FormValues } from '../ui/form-values';
 import { useDryRun } from '../ui/use-dry-run';
 import { Overrides } from './overrides';
-import { CHECK_MODES, type Edits, type Name, readSettings, textsOf, UPGRADES } from './settings-values';
+import { CHECK_MODES, type Name, readSettings, textsOf, UPGRADES } from './settings-values';
+import { useEdits } from './use-edits';
 
 export function SeriesSettings({ series, hasFiles }: { series: SeriesDetail; hasFiles: boolean }) {
   // Only edited fields are sent, and the others follow the server, so that a change made elsewhere is not undone.
-  const [edits, setEdits] = useState<Edits>({});
+  const [edits, setEdits] = useEdits(series.id);
   const { outcome: preview, run, discard } = useDryRun<Preview>();
   const edit = (name: Name, text: string): void => {
     discard();
-    setEdits({ ...edits, [name]: text });
+    setEdits((latest) => ({ ...latest, [name]: text }));
   };
   const needsPreview = !preview && Object.keys(NUMBERING_FIELDS).some((name) => name in edits);
   const texts = { ...textsOf(series), ...edits };
@@ -57,7 +57,11 @@ export function SeriesSettings({ series, hasFiles }: { series: SeriesDetail; has
   return (
     <>
       <div className="card">
-        <Form verb={needsPreview ? 'Preview the numbers' : 'Save'} submit={save}>
+        <Form
+          verb={needsPreview ? 'Preview the numbers' : 'Save'}
+          submit={save}
+          onCancel={Object.keys(edits).length > 0 ? () => setEdits(() => ({})) : undefined}
+        >
           <fieldset>
             <legend>Sources</legend>
             <Input

@@ -2,7 +2,7 @@ import { useEffect, useRef } from 'react';
 import { useAllDomains } from '../domains/use-all-domains';
 import { setParams } from '../route';
 import { Input, Select } from '../ui/fields';
-import { NEEDS_ATTENTION, ORDERS, STATUSES, useSeriesFilter } from './series-filter';
+import { NEEDS_ATTENTION, ORDERS, PAUSED, STATUSES, useSeriesFilter } from './series-filter';
 
 const TYPING_PAUSE_MS = 200;
 const ORDER_CHOICES = Object.fromEntries(Object.entries(ORDERS).map(([name, { label }]) => [name, label]));
@@ -18,8 +18,8 @@ export function FilterBar() {
       <SearchField title={query.title ?? ''} />
       <Select
         label="Status"
-        choices={{ '': 'Any', [NEEDS_ATTENTION]: 'Needs attention', ...STATUSES }}
-        value={query.needs_attention ? NEEDS_ATTENTION : (query.status ?? '')}
+        choices={{ '': 'Any', [NEEDS_ATTENTION]: 'Needs attention', ...STATUSES, [PAUSED]: 'Paused' }}
+        value={query.needs_attention ? NEEDS_ATTENTION : query.auto_sync_enabled ? PAUSED : (query.status ?? '')}
         onChange={({ target }) => filterBy('status', target.value)}
       />
       <Select

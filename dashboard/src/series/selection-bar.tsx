@@ -36,7 +36,7 @@ export function SelectionBar({ selected, onClear }: { selected: SeriesView[]; on
         <ConfirmButton
           verb="Delete"
           question={`Delete ${count(selected.length, 'series', 'series')}?`}
-          consequence={DELETE_CONSEQUENCE}
+          consequence={`${selected.map(({ series_title: title }) => title).join(', ')}. ${DELETE_CONSEQUENCE}`}
           action={() => applyTo(selected, remove, 'Deleted')}
         />
         <Button look="plain" onClick={onClear}>

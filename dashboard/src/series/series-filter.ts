@@ -7,7 +7,8 @@ const PAGE_SIZE = 50;
 
 export const STATUSES = { error: 'Failed', syncing: 'Fetching', scanning: 'Scanning', idle: 'Idle' };
 
-/** Chosen in the same list as the statuses. */
+/** These are chosen in the same list as the statuses. */
+export const PAUSED = 'paused';
 export const NEEDS_ATTENTION = 'attention';
 
 export const ORDERS = {
@@ -31,6 +32,7 @@ export function useSeriesFilter(): { query: SeriesQuery; orderName: OrderName } 
     title: params.get('title') ?? undefined,
     status: oneOf(STATUSES, params.get('status')),
     needs_attention: params.get('status') === NEEDS_ATTENTION ? ('true' as const) : undefined,
+    auto_sync_enabled: params.get('status') === PAUSED ? ('false' as const) : undefined,
     source_domain: params.get('domain') ?? undefined,
     sort: ORDERS[orderName].sort,
     order: ORDERS[orderName].order,

@@ -15,7 +15,9 @@ export function SeriesListPage() {
   const { query, orderName } = useSeriesFilter();
   const list = useApi('GET /manga', { query });
   const total = list.data?.total;
-  const isFiltered = Boolean(query.title ?? query.status ?? query.needs_attention ?? query.source_domain);
+  const isFiltered = Boolean(
+    query.title ?? query.status ?? query.needs_attention ?? query.auto_sync_enabled ?? query.source_domain,
+  );
   if (total === 0 && !isFiltered && !list.isPlaceholderData) return <Welcome />;
 
   const showsAllFailures = query.status === 'error' && !query.title && Boolean(total);

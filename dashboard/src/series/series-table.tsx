@@ -1,22 +1,18 @@
-import { useState } from 'react';
 import type { SeriesView } from '../api/schema';
 import { formatNumber } from '../format';
 import { setParams } from '../route';
 import { describeProgress, ProgressBar } from '../ui/progress-bar';
 import { type Column, Table } from '../ui/table';
 import { Time } from '../ui/time';
+import { useSelection } from '../ui/use-selection';
 import { Cover } from './cover';
 import { SelectionBar } from './selection-bar';
 import { type OrderName, ORDERS } from './series-filter';
 import { SeriesLink } from './series-link';
 import { SeriesStatus } from './series-status';
 
-/** Only rows that are shown count as selected, so that an action never reaches what cannot be seen. */
 export function SeriesTable({ rows, orderName }: { rows: SeriesView[]; orderName: OrderName }) {
-  const [ids, setIds] = useState<string[]>([]);
-  const selected = rows.filter(({ id }) => ids.includes(id));
-  const toggle = (id: string): void => setIds(ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id]);
-  const isAll = selected.length === rows.length;
+  const { selected, clear, all, one } = useSelection(rows);
 
   const sortable = (name: string, by: 'title' | 'synced' | 'priority'): Omit<Column<SeriesView>, 'cell'> => {
     const direction = ORDERS[orderName].order === 'asc' ? 'ascending' : 'descending';
@@ -35,17 +31,10 @@ export function SeriesTable({ rows, orderName }: { rows: SeriesView[]; orderName
       kind: 'check',
       header: (
         <label className="checkbox">
-          <input
-            type="checkbox"
-            aria-label="Select all on this page"
-            checked={isAll}
-            onChange={() => setIds(isAll ? [] : rows.map(({ id }) => id))}
-          />
+          <input type="checkbox" aria-label="Select all on this page" {...all} />
         </label>
       ),
-      cell: ({ id, series_title: title }) => (
-        <input type="checkbox" aria-label={`Select ${title}`} checked={ids.includes(id)} onChange={() => toggle(id)} />
-      ),
+      cell: ({ id, series_title: title }) => <input type="checkbox" aria-label={`Select ${title}`} {...one(id)} />,
     },
     { ...sortable('Series', 'title'), kind: 'main', cell: (series) => <TitleCell series={series} /> },
     { name: 'Status', cell: (series) => <SeriesStatus series={series} /> },
@@ -56,7 +45,7 @@ export function SeriesTable({ rows, orderName }: { rows: SeriesView[]; orderName
   ];
   return (
     <>
-      {selected.length > 0 && <SelectionBar selected={selected} onClear={() => setIds([])} />}
+      {selected.length > 0 && <SelectionBar selected={selected} onClear={clear} />}
       <Table label="Series" columns={columns} rows={rows} keyOf={({ id }) => id} />
     </>
   );

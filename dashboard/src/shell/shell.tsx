@@ -5,15 +5,19 @@ import { Callout } from '../ui/callout';
 import { CrashGuard } from './crash-guard';
 import { PageAt } from './pages';
 import { Sidebar } from './sidebar';
+import { useKeptFocus } from './use-kept-focus';
+import { useKeptScroll } from './use-kept-scroll';
 
 export function Shell() {
   const { path } = useRoute();
   const connection = useLiveUpdates();
   const main = useRef<HTMLElement>(null);
 
+  useKeptScroll(path);
+  useKeptFocus(main);
+
   // As a page load would, unless the page has put the focus in a field of its own.
   useEffect(() => {
-    scrollTo({ top: 0 });
     if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
   }, [path]);
 

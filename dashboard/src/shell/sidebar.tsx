@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import { call } from '../api/client';
 import type { Connection } from '../api/live';
 import { useApi } from '../api/queries';
@@ -28,6 +28,18 @@ async function setPaused(isPaused: boolean): Promise<string> {
 export function Sidebar({ path, connection }: { path: string; connection: Connection }) {
   const { data: overview } = useApi('GET /overview');
   const [isOpen, setOpen] = useState(false);
+  useEffect(() => {
+    const close = (event: Event): void => {
+      const isInMenu =
+        event.type === 'click' &&
+        event.target instanceof Element &&
+        (!event.target.isConnected || event.target.closest('.sidebar') !== null);
+      if (event instanceof KeyboardEvent ? event.key === 'Escape' : !isInMenu) setOpen(false);
+    };
+    const listening = new AbortController();
+    for (const type of ['hashchange', 'click', 'keydown']) addEventListener(type, close, listening);
+    return () => listening.abort();
+  }, []);
   const tallies: Record<string, [value: number, meaning: string]> = overview
     ? {
         series: [overview.series.error, `${count(overview.series.error, 'series', 'series')} failed`],

@@ -1,6 +1,8 @@
 import { type ReactNode, type SubmitEvent, useRef, useState } from 'react';
+import { messageOf } from '../format';
 import { Button, type ButtonProps } from './button';
 import { Callout } from './callout';
+import { explainIn } from './field-errors';
 import { FormValues } from './form-values';
 import { toast } from './toasts';
 import { useAction } from './use-action';
@@ -23,7 +25,9 @@ export function Form({ verb, look = 'primary', submit, onDone, onCancel, onChang
   const [error, setError] = useState<string>();
   const form = useRef<HTMLFormElement>(null);
   // Its dialog or page may have been left by the time that the answer comes.
-  const { isBusy, start } = useAction((message) => (form.current ? setError(message) : toast(message, 'bad')));
+  const { isBusy, start } = useAction((failure) =>
+    form.current ? setError(explainIn(form.current, failure)) : toast(messageOf(failure), 'bad'),
+  );
   const onSubmit = (event: SubmitEvent<HTMLFormElement>): void => {
     event.preventDefault();
     const values = new FormValues(event.currentTarget);

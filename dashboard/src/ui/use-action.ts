@@ -7,7 +7,7 @@ import { toast } from './toasts';
 export type Action = () => Promise<unknown>;
 
 /** Runs one action at a time, and then reads the page's data again, as even a failure may have changed something. */
-export function useAction(onError: (message: string) => void = (message) => toast(message, 'bad')) {
+export function useAction(onError: (error: unknown) => void = (error) => toast(messageOf(error), 'bad')) {
   const [isBusy, setBusy] = useState(false);
   const perform = async (action: Action): Promise<void> => {
     setBusy(true);
@@ -15,7 +15,7 @@ export function useAction(onError: (message: string) => void = (message) => toas
       const outcome = await action();
       if (typeof outcome === 'string') toast(outcome);
     } catch (error) {
-      onError(messageOf(error));
+      onError(error);
     }
     await refresh();
     setBusy(false);

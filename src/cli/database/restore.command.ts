@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { chown, copyFile, mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { finishPart } from '../../common/files/files.js';
+import { finishPart, keepPrivate } from '../../common/files/files.js';
 import { ensureWritableFolder } from '../../common/files/storage-errors.js';
 import { messageOf } from '../../common/text/text.js';
 import { readEnvironment } from '../../config/environment.js';
@@ -57,6 +57,7 @@ async function replace(database: string, copy: string, backupFolder: string): Pr
     const previous = existsSync(database) ? await keepAside(database, backupFolder) : null;
     const kept = previous ? ['', ...JOURNAL_ENDINGS].map((ending) => previous + ending) : [];
     await handOver([copy, `${database}.lock`, backupFolder, ...kept], previous ? database : dirname(database));
+    await keepPrivate([copy]);
     await swapIn(copy, database);
     return previous;
   } finally {
@@ -86,6 +87,7 @@ async function keepAside(database: string, backupFolder: string): Promise<string
   const aside = join(backupFolder, `before-restore-${new Date().toISOString().replace(/[:.]/g, '-')}.db`);
   for (const ending of ['', ...JOURNAL_ENDINGS].filter((one) => existsSync(database + one))) {
     await copyFile(database + ending, aside + ending);
+    await keepPrivate([aside + ending]);
     const kept = await open(aside + ending);
     await kept.sync().catch(() => undefined);
     await kept.close();

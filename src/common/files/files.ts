@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { createWriteStream, type Dirent } from 'node:fs';
-import { open, readdir, rename, rm } from 'node:fs/promises';
+import { chmod, mkdir, open, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { codeOf } from '../text/text.js';
@@ -28,6 +28,23 @@ export async function unlessAbsent<Result, Fallback>(
 
 export function entriesOf(folder: string): Promise<Dirent[]> {
   return unlessAbsent(readdir(folder, { withFileTypes: true }), []);
+}
+
+/** Node's own recursive `mkdir` reports a read-only disk as ENOENT. */
+export async function makeFolder(path: string, hasParent = false): Promise<void> {
+  try {
+    await mkdir(path);
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST') return;
+    if (codeOf(error) !== 'ENOENT' || hasParent || dirname(path) === path) throw error;
+    await makeFolder(dirname(path));
+    await makeFolder(path, true);
+  }
+}
+
+/** For files that hold secrets. Some may not exist, and some shares have no modes. */
+export async function keepPrivate(paths: readonly string[]): Promise<void> {
+  for (const path of paths) await chmod(path, 0o600).catch(() => undefined);
 }
 
 export function saveStream(content: Content, path: string): Promise<void> {

@@ -4,8 +4,17 @@ import { DAY_MS, SECOND_MS } from '../time/clock.js';
 import type { HttpRequest, Refusal } from './http-types.js';
 import { ForbiddenAddressError } from './public-addresses.js';
 
-const UNAVAILABLE_STATUSES = [401, 502, 503, 504];
-const NEVER_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
+/** A proxy cannot reach what is behind it. Those from 520 are Cloudflare's. */
+export const GATEWAY_STATUSES = [502, 503, 504, 520, 521, 522, 523, 524];
+const UNAVAILABLE_STATUSES = [401, ...GATEWAY_STATUSES];
+const NEVER_CONNECTED = [
+  'ECONNREFUSED',
+  'ENOTFOUND',
+  'EAI_AGAIN',
+  'EHOSTUNREACH',
+  'ENETUNREACH',
+  'UND_ERR_CONNECT_TIMEOUT',
+];
 const ARCHIVE_LINK = /\/archives\/[\da-f]+/gi;
 
 /** The part of a failure that says whose it is. `url` is where the request had got to. */
@@ -36,7 +45,10 @@ export function connectionError(request: HttpRequest, cause: unknown, url = requ
   }
   const hadNoEffect = NEVER_CONNECTED.includes(code);
   const summary = hadNoEffect ? `could not be reached (${code})` : `lost the connection (${code})`;
-  return new ServiceError({ ...blame, fault: 'unavailable', summary, hadNoEffect }, { cause });
+  return new ServiceError(
+    { ...blame, fault: 'unavailable', summary, hadNoEffect, connection: hadNoEffect ? 'refused' : 'cut' },
+    { cause },
+  );
 }
 
 /** Whether the proxy or the site is at fault cannot be told, so the proxy's own words are given. */

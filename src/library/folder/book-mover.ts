@@ -69,7 +69,7 @@ export class BookMover {
           ? { name: entry.name, text }
           : { name: entry.name, open: () => Readable.from(entry.read(PAGE_BYTES, entry.name)) },
       );
-      await finishPart(await writePart(dirname(path), PART_LABEL, streamZip(contents)), path);
+      await finishPart(await writePart(dirname(path), PART_LABEL, this.root.inProgress(streamZip(contents))), path);
       return true;
     });
   }

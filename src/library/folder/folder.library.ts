@@ -1,6 +1,6 @@
-import { mkdir, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { Injectable, Logger } from '@nestjs/common';
-import { finishPart, writePart } from '../../common/files/files.js';
+import { finishPart, makeFolder, writePart } from '../../common/files/files.js';
 import { streamZip } from '../../common/files/zip.js';
 import { FinalError } from '../../common/service-error.js';
 import { messageOf } from '../../common/text/text.js';
@@ -64,10 +64,17 @@ export class FolderLibrary extends Library {
     });
   }
 
-  stage(series: LibrarySeries, chapter: NewChapter, archive: Archive, signal: AbortSignal): Promise<StagedChapter> {
-    return this.remoteArchives.withPages(archive, signal, (pages) =>
+  async stage(
+    series: LibrarySeries,
+    chapter: NewChapter,
+    archive: Archive,
+    signal: AbortSignal,
+  ): Promise<StagedChapter> {
+    const staged = await this.remoteArchives.withPages(archive, signal, (pages) =>
       this.root.write(() => this.stagePages(series, chapter, pages, signal)),
     );
+    await this.describe(series, signal);
+    return staged;
   }
 
   override renumber(series: LibrarySeries, moves: readonly Move[]): Promise<void> {
@@ -75,17 +82,22 @@ export class FolderLibrary extends Library {
   }
 
   override tidy(mangaIds: readonly string[]): Promise<void> {
-    return this.partFiles.removeAll(mangaIds);
+    return this.root.tidy(() => this.partFiles.removeAll(mangaIds));
   }
 
   override async describe(series: LibrarySeries, signal: AbortSignal): Promise<void> {
     try {
       const folder = await this.folders.assignedTo(series.mangaId);
-      // A folder appears with its first chapter, so that readers show no empty series.
-      if (!folder || !(await this.root.has(folder.path))) return;
-      await this.seriesFiles.writeDescription(folder, series);
-      await this.seriesFiles.writeCover(folder, series, signal);
-      await this.partFiles.removeDead(folder);
+      const lacksCover =
+        folder &&
+        (await this.root.read(async () => {
+          // A folder appears with its first chapter, so that readers show no empty series.
+          if (!(await this.root.has(folder.path))) return false;
+          await this.seriesFiles.writeDescription(folder, series);
+          await this.partFiles.removeDead(folder);
+          return this.seriesFiles.lacksCover(folder);
+        }));
+      if (lacksCover) await this.seriesFiles.writeCover(folder, series, signal);
     } catch (error) {
       this.logger.warn(`The cover or series.json of ${series.title} could not be written. ${messageOf(error)}`);
     }
@@ -100,15 +112,14 @@ export class FolderLibrary extends Library {
     const folder = await this.folders.of(series);
     const path = this.root.resolve(folder.path);
     const label = `chapter_${chapter.number}`;
-    await mkdir(path, { recursive: true });
+    await makeFolder(path);
     await this.partFiles.removeDead(folder, label);
-    await this.describe(series, signal);
 
     const info = { name: COMIC_INFO, text: writeComicInfo(folder.seriesName, series, chapter, pages.length) };
-    const part = await writePart(path, label, streamZip([info, ...pages]), signal);
+    const part = await writePart(path, label, this.root.inProgress(streamZip([info, ...pages])), signal);
     return {
       commit: () => this.root.write(() => this.commit(series, folder, chapter, part)),
-      discard: () => rm(part, { force: true }).catch(() => undefined),
+      discard: () => this.root.tidy(() => rm(part, { force: true })),
     };
   }
 

@@ -1,12 +1,13 @@
-import { mkdir, stat, writeFile } from 'node:fs/promises';
+import { stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
-import { unlessAbsent } from '../../common/files/files.js';
+import { makeFolder, unlessAbsent } from '../../common/files/files.js';
 import { asStorageOutage } from '../../common/files/storage-errors.js';
 import { type Service, ServiceError } from '../../common/service-error.js';
 import { Settings } from '../../config/settings.js';
 import { Database } from '../../database/database.js';
 import { folderRepository } from './folder.repository.js';
+import { LibraryCalls } from './library-calls.js';
 
 export const LIBRARY_FOLDER: Service = { key: 'library-folder', name: 'the library folder' };
 /** Kept apart, since a full disk can still be read, and each read would end its outage. */
@@ -23,12 +24,15 @@ export class LibraryRoot {
 
   constructor(
     private readonly database: Database,
+    private readonly calls: LibraryCalls,
     settings: Settings,
   ) {
     this.path = settings.libraryPath;
   }
 
+  /** Each step of a call begins here, so this counts as its progress. */
   resolve(...parts: string[]): string {
+    this.calls.noteProgress();
     return join(this.path, ...parts);
   }
 
@@ -40,10 +44,25 @@ export class LibraryRoot {
     return this.use(LIBRARY_DISK, work);
   }
 
+  /** For what is not worth an error: it neither marks the library, nor fails. */
+  async tidy(work: () => Promise<void>): Promise<void> {
+    await this.calls.run(LIBRARY_DISK, work).catch(() => undefined);
+  }
+
+  /** So that writing a large file is not taken for hanging. */
+  async *inProgress(content: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+    for await (const chunk of content) {
+      this.calls.noteProgress();
+      yield chunk;
+    }
+  }
+
   private async use<Result>(service: Service, work: () => Promise<Result>): Promise<Result> {
     try {
-      if (!(await this.has(MARKER))) await this.mark(service);
-      return await work();
+      return await this.calls.run(service, async () => {
+        if (!(await this.has(MARKER))) await this.mark(service);
+        return work();
+      });
     } catch (error) {
       throw asStorageOutage(error, service, this.path);
     }
@@ -54,7 +73,7 @@ export class LibraryRoot {
       const detail = `mount ${this.path} again. To start afresh there, create an empty file named ${MARKER} in it.`;
       throw new ServiceError({ service, fault: 'down', summary: 'has vanished', detail, hadNoEffect: true });
     }
-    await mkdir(this.path, { recursive: true });
+    await makeFolder(this.path);
     await writeFile(this.resolve(MARKER), MARKER_TEXT);
   }
 

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+
 import { Injectable } from '@nestjs/common';
 import { entriesOf, unlessAbsent, writeWhole } from '../../common/files/files.js';
 import { Database } from '../../database/database.js';
@@ -47,11 +47,19 @@ export class SeriesFiles {
   }
 
   /** A cover that is there stays, since it may be the owner's own choice. */
+  async lacksCover(folder: SeriesFolder): Promise<boolean> {
+    return (
+      !folder.isAdopted && !(await entriesOf(this.root.resolve(folder.path))).some(({ name }) => isCoverName(name))
+    );
+  }
+
+  /** It may wait for the source, so it is not for inside a call to the library. */
   async writeCover(folder: SeriesFolder, { url, details }: LibrarySeries, signal: AbortSignal): Promise<void> {
-    const path = this.root.resolve(folder.path);
-    if (folder.isAdopted || !details?.coverUrl) return;
-    if ((await entriesOf(path)).some(({ name }) => isCoverName(name))) return;
-    const cover = await this.covers.get(url, details.coverUrl, signal);
-    if (cover) await writeWhole(join(path, `cover.${cover.extension}`), createReadStream(cover.path));
+    const cover = details?.coverUrl && (await this.covers.get(url, details.coverUrl, signal));
+    if (!cover) return;
+    await this.root.write(async () => {
+      if (await this.lacksCover(folder))
+        await writeWhole(this.root.resolve(folder.path, `cover.${cover.extension}`), createReadStream(cover.path));
+    });
   }
 }

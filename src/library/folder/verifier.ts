@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { LibrarySeries } from '../library.js';
 import { findDamage } from './book-check.js';
 import { BookIndex } from './book-index.js';
+import type { Book } from './folder.entities.js';
 import { namesOf } from './folder.library.js';
 import { isZipFile } from './identify-book.js';
 import { LibraryRoot } from './library-root.js';
@@ -29,28 +30,30 @@ export class Verifier {
     private readonly index: BookIndex,
   ) {}
 
-  verify(series: LibrarySeries, signal?: AbortSignal): Promise<Verdict> {
-    return this.root.read(async () => {
-      const folder = await this.folders.assignedTo(series.mangaId);
-      if (!folder) return { checked: 0, damage: [], held: [] };
-      const books = await this.index.list(folder, namesOf(series));
-      const verdict: Verdict = {
-        checked: 0,
-        damage: [],
-        held: books.flatMap(({ chapterNumber }) => chapterNumber ?? []),
-      };
-      for (const book of books) {
-        const path = this.root.resolve(folder.path, book.name);
-        // A file may be moved or replaced while the others are read.
-        if (!(await this.root.has(`${folder.path}/${book.name}`))) continue;
-        if (!book.isImageFolder && !(await isZipFile(path))) continue;
-        const problem = await findDamage(path, book.isImageFolder, signal);
-        if (problem === undefined) continue;
-        verdict.checked++;
-        if (problem) verdict.damage.push({ file: book.name, number: book.chapterNumber, problem });
-        if (problem !== book.damage) await this.index.noteDamage(book, problem);
-      }
-      return verdict;
-    });
+  async verify(series: LibrarySeries, signal?: AbortSignal): Promise<Verdict> {
+    const folder = await this.folders.assignedTo(series.mangaId);
+    if (!folder) return { checked: 0, damage: [], held: [] };
+    const books = await this.root.read(() => this.index.list(folder, namesOf(series)));
+    const verdict: Verdict = {
+      checked: 0,
+      damage: [],
+      held: books.flatMap(({ chapterNumber }) => chapterNumber ?? []),
+    };
+    for (const book of books) {
+      // A call for each book, so that other work gets its turns in between.
+      const problem = await this.root.read(() => this.check(`${folder.path}/${book.name}`, book, signal));
+      if (problem === undefined) continue;
+      verdict.checked++;
+      if (problem) verdict.damage.push({ file: book.name, number: book.chapterNumber, problem });
+      if (problem !== book.damage) await this.index.noteDamage(book, problem);
+    }
+    return verdict;
+  }
+
+  /** Undefined if it cannot be checked. A file may be moved or replaced while the others are read. */
+  private async check(name: string, { isImageFolder }: Book, signal?: AbortSignal): ReturnType<typeof findDamage> {
+    const path = this.root.resolve(name);
+    const isCheckable = (await this.root.has(name)) && (isImageFolder || (await isZipFile(path)));
+    return isCheckable ? findDamage(path, isImageFolder, signal) : undefined;
   }
 }

@@ -52,7 +52,9 @@ export class SiteLibrary extends Library {
     archive: Archive,
     signal: AbortSignal,
   ): Promise<StagedChapter> {
-    const { chapter_id, data, path } = await this.upload(mangaId, chapter.number, archive, signal);
+    const upload =
+      (chapter.staged as Upload | undefined) ?? (await this.upload(mangaId, chapter.number, archive, signal));
+    const { chapter_id, data, path } = upload;
     if (data.length !== archive.pageCount) {
       const hint = 'It drops what is not JPEG, PNG, WebP or GIF.';
       const cause = badReply(UPLOADER, `it stored ${data.length} of ${archive.pageCount} pages. ${hint}`);
@@ -71,7 +73,7 @@ export class SiteLibrary extends Library {
       });
       return chapter_id;
     };
-    return { commit, discard: () => Promise.resolve() };
+    return { commit, progress: upload, discard: () => Promise.resolve() };
   }
 
   private async upload(mangaId: string, number: number, archive: Archive, signal: AbortSignal): Promise<Upload> {

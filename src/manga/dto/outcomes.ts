@@ -33,8 +33,18 @@ export class RetriedCounts {
   @ApiProperty() chapters!: number;
 }
 
+export class MovedUrl {
+  @ApiProperty() from!: string;
+  @ApiProperty() to!: string;
+}
+
 export class MovedCount {
   @ApiProperty({ description: 'Series with a URL on the old domain.' }) updated!: number;
+  @ApiProperty({ description: 'Jobs with one, other than completed ones.' }) jobs!: number;
+  @ApiProperty({ description: 'As it goes into the URLs.' }) new_domain!: string;
+  @ListOf(MovedUrl, 'The first few.') urls!: MovedUrl[];
+  @ListOf(String, 'Series that would share a URL. While there are any, the move is refused.') clashes!: string[];
+  @ApiProperty({ description: 'The new domain is paused, or takes the pause over.' }) is_paused!: boolean;
 }
 
 export class DamagedFile {

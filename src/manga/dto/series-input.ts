@@ -14,6 +14,7 @@ import {
 } from '../../api/fields.js';
 import { PageQuery } from '../../api/paging.js';
 import { MAX_CHAPTER_NUMBER } from '../../chapter-numbers/ranges.js';
+import { normaliseHost } from '../../common/urls.js';
 import { type Extras, EXTRAS, type Numbering, NUMBERINGS, type Upgrade, UPGRADES } from '../../model/numbering.js';
 import { CHECK_MODES, type CheckMode, SERIES_STATUSES, type SeriesStatus } from '../../sync/index.js';
 import * as fields from './series-fields.js';
@@ -131,6 +132,9 @@ export class SeriesQuery extends PageQuery {
   })
   needs_attention?: 'true' | 'false';
 
+  @Field(oneOf(['true', 'false']))
+  auto_sync_enabled?: 'true' | 'false';
+
   @Field(oneOf(SORT_FIELDS), { default: 'created_at' })
   sort: (typeof SORT_FIELDS)[number] = 'created_at';
 
@@ -143,14 +147,16 @@ export class RetryAll {
   source_domain?: string;
 }
 
+const hostAsTyped: FieldType = { ...domainName, fromText: (text) => normaliseHost(text) ?? text };
+
 export class DomainMove {
   @Field(domainName, { required: true })
   old_domain!: string;
 
-  @Field(domainName, { required: true })
+  @Field(hostAsTyped, { required: true, description: 'A `www.` or a port goes into the URLs too.' })
   new_domain!: string;
 
-  @Field(trueOrFalse, { description: 'Count the series, and change nothing.' })
+  @Field(trueOrFalse, { description: 'Say what would happen, and change nothing.' })
   dry_run?: boolean;
 }
 

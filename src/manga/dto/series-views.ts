@@ -65,6 +65,12 @@ export class SeriesView {
   @TimeOrNull() last_synced_at!: string | null;
   @TimeOrNull('Null while a scan is under way or in line, and with auto-sync off.') next_scan_at!: string | null;
   @TextOrNull() last_error!: string | null;
+  @ApiProperty({
+    enum: ['scan_failed', 'sync_failed'],
+    nullable: true,
+    description: 'Whether `last_error` is of the scan, or of chapters.',
+  })
+  last_error_code!: 'scan_failed' | 'sync_failed' | null;
   @TimeOrNull() last_error_at!: string | null;
   @ApiProperty() consecutive_failures!: number;
   @Time() created_at!: string;
@@ -128,6 +134,7 @@ export function toSeriesView(series: Series, waitingFor: string | null = null, d
     last_synced_at: series.lastSyncedAt,
     next_scan_at: series.nextScanAt,
     last_error: series.lastError,
+    last_error_code: series.lastError === null ? null : series.scanError === null ? 'sync_failed' : 'scan_failed',
     last_error_at: series.lastErrorAt,
     consecutive_failures: series.consecutiveFailures,
     created_at: series.createdAt,

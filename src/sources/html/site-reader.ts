@@ -6,6 +6,7 @@ import { domainOf, slugOf } from '../../common/urls.js';
 import type { ChapterRequest, Listing, ListRequest, SourceRequest } from '../source.js';
 import { ChapterList } from './chapter-list.js';
 import { CHAPTER_PAGE, ChapterPages, lockedError, type ReaderPart } from './chapter-pages.js';
+import { ParseBudget } from './fetching/parse-budget.js';
 import { DisallowedError } from './fetching/robots.js';
 import { type PageRequest, SiteClient } from './fetching/site-client.js';
 import type { Visit } from './fetching/site-requests.js';
@@ -48,6 +49,7 @@ interface Opened {
 export class SiteReader {
   /** Profiles' names. They only spare a request, by telling how to ask. The page still decides how it is read. */
   private readonly lastRecognised = new LRUCache<string, string>({ max: MAX_REMEMBERED_SITES });
+  private readonly budget = new ParseBudget();
   private readonly readParts = new LRUCache<string, ReaderPart>({ max: MAX_REMEMBERED_PARTS });
 
   constructor(
@@ -56,7 +58,26 @@ export class SiteReader {
     private readonly clock: Clock,
   ) {}
 
-  async readSeries(request: ListRequest): Promise<Listing> {
+  readSeries(request: ListRequest): Promise<Listing> {
+    return this.withinBudget(request, (reading) => this.seriesOf(reading));
+  }
+
+  readChapter(request: ChapterRequest): Promise<ChapterImages> {
+    return this.withinBudget(request, (reading) => this.chapterOf(reading));
+  }
+
+  private async withinBudget<Request extends SourceRequest, Result>(
+    request: Request,
+    read: (reading: Request & Pick<Visit, 'makeRoom'>) => Promise<Result>,
+  ): Promise<Result> {
+    try {
+      return await read({ ...request, makeRoom: (bytes) => this.budget.take(request, bytes, request.signal) });
+    } finally {
+      this.budget.release(request);
+    }
+  }
+
+  private async seriesOf(request: ListRequest): Promise<Listing> {
     // Someone who has just saved a profile tries it at once.
     if (request.trace) await this.profiles.reload();
     const opened = await this.open(request, new URL(request.seriesUrl), 'series');
@@ -68,7 +89,7 @@ export class SiteReader {
     return { ...listing, seriesUrl: seriesUrl.href };
   }
 
-  async readChapter(request: ChapterRequest): Promise<ChapterImages> {
+  private async chapterOf(request: ChapterRequest): Promise<ChapterImages> {
     const url = new URL(request.chapterUrl);
     if (isLockedStandIn(url)) throw lockedError(visitFor(request).site);
     const { site, page } = await this.open(request, url, 'chapter');
@@ -147,8 +168,8 @@ export class SiteReader {
   }
 }
 
-function visitFor({ seriesUrl, signal }: SourceRequest): Visit {
-  return { site: domainService(domainOf(seriesUrl)), signal };
+function visitFor({ seriesUrl, signal, makeRoom }: SourceRequest & Pick<Visit, 'makeRoom'>): Visit {
+  return { site: domainService(domainOf(seriesUrl)), signal, makeRoom };
 }
 
 function mayBeAboutTheQuery(error: unknown): boolean {

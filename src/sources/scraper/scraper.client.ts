@@ -1,18 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { type BatchState, batchStateContract } from '../../model/batch-state.js';
 import { HttpClient } from '../../common/http/http-client.js';
+import { GATEWAY_STATUSES } from '../../common/http/http-errors.js';
 import type { HttpRequest } from '../../common/http/http-types.js';
 import { domainService, type Service, ServiceError } from '../../common/service-error.js';
 import { domainOf, joinUrl } from '../../common/urls.js';
 import { Settings } from '../../config/settings.js';
 import type { Rotation } from '../../limits/rotation.js';
 import { Rotations } from '../../limits/rotations.js';
+import { type BatchState, batchStateContract } from '../../model/batch-state.js';
 
 export const SCRAPER: Service = { key: 'scraper', name: 'the scraper' };
 
 const LIST_PAGE_SIZE = 200;
-const GATEWAY_STATUSES = [502, 503, 504];
 
 const httpUrl = z.url({ protocol: /^https?$/ });
 const optionalText = z.string().nullish().catch(null);
@@ -143,7 +143,9 @@ export class ScraperClient {
       if (!(error instanceof ServiceError)) throw error;
       const { fault, status = 0 } = error.failure;
       const isRelayed = fault === 'timeout' || (fault === 'unavailable' && GATEWAY_STATUSES.includes(status));
-      throw isRelayed ? error.with({ service: domainService(domainOf(call.seriesUrl)), relayedBy: SCRAPER }) : error;
+      const site = domainService(domainOf(call.seriesUrl));
+      if (isRelayed) throw error.with({ service: site, relayedBy: SCRAPER });
+      throw status === 500 ? error.with({ suspect: site }) : error;
     }
   }
 

@@ -26,6 +26,7 @@ const MAX_LOADING_MS = 2 * MINUTE_MS;
 export class ScraperSource extends Source {
   readonly name = 'scraper';
   override readonly makesBatches = true;
+  override readonly fetchesRemotely = true;
   override readonly precedence = 1;
 
   constructor(
@@ -78,8 +79,14 @@ export class ScraperSource extends Source {
   private async readList(call: ScraperCall): Promise<ListedChapter[]> {
     const giveUpAtMs = this.clock.elapsedMs() + MAX_LOADING_MS;
     const newestFirst: ListedChapter[] = [];
+    const seen = new Set<string>();
     for (let page = 1; ; page++) {
       const { data, hasMore, total = 0 } = await this.readyPage(call, page, giveUpAtMs);
+      if (data.length > 0 && data.every(({ url }) => seen.has(url))) {
+        if (total > 0 ? seen.size >= total : !hasMore) return newestFirst.reverse();
+        throw badReply(SCRAPER, `page ${page} of the list only repeats what came before, so the rest cannot be had.`);
+      }
+      for (const { url } of data) seen.add(url);
       assertWithin(SERIES_CHAPTERS, Math.max(total, newestFirst.length + data.length), 'The chapter list');
       for (const { url, title = null, date, weight } of data) {
         newestFirst.push({ url, title, weight, releasedAt: readDate(date ?? '', this.clock.now()) });

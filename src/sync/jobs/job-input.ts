@@ -1,11 +1,12 @@
 import { ConflictException, Injectable } from '@nestjs/common';
 import { Field, priority, seriesUrl, textUpTo, uuid } from '../../api/fields.js';
-import { titleFromUrl } from '../../common/urls.js';
+import { sameUrlKey, titleFromUrl } from '../../common/urls.js';
 import { Database } from '../../database/database.js';
 import type { Reader } from '../../database/reader.js';
 import type { Transaction } from '../../database/transaction.js';
 import { WriteScope } from '../../database/write-scope.js';
 import { SeriesIdentity } from '../series/series-identity.js';
+import type { Series } from '../store/series.entity.js';
 import { seriesRepository } from '../store/series.repository.js';
 
 /** What both kinds of job are told about their series, which need not be registered. */
@@ -55,11 +56,22 @@ export class JobSubjects {
   async resolve(reader: Reader, input: JobInput): Promise<JobSeries> {
     this.identity.assertSound(input);
     const known = await this.identity.findKnown(reader, input);
+    if (known) await this.assertIsOwnUrl(reader, known, input.manga_url);
     const mangaId = known?.mangaId ?? (await this.identity.mangaIdFor(reader, input));
     await this.assertNotBlocked(reader, mangaId);
     const title = input.series_title ?? (known?.needsTitle ? undefined : known?.seriesTitle);
     const seriesTitle = title ?? titleFromUrl(input.manga_url);
     return { mangaId, mangaUrl: input.manga_url, seriesTitle, needsTitle: !title, priority: input.priority ?? 0 };
+  }
+
+  private async assertIsOwnUrl(reader: Reader, series: Series, url: string): Promise<void> {
+    if ([series.mangaUrl, ...series.fallbackUrls].some((own) => sameUrlKey(own) === sameUrlKey(url))) return;
+    const owners = await this.identity.atUrl(reader, url);
+    const [other] = owners.some(({ id }) => id === series.id) ? [] : owners;
+    if (other)
+      throw new ConflictException(
+        `manga_url is that of "${other.seriesTitle}", but manga_id is that of "${series.seriesTitle}".`,
+      );
   }
 
   async assertNotBlocked(reader: Reader, mangaId: string): Promise<void> {

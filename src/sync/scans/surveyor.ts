@@ -206,7 +206,11 @@ export class Surveyor {
   ): Promise<LibraryContents> {
     if (library === 'skip') return { chapters: [], notices: [] };
     const list = (): Promise<LibraryContents> => this.library.listChapters(series, signal, library === 'peek');
-    return this.watch.call(this.library.services.read, { subject: series.mangaId, probing }, list);
+    return this.watch.call(
+      this.library.services.read,
+      { subject: series.mangaId, probing, isLastAttempt: !library },
+      list,
+    );
   }
 
   private async askSources(
@@ -247,7 +251,8 @@ export class Surveyor {
     const { language, needsTitle: needsDetails } = subject;
     const trace = url === subject.urls[0] ? options.trace : undefined;
     const request = { seriesUrl: url, choice: limits.source, language, needsDetails, signal: options.signal, trace };
-    const caller = { subject: subject.mangaId, probing };
+    // A site that cannot be reached may be a slip in the URL, and is told as this series' failure.
+    const caller = { subject: subject.mangaId, probing, isLastAttempt: source.fetchesRemotely && !options.library };
     const listing = await this.watch.call(source.servicesFor(domain, 'scan'), caller, () =>
       source.listChapters(request),
     );

@@ -1,14 +1,15 @@
 import { setImmediate } from 'node:timers/promises';
-import { BadRequestException, Injectable } from '@nestjs/common';
+import { BadRequestException, ConflictException, Injectable } from '@nestjs/common';
 import { distinct } from '../../common/lists.js';
 import { Clock } from '../../common/time/clock.js';
-import { moveToDomain } from '../../common/urls.js';
+import { domainOf, moveToDomain } from '../../common/urls.js';
 import { Database } from '../../database/database.js';
 import type { Reader } from '../../database/reader.js';
 import type { Transaction } from '../../database/transaction.js';
 import { WriteScope } from '../../database/write-scope.js';
 import { Events } from '../../events/events.js';
 import { DomainLimits } from '../../limits/domain-limits.js';
+import { domainRepository } from '../../limits/domain.repository.js';
 import { WorkSignals } from '../../runtime/work-signals.js';
 import { Scans } from '../scans/scans.js';
 import { chapterRepository } from '../store/chapter.repository.js';
@@ -19,11 +20,21 @@ import { seriesRepository } from '../store/series.repository.js';
 import { taskRepository } from '../store/task.repository.js';
 import { routeTo } from '../tasks/candidates.js';
 import { Tasks } from '../tasks/tasks.js';
+import { SeriesIdentity } from './series-identity.js';
 
 export interface DomainChange {
   old_domain: string;
   new_domain: string;
   dry_run?: boolean;
+}
+
+export interface MoveOutlook {
+  mangaIds: string[];
+  urls: { from: string; to: string }[];
+  /** Sentences. */
+  clashes: string[];
+  /** The new domain will be. */
+  isPaused: boolean;
 }
 
 type Move = (url: string) => string;
@@ -39,19 +50,50 @@ export class DomainMover {
     private readonly events: Events,
     private readonly clock: Clock,
     private readonly signals: WorkSignals,
+    private readonly identity: SeriesIdentity,
   ) {}
 
+  /** Changes nothing. */
+  async plan({ old_domain: from, new_domain: host }: DomainChange): Promise<MoveOutlook> {
+    const { read } = this.database;
+    const to = domainOf(`https://${host}`);
+    if (from === host) throw new BadRequestException('new_domain must differ from old_domain.');
+    const move: Move = (url) => moveToDomain(url, from, host);
+    const moving = await this.seriesOn(read, from, move);
+    const clashes: string[] = [];
+    for (const series of moving.filter(({ mangaUrl }) => move(mangaUrl) !== mangaUrl)) {
+      const twin = await this.identity.twinAt(read, series, move(series.mangaUrl));
+      if (twin) clashes.push(`"${series.seriesTitle}" would get the URL of "${twin.seriesTitle}".`);
+    }
+    const urls = moving
+      .flatMap(({ mangaUrl, fallbackUrls }) => [mangaUrl, ...fallbackUrls])
+      .filter((url) => move(url) !== url);
+    const limits = (await domainRepository.find(read, to)) ?? (await this.limits.of(read, from));
+    return {
+      mangaIds: moving.map(({ mangaId }) => mangaId),
+      urls: urls.map((url) => ({ from: url, to: move(url) })),
+      clashes,
+      isPaused: !limits.isActive,
+    };
+  }
+
   /** Gives the number of series that have a URL on the old domain. */
-  async move({ old_domain: from, new_domain: to, dry_run: isDryRun }: DomainChange): Promise<number> {
-    if (from === to) throw new BadRequestException('new_domain must differ from old_domain.');
-    const move: Move = (url) => moveToDomain(url, from, to);
-    const mangaIds = await this.seriesOn(this.database.read, from, move);
-    if (isDryRun) return mangaIds.length;
+  async move(change: DomainChange): Promise<number> {
+    const { old_domain: from, new_domain: host } = change;
+    const to = domainOf(`https://${host}`);
+    const move: Move = (url) => moveToDomain(url, from, host);
+    const { mangaIds, clashes } = await this.plan(change);
+    if (change.dry_run) return mangaIds.length;
+    if (clashes[0])
+      throw new ConflictException(
+        `${clashes[0]} Delete one of each such pair (there are ${clashes.length}), and move again.`,
+      );
 
     // Every module moves its own rows, whatever their series.
     await this.database.write(async (tx) => {
       await this.limits.copy(tx, from, to);
-      await this.events.emit(tx, 'domain.moved', { from, to });
+      await this.identity.noteMove(tx, from, to);
+      await this.events.emit(tx, 'domain.moved', { from, to, host });
     }, WriteScope.everything);
     for (const mangaId of distinct([...mangaIds, ...(await this.workOn(this.database.read, from))])) {
       await this.database.write(async (tx) => {
@@ -66,14 +108,14 @@ export class DomainMover {
     return mangaIds.length;
   }
 
-  private async seriesOn(reader: Reader, domain: string, move: Move): Promise<string[]> {
+  private async seriesOn(reader: Reader, domain: string, move: Move): Promise<Series[]> {
     const found = await seriesRepository.mentioning(reader, domain);
     const urlsOf = (series: Series): string[] => [
       series.mangaUrl,
       ...series.fallbackUrls,
       ...Object.keys(series.chapterOverrides),
     ];
-    return found.filter((series) => urlsOf(series).some((url) => move(url) !== url)).map(({ mangaId }) => mangaId);
+    return found.filter((series) => urlsOf(series).some((url) => move(url) !== url));
   }
 
   /** Jobs have work for series that are not registered. */

@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
 import { BadRequestException, Injectable } from '@nestjs/common';
 import { distinct } from '../../common/lists.js';
-import { domainOf, sameUrlKey, slugOf, spellingsOf } from '../../common/urls.js';
+import { domainOf, moveToDomain, sameUrlKey, slugOf, spellingsOf } from '../../common/urls.js';
 import { UUID_PATTERN } from '../../common/uuid.js';
 import { Settings } from '../../config/settings.js';
 import type { Reader } from '../../database/reader.js';
+import { StoredValue } from '../../database/stored-value.js';
+import type { Transaction } from '../../database/transaction.js';
 import { Library, type LibrarySeries } from '../../library/library.js';
 import type { Series } from '../store/series.entity.js';
 import { seriesRepository } from '../store/series.repository.js';
@@ -13,6 +15,9 @@ import { AlreadyRegisteredError } from './already-registered.js';
 const ID_AT_END = new RegExp(`${UUID_PATTERN}$`);
 /** MangaDex's addresses may go on with a slug, and the one that a chapter leads to does not. */
 const SLUG_AFTER_ID = new RegExp(`(?<=/title/${UUID_PATTERN})/[^/?]+/?$`);
+
+/** Each domain that has moved, with where it is now. */
+const FORMER_DOMAINS = new StoredValue<[string, string][]>('former_domains');
 
 export interface SeriesClues {
   manga_url: string;
@@ -76,9 +81,32 @@ export class SeriesIdentity {
     return this.library.needsMangaId ? keys : [...keys, `${this.languageOf(clues)} ${sameUrlKey(clues.manga_url)}`];
   }
 
+  /** Another series that has this URL, in the same language. */
+  async twinAt(reader: Reader, series: Series, url: string): Promise<Series | undefined> {
+    return (await this.atUrl(reader, url)).find(
+      (other) => other.id !== series.id && this.languageOf(other) === this.languageOf(series),
+    );
+  }
+
+  async noteMove(tx: Transaction, from: string, to: string): Promise<void> {
+    const former = (await FORMER_DOMAINS.get(tx)) ?? [];
+    const moved = former.map(([old, now]): [string, string] => [old, now === from ? to : now]);
+    await FORMER_DOMAINS.set(tx, [...moved.filter(([old]) => old !== from), [from, to]]);
+  }
+
   /** For a series that is not known. A made id follows from the URL, so that a job and a later registration agree. */
   async mangaIdFor(reader: Reader, clues: SeriesClues): Promise<string> {
     if (clues.manga_id !== undefined) return clues.manga_id;
+    const domain = domainOf(clues.manga_url);
+    for (const [old] of ((await FORMER_DOMAINS.get(reader)) ?? []).filter(([, now]) => now === domain)) {
+      // Jobs have given it a folder under the id that its old URL made.
+      const id = await this.freeIdFor(reader, { ...clues, manga_url: moveToDomain(clues.manga_url, domain, old) });
+      if (await seriesRepository.reportOf(reader, id)) return id;
+    }
+    return this.freeIdFor(reader, clues);
+  }
+
+  private async freeIdFor(reader: Reader, clues: SeriesClues): Promise<string> {
     for (let salt = 0; ; salt++) {
       const hex = createHash('sha256')
         .update(`${salt} ${this.keysOf(clues).join()}`)

@@ -5,8 +5,10 @@ import { SECOND_MS } from '../../common/time/clock.js';
 import { Database } from '../../database/database.js';
 import { Library, publishingServices } from '../../library/library.js';
 import { Admission, type AdmissionSnapshot, describeDelay } from '../../limits/admission.js';
+import { DATABASE } from '../../limits/database-watch.js';
 import { DomainLimits, type Limits } from '../../limits/domain-limits.js';
 import { seriesService } from '../../limits/hold.entity.js';
+import { UnstoredOutages } from '../../limits/unstored-outages.js';
 import { Sources } from '../../sources/sources.js';
 import { laneRepository, type Wait } from '../store/lane.repository.js';
 
@@ -22,6 +24,7 @@ export class WaitingReasons {
     private readonly sources: Sources,
     private readonly library: Library,
     private readonly admission: Admission,
+    private readonly unstoredOutages: UnstoredOutages,
   ) {}
 
   /** By `manga_id`, for those that have to wait. */
@@ -30,10 +33,11 @@ export class WaitingReasons {
     const waits = await laneRepository.waitsOf(this.database.read, mangaIds);
     if (waits.length === 0) return reasons;
     const admission = await this.admission.snapshot(this.database.read);
+    const ofDatabase = this.unstoredOutages.of(DATABASE);
     for (const mangaId of mangaIds) {
       const own = waits.filter((wait) => wait.manga_id === mangaId);
       const isMoving = own.some(({ state }) => state === 'running');
-      const sentences: string[] = [];
+      const sentences = own.length > 0 && ofDatabase ? [ofDatabase.reason] : [];
       for (const wait of own) sentences.push(...(await this.explain(wait, admission, isMoving)));
       if (sentences.length > 0) reasons.set(mangaId, distinct(sentences).join(' '));
     }

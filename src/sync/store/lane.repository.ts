@@ -44,6 +44,8 @@ export const laneRepository = {
 
   domains: (reader: Reader): Promise<string[]> => reader.distinct(Lane, 'domain'),
 
+  anyOn: (reader: Reader, domain: string): Promise<boolean> => reader.exists(Lane, { domain }),
+
   waitsOf(reader: Reader, mangaIds: readonly string[]): Promise<Wait[]> {
     const among = sql`manga_id IN (${mangaIds})`;
     return reader.rows(sql`

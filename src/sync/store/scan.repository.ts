@@ -36,6 +36,8 @@ export const scanQueries = {
 
   domains: (reader: Reader): Promise<string[]> => reader.distinct(Scan, 'domain'),
 
+  anyOn: (reader: Reader, domain: string): Promise<boolean> => reader.exists(Scan, { domain, isRunning: false }),
+
   mangaIdsOn: (reader: Reader, domain: string): Promise<string[]> => reader.distinct(Scan, 'mangaId', { domain }),
 
   /** Those that wait on these domains, and have more than one. */

@@ -1,9 +1,10 @@
+import { setImmediate } from 'node:timers/promises';
 import { NotFoundException } from '@nestjs/common';
 import { foldCase } from '../../common/text/text.js';
 import type { Reader } from '../../database/reader.js';
 import { contains, sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
-import { atMost, type FindOptions, not, type Where } from '../../database/where.js';
+import { above, atMost, type FindOptions, not, type Where } from '../../database/where.js';
 import { WriteScope } from '../../database/write-scope.js';
 import type { ChapterIdentity } from '../../model/chapter.js';
 import type { Pruning } from '../../runtime/pruning.js';
@@ -20,6 +21,7 @@ export interface SeriesFilter {
   sourceDomain?: string;
   needsAttention?: boolean;
   lacksChapters?: boolean;
+  autoSyncEnabled?: boolean;
   /** A part of it, in any case. */
   title?: string;
 }
@@ -42,6 +44,19 @@ export const seriesQueries = {
       (await reader.findOne(Series, { id })) ?? (await reader.findOne(Series, { mangaId: id.toLowerCase() }));
     if (!series) throw new NotFoundException('Manga not found');
     return series;
+  },
+
+  async *coverUrls(reader: Reader): AsyncIterable<string> {
+    for (let last: string | undefined = ''; last !== undefined;) {
+      const reports: ScanReport[] = await reader.find(
+        ScanReport,
+        { mangaId: above(last) },
+        { orderBy: ['mangaId'], limit: 200 },
+      );
+      yield* reports.flatMap(({ details }) => details?.coverUrl ?? []);
+      last = reports.at(-1)?.mangaId;
+      await setImmediate();
+    }
   },
 
   byMangaIds: (reader: Reader, mangaIds: readonly string[]): Promise<Series[]> =>
@@ -182,9 +197,16 @@ type Derived = Pick<
   | 'updatedAt'
 >;
 
-function matching({ status, sourceDomain, needsAttention, lacksChapters, title }: SeriesFilter): Where<Series> {
+function matching({
+  status,
+  sourceDomain,
+  needsAttention,
+  lacksChapters,
+  autoSyncEnabled,
+  title,
+}: SeriesFilter): Where<Series> {
   return [
-    { status, sourceDomain, needsAttention, lacksChapters },
+    { status, sourceDomain, needsAttention, lacksChapters, autoSyncEnabled },
     title ? contains(sql`title_key`, foldCase(title)) : {},
   ];
 }

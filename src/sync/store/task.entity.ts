@@ -71,6 +71,8 @@ export class Task implements ChapterIdentity {
   /** In a fleet, the address of the worker in whose spool the token's archive lies. */
   @TextColumn({ nullable: true }) archiveHolder!: string | null;
   @IntegerColumn() pageCount!: number;
+  /** What the library had staged when a pause came. */
+  @JsonColumn({ nullable: true }) staged?: unknown;
   @TextColumn() commitState!: CommitState;
   /** It is to replace a chapter that the library has. */
   @BooleanColumn() replaces!: boolean;

@@ -36,6 +36,20 @@ export const taskQueries = {
   running: (reader: Reader, only: { mangaId?: string; claimedBy?: string } = {}): Promise<Task[]> =>
     reader.find(Task, [IS_RUNNING, only]),
 
+  countRunning: (reader: Reader): Promise<number> => reader.count(Task, IS_RUNNING),
+
+  isAnyCommitting: (reader: Reader): Promise<boolean> =>
+    reader.exists(Task, [statusIs('uploading'), { commitState: 'sent' }]),
+
+  /** Those that only jobs want. */
+  countFailedInJobs: (reader: Reader): Promise<number> =>
+    reader.count(Task, [statusIs('failed'), { mangaRegistryId: null }]),
+
+  unfinishedAmong: (reader: Reader, ids: readonly string[]): Promise<Task[]> =>
+    reader.find(Task, [{ id: ids }, IS_UNFINISHED]),
+
+  activeDomains: (reader: Reader): Promise<string[]> => reader.distinct(Task, 'domain', IS_ACTIVE),
+
   isStillClaimed: (reader: Reader, { id, claim }: Task): Promise<boolean> =>
     reader.exists(Task, [{ id, claim }, IS_RUNNING]),
 

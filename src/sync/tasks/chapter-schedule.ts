@@ -42,6 +42,8 @@ export interface Offers {
   /** A domain makes one offer at a time, since taking it changes the next. */
   offers: Offer[];
   nextAt: number | null;
+  /** Then taking one offer may change all the others. */
+  isReopening?: boolean;
 }
 
 /** Says which chapters may start now, and when to ask again. */
@@ -69,7 +71,13 @@ export class ChapterSchedule {
 
   async offers(reader: Reader, limit: number): Promise<Offers> {
     const admission = await this.admission.snapshot(reader);
-    const library = admission.verdictOn({ work: 'chapter', services: this.libraryServices, mayProbe: true });
+    const runningInAll = await runningIfReopening(reader, admission);
+    const library = admission.verdictOn({
+      work: 'chapter',
+      services: this.libraryServices,
+      runningInAll,
+      mayProbe: true,
+    });
     if (!library.isAdmitted) return { offers: [], nextAt: library.until };
 
     const archives = await taskRepository.archives(reader, admission.holds.heldMangaIds(), this.clock.now(), limit);
@@ -88,7 +96,11 @@ export class ChapterSchedule {
       };
     }
     const isBackedUp = archives.count - publishes.length >= WAITING_ARCHIVES_PER_SLOT * this.slotsInAll;
-    return { offers: [...publishes, ...(isBackedUp ? [] : fetches.offers)], nextAt };
+    return {
+      offers: [...publishes, ...(isBackedUp ? [] : fetches.offers)],
+      nextAt,
+      isReopening: runningInAll !== undefined,
+    };
   }
 
   /** What one domain offers, once its previous offer has been taken. */
@@ -103,12 +115,13 @@ export class ChapterSchedule {
   ): Promise<Offers & { offers: FetchOffer[] }> {
     const [now, onHold] = [this.clock.now(), admission.holds.heldMangaIds()];
     const offers: FetchOffer[] = [];
+    const runningInAll = await runningIfReopening(reader, admission);
     let nextAt = await laneRepository.nextReadyAt(reader, now);
     for (const lane of await laneRepository.ready(reader, now, onHold, onlyDomain)) {
       const limits = this.limits.ofGate(lane);
       const services = this.sources.servicesFor(limits, 'chapter');
       const load = { running: lane.running, lastStartedAt: lane.last_claim_at };
-      const verdict = admission.verdictOn({ work: 'chapter', services, limits, load, mayProbe: true });
+      const verdict = admission.verdictOn({ work: 'chapter', services, limits, load, runningInAll, mayProbe: true });
       if (!verdict.isAdmitted) {
         nextAt = earliest(nextAt, verdict.until);
         continue;
@@ -133,6 +146,10 @@ export class ChapterSchedule {
     if (!publish || !fetch) return publish ?? fetch;
     return publish.task.triedAt <= (await domainRepository.latestClaimAt(reader)) ? publish : fetch;
   }
+}
+
+function runningIfReopening(reader: Reader, { holds }: AdmissionSnapshot): Promise<number | undefined> {
+  return holds.allowances.length > 0 ? taskRepository.countRunning(reader) : Promise.resolve(undefined);
 }
 
 /** Publishing goes before fetching. */

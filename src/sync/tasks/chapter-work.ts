@@ -51,13 +51,14 @@ export class ChapterWork implements Work {
   claim(limit: number, claimant: string): ReturnType<Work['claim']> {
     return this.database.write(async (tx) => {
       const claims: Claim[] = [];
-      let { offers, nextAt } = await this.schedule.offers(tx, limit);
+      const first = await this.schedule.offers(tx, limit);
+      let { offers, nextAt } = first;
       for (let offer = bestOf(offers); offer && claims.length < limit; offer = bestOf(offers)) {
         offers = offers.filter((other) => other !== offer);
         const claim = await this.take(tx, offer, claimant);
         if (claim) claims.push(claim);
         // A probe opens its circuit breakers again, which changes every other offer.
-        if (offer.probes.length > 0) return { claims, nextAt: this.clock.now() };
+        if (offer.probes.length > 0 || first.isReopening) return { claims, nextAt: this.clock.now() };
         if (offer.stage === 'publish' || claims.length === limit) continue;
         const next = await this.schedule.nextFrom(tx, offer.domain);
         if (claim) offers.push(...next.offers);

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { FinalError, type Service } from '../../common/service-error.js';
+import { FinalError, PausedError, type Service } from '../../common/service-error.js';
 import { messageOf } from '../../common/text/text.js';
 import { Clock, MINUTE_MS } from '../../common/time/clock.js';
+import { Settings } from '../../config/settings.js';
 import { Database } from '../../database/database.js';
 import { DatabaseOutageError } from '../../database/engine.js';
 import { Events } from '../../events/events.js';
@@ -15,6 +16,7 @@ import {
 import { Admission } from '../../limits/admission.js';
 import { DomainLimits, type Limits } from '../../limits/domain-limits.js';
 import { PUBLISHING } from '../../limits/hold.entity.js';
+import { Pause } from '../../limits/pause.js';
 import { failureOf, PostponedError, ServiceWatch } from '../../limits/service-watch.js';
 import { persistently } from '../../runtime/persistently.js';
 import { type Archive, UnusableArchiveError } from '../../sources/source.js';
@@ -25,12 +27,15 @@ import { LibraryViews } from '../series/library-views.js';
 import type { Task } from '../store/task.entity.js';
 import { ArchiveKeeper } from './archive-keeper.js';
 import { candidateOf } from './candidates.js';
+import { PausableFetches } from './pausable-fetches.js';
 import { LostClaimError, type Setback, Transitions } from './transitions.js';
 
 /** How long a check of the library is believed. */
 const LIBRARY_CHECK_LIFE_MS = MINUTE_MS;
 /** Less than the shortest lease that a worker can have. */
 const CLAIM_CHECK_LIFE_MS = 500;
+
+const RETRIES_TO_TELL_OUTAGE = 3;
 
 /** One run of a claimed task. */
 interface Attempt {
@@ -64,6 +69,9 @@ export class Pipeline {
     private readonly clock: Clock,
     private readonly admission: Admission,
     private readonly shortChapters: ShortChapters,
+    private readonly pausable: PausableFetches,
+    private readonly pause: Pause,
+    private readonly settings: Settings,
   ) {}
 
   async run(task: Task, probing: readonly string[], signal: AbortSignal): Promise<void> {
@@ -141,15 +149,26 @@ export class Pipeline {
     const { task, series, signal } = attempt;
     const { url: chapterUrl, seriesUrl } = candidateOf(task);
     const chapter = { chapterUrl, mangaId: task.mangaId, seriesTitle: series.title, chapterNumber: task.chapterNumber };
-    const limits = await this.awaitTurn(attempt);
-    const startedMs = this.clock.elapsedMs();
-    try {
-      const source = this.sources.for(limits);
-      const request = { ...chapter, taskId: task.id, seriesUrl, choice: limits.source, signal };
-      const archive = await this.call(attempt, source.servicesFor(task.domain, 'chapter'), () => source.fetch(request));
+    const fetchOnTurn = async (pausable: AbortSignal): Promise<Archive> => {
+      const limits = await this.awaitTurn({ ...attempt, signal: pausable });
+      const [source, startedMs] = [this.sources.for(limits), this.clock.elapsedMs()];
+      const request = {
+        ...chapter,
+        taskId: task.id,
+        seriesUrl,
+        choice: limits.source,
+        signal: source.fetchesRemotely ? signal : pausable,
+      };
+      const archive = await this.call(attempt, this.sources.servicesFor(limits, 'chapter'), () =>
+        source.fetch(request),
+      );
       this.events.tell('stage.ended', { stage: 'fetch', duration_ms: this.clock.elapsedMs() - startedMs });
       return archive;
+    };
+    try {
+      return await this.pausable.run(task.domain, signal, fetchOnTurn);
     } catch (error) {
+      if (error instanceof LostClaimError) throw error;
       throw new SetbackError({ ...setbackFrom(error, signal), blamesSource: true });
     }
   }
@@ -182,13 +201,21 @@ export class Pipeline {
     if (!archive) throw new SetbackError({ error: null, dropsArchive: true });
     // An upload deletes the images of any earlier one, so it must not come from a worker that has lost its claim.
     await this.transitions.confirm(task);
-    const chapter = { ...candidateOf(task), number: task.chapterNumber, replaces: task.replaces };
+    const chapter = {
+      ...candidateOf(task),
+      number: task.chapterNumber,
+      replaces: task.replaces,
+      staged: task.staged ?? undefined,
+    };
     return this.call(attempt, this.library.services.stage, () => this.library.stage(series, chapter, archive, signal));
   }
 
   private async commit(attempt: Attempt, staged: StagedChapter): Promise<void> {
     attempt.signal.throwIfAborted();
     const task = await this.announceCommit(attempt.task);
+    // After the announcement, so that either this sees the pause, or the pause sees the commit and waits for it.
+    if (await this.pause.isPaused())
+      throw new SetbackError({ error: null, commitState: 'none', staged: staged.progress });
     let libraryId: string;
     try {
       libraryId = await this.call(attempt, this.library.services.commit, () => staged.commit());
@@ -228,7 +255,8 @@ export class Pipeline {
   }
 
   private call<Result>({ task, probing }: Attempt, services: Service[], call: () => Promise<Result>): Promise<Result> {
-    return this.watch.call(services, { subject: task.id, probing }, call);
+    const isLastAttempt = task.retryCount >= Math.min(this.settings.maxTaskRetries, RETRIES_TO_TELL_OUTAGE);
+    return this.watch.call(services, { subject: task.id, series: task.mangaId, probing, isLastAttempt }, call);
   }
 }
 
@@ -238,7 +266,8 @@ function unlessLost(error: unknown): void {
 
 function setbackFrom(error: unknown, signal: AbortSignal): Setback {
   if (error instanceof SetbackError) return error.setback;
-  if (signal.aborted || error instanceof PostponedError || error instanceof DatabaseOutageError) return { error: null };
+  if (signal.aborted || [PostponedError, PausedError, DatabaseOutageError].some((type) => error instanceof type))
+    return { error: null };
   const isUnusable = error instanceof UnusableArchiveError;
   return {
     error: messageOf(error),

@@ -32,6 +32,8 @@ export interface Setback {
   blamesSource?: boolean;
   dropsArchive?: boolean;
   commitState?: CommitState;
+  /** What the library has staged, to go on from. */
+  staged?: unknown;
 }
 
 /** Every step of a claimed task. Each is one transaction that checks the fencing token first. */
@@ -80,7 +82,7 @@ export class Transitions {
   /** Stored before the commit is sent, so that whoever takes over after a crash knows to check the library first. */
   committing(claimed: Task): Promise<Task> {
     return this.underClaim(claimed, (tx, task) =>
-      this.tasks.change(tx, task, { commitState: task.replaces ? 'none' : 'sent' }),
+      this.tasks.change(tx, task, { commitState: task.replaces ? 'none' : 'sent', staged: null }),
     );
   }
 
@@ -103,6 +105,7 @@ export class Transitions {
       const { error, commitState = stored.commitState } = setback;
       const task = await this.tasks.change(tx, stored, {
         commitState,
+        staged: setback.staged ?? null,
         error: error ?? stored.error,
         ...(setback.dropsArchive && NO_ARCHIVE),
       });

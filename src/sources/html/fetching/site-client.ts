@@ -62,6 +62,7 @@ export class SiteClient {
       bytes: await readBytes(body),
     }));
 
+    await visit.makeRoom?.(reply.bytes.length);
     const declared = /charset=["']?([\w:.-]+)/i.exec(reply.headers['content-type'] ?? '')?.[1];
     // A fragment that declares nothing is in the encoding of the page that it is for.
     const sniffing = { transportLayerEncodingLabel: declared, defaultEncoding: shownIn?.charset, maxBytes: HEAD_BYTES };

@@ -11,6 +11,8 @@ import { assertNoChallenge, explainBarrier } from './barriers.js';
 export interface Visit {
   site: Service;
   signal: AbortSignal;
+  /** Waits until there is room in memory to parse a page of this size. */
+  makeRoom?: (bytes: number) => Promise<void>;
 }
 
 export type SiteRequest = Pick<
