@@ -14,8 +14,9 @@ export class NoteOutages1798272000000 extends ForwardOnly {
       ['listener_states', 'quiet_ms', `${INTEGER} NOT NULL DEFAULT 0`],
       ['pending_sync_queue', 'ended_at', TEXT],
     ] as const;
-    for (const [table, name, type] of columns)
+    for (const [table, name, type] of columns) {
       await runner.query(`ALTER TABLE "${table}" ADD COLUMN "${name}" ${type}`);
+    }
     await runner.query('CREATE INDEX "ix_deliveries_urgent" ON "deliveries" ("listener_id", "is_urgent", "ready_at")');
   }
 }

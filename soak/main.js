@@ -34,8 +34,9 @@ async function soak(run, options) {
   await settle(run);
 
   log('Checking.');
-  for (const check of [checkStatuses, checkEvents, checkReviews, checkLeftovers, checkChapters, checkBlackout])
+  for (const check of [checkStatuses, checkEvents, checkReviews, checkLeftovers, checkChapters, checkBlackout]) {
     await check(run);
+  }
 }
 
 function printCounts({ allSeries, faults, killer, operator, receiver }) {

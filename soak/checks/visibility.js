@@ -28,8 +28,9 @@ export async function watchForSilentStalls({ operator, workload, findings }) {
     await sleep(SAMPLE_EVERY_MS);
     const { chapters_waiting: waiting } = await operator.get('/overview');
     const state = `${waiting} ${workload.arrived}`;
-    if (waiting === 0 || state !== last || Object.values(await readMonitors(operator)).every(Boolean))
+    if (waiting === 0 || state !== last || Object.values(await readMonitors(operator)).every(Boolean)) {
       explainedAt = performance.now();
+    }
     last = state;
     if (performance.now() - explainedAt < PATIENCE_MS) continue;
     findings.add(
@@ -45,8 +46,9 @@ export async function checkBlackout({ operator, upstream, world, findings }) {
   let shown;
   const expectAll = async (isShown, when) => {
     const agree = async () => Object.values((shown = await readMonitors(operator))).every((one) => one === isShown);
-    if (!(await within(PATIENCE_MS, agree)))
+    if (!(await within(PATIENCE_MS, agree))) {
       findings.add(VISIBLE, `${when}, the monitors showed ${JSON.stringify(shown)}.`);
+    }
   };
   await expectAll(false, 'After the faults');
   world.fault = (call) => (call.path === '/manga/chapter/detail' ? 'drop' : undefined);

@@ -4,33 +4,20 @@ import {
   type ExecutionContext,
   Injectable,
   Logger,
-  NotFoundException,
-  type OnModuleInit,
+  SetMetadata,
   type Type,
   UnauthorizedException,
 } from '@nestjs/common';
-import { HttpAdapterHost, ModuleRef, Reflector } from '@nestjs/core';
+import { ModuleRef, Reflector } from '@nestjs/core';
 import { ApiSecurity } from '@nestjs/swagger';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyRequest } from 'fastify';
 import { MINUTE_MS } from '../common/time/clock.js';
 import { AdminKeys } from './admin-keys.js';
 
 const OPEN = Symbol('open');
 
-/** On a class it marks each method too, since before Nest takes over, only a route's handler is known. */
-function markRoutes(key: symbol, value: unknown): MethodDecorator & ClassDecorator {
-  return (target: object, name?: string | symbol, method?: PropertyDescriptor) => {
-    const ofClass =
-      name === undefined ? Object.values(Object.getOwnPropertyDescriptors((target as Type).prototype)) : [];
-    for (const { value: handler } of method ? [method] : ofClass) {
-      if (typeof handler === 'function' && (method || !Reflect.hasOwnMetadata(key, handler)))
-        Reflect.defineMetadata(key, value, handler);
-    }
-  };
-}
-
 /** Marks a route that needs no key. Every other route is closed. */
-export const Open = (): MethodDecorator & ClassDecorator => applyDecorators(markRoutes(OPEN, true), ApiSecurity({}));
+export const Open = (): MethodDecorator & ClassDecorator => applyDecorators(SetMetadata(OPEN, true), ApiSecurity({}));
 
 const OTHER_CREDENTIAL = Symbol('other credential');
 
@@ -43,10 +30,13 @@ export interface OtherCredential {
 
 /** `credential` must be a provider. */
 export const AlsoAdmits = (credential: Type<OtherCredential>): MethodDecorator & ClassDecorator =>
-  markRoutes(OTHER_CREDENTIAL, credential);
+  SetMetadata(OTHER_CREDENTIAL, credential);
+
+/** A route's method and its controller, either of which may say who is let in. */
+export type RouteOwners = Parameters<Reflector['getAllAndOverride']>[1];
 
 @Injectable()
-export class ApiKeyGuard implements CanActivate, OnModuleInit {
+export class ApiKeyGuard implements CanActivate {
   private readonly logger = new Logger('Api');
   private refusals = { count: 0, loggedAtMs: -Infinity };
 
@@ -54,34 +44,15 @@ export class ApiKeyGuard implements CanActivate, OnModuleInit {
     private readonly reflector: Reflector,
     private readonly adminKeys: AdminKeys,
     private readonly modules: ModuleRef,
-    private readonly http: HttpAdapterHost,
   ) {}
-
-  /** Nest asks its guards only once a body has been read, which anyone could use to fill the memory. */
-  onModuleInit(): void {
-    // The `sync` command has no server.
-    const fastify = (
-      this.http.httpAdapter as HttpAdapterHost['httpAdapter'] | undefined
-    )?.getInstance<FastifyInstance>();
-    fastify?.addHook('preParsing', (request, _reply, body, done) => {
-      const { method, url, headers, is404, routeOptions } = request;
-      const hasBody = Number(headers['content-length']) > 0 || 'transfer-encoding' in headers;
-      if (!hasBody || method === 'GET' || this.admits(request, [routeOptions.handler], true)) done(null, body);
-      else done(is404 ? new NotFoundException(`Cannot ${method} ${url}`) : this.refusal(request));
-    });
-  }
 
   canActivate(context: ExecutionContext): boolean {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
-    if (this.admits(request, [context.getHandler(), context.getClass()], false)) return true;
+    if (this.admits(request, [context.getHandler(), context.getClass()])) return true;
     throw this.refusal(request);
   }
 
-  private admits(
-    request: FastifyRequest,
-    route: Parameters<Reflector['getAllAndOverride']>[1],
-    isBeforeBody: boolean,
-  ): boolean {
+  admits(request: FastifyRequest, route: RouteOwners, isBeforeBody = false): boolean {
     if (this.reflector.getAllAndOverride<boolean>(OPEN, route)) return true;
     if (offeredKeys(request).some((key) => this.adminKeys.accepts(key))) return true;
     const type = this.reflector.getAllAndOverride<Type<OtherCredential> | undefined>(OTHER_CREDENTIAL, route);
@@ -91,7 +62,7 @@ export class ApiKeyGuard implements CanActivate, OnModuleInit {
   }
 
   /** Wrong keys get one line a minute at most. */
-  private refusal(request: FastifyRequest): UnauthorizedException {
+  refusal(request: FastifyRequest): UnauthorizedException {
     const isWrong = offeredKeys(request).length > 0;
     if (isWrong) this.refusals.count++;
     if (isWrong && performance.now() - this.refusals.loggedAtMs > MINUTE_MS) {

@@ -6,6 +6,7 @@ import { MINUTE_MS } from '../common/time/clock.js';
 import type { Settings } from '../config/settings.js';
 import { acceptBodies, MAX_BODY_BYTES } from './bodies.js';
 import { failure } from './envelope.js';
+import { checkKeyBeforeBody } from './key-before-body.js';
 
 export function createHttpAdapter(): FastifyAdapter {
   const adapter = new FastifyAdapter({
@@ -31,8 +32,9 @@ export function createHttpAdapter(): FastifyAdapter {
   return adapter;
 }
 
-/** CORS and Swagger. Call it before the app listens. */
+/** The early key check, CORS and Swagger. Call it before the app listens. */
 export function configureHttp(app: NestFastifyApplication, { corsOrigins }: Settings): void {
+  checkKeyBeforeBody(app);
   if (corsOrigins.length > 0) {
     app.enableCors({
       origin: corsOrigins.includes('*') ? '*' : corsOrigins,

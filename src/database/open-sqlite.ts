@@ -79,10 +79,11 @@ async function assertNotEmptied(path: string): Promise<void> {
     .map(({ name }) => join(folder, name))
     .filter((file) => file.endsWith('.db'));
   const newest = lowest(backups, (file) => [-statSync(file).mtimeMs]);
-  if (newest)
+  if (newest) {
     throw new StartupError(
       `DATABASE_PATH: ${path} is empty, though it has backups. Run "scraper-worker restore ${newest}". To start afresh instead, delete the empty file.`,
     );
+  }
 }
 
 export function lockDatabase(path: string): FileLock {

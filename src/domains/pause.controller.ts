@@ -32,8 +32,13 @@ export class PauseController {
     await this.publishing.pause();
     const { read } = this.database;
     // So that no create leaves after this answer. One that is slow to come back has left by then.
-    for (let waitedMs = 0; waitedMs < MAX_WAIT_MS && (await this.sync.tasks.isAnyCommitting(read)); waitedMs += POLL_MS)
+    for (
+      let waitedMs = 0;
+      waitedMs < MAX_WAIT_MS && (await this.sync.tasks.isAnyCommitting(read));
+      waitedMs += POLL_MS
+    ) {
       await sleep(POLL_MS);
+    }
     return ok({ paused: true, finishing: (await this.sync.tasks.countRunning(read)) || undefined });
   }
 

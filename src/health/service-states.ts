@@ -86,8 +86,9 @@ export class ServiceStates {
     const { read } = this.database;
     const paused: ServiceState[] = [];
     for (const domain of await this.limits.inactive(read)) {
-      if (await this.sync.hasWorkOn(read, domain))
+      if (await this.sync.hasWorkOn(read, domain)) {
         paused.push({ key: `paused:${domain}`, name: domain, state: 'paused', reason: describeInactive(domain) });
+      }
     }
     return paused;
   }

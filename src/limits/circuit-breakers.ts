@@ -14,7 +14,6 @@ import type { Transaction } from '../database/transaction.js';
 import { Events } from '../events/events.js';
 import { type Hold, SERIES_KEY_PREFIX, seriesService } from './hold.entity.js';
 import { Holds } from './holds.js';
-import type { Caller } from './service-watch.js';
 
 /** A relay is blamed once this many domains have failed behind it, and a site once this many series have been refused. */
 const WITNESSES = 3;
@@ -24,6 +23,18 @@ const FIRST_ALLOWANCE = 2;
 const FULL_ALLOWANCE = 32;
 /** For how many times `CIRCUIT_BREAKER_RESET_MS` an allowance holds. */
 const ALLOWANCE_RESETS = 10;
+
+/** Who is making a call. */
+export interface Caller {
+  /** The chapter or series. One of them failing again and again is no outage. */
+  subject: string;
+  /** The keys of the outages that this work probes. */
+  probing: readonly string[];
+  /** Its `manga_id`, if the subject is a chapter. */
+  series?: string;
+  /** The work has met the same failure often enough, or gets no other attempt. */
+  isLastAttempt?: boolean;
+}
 
 /** Places and lifts the holds on services: from doubt to outage, and by way of reopening back to none. */
 @Injectable()

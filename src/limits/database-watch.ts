@@ -41,8 +41,9 @@ export class DatabaseWatch {
 
   /** SQLite goes on writing to a file that has been deleted, without a word. */
   checkFile(): void {
-    if (this.database.engine.hasLostFile())
+    if (this.database.engine.hasLostFile()) {
       this.lose('The database file has been deleted or replaced under the server.');
+    }
   }
 
   noteDamage(): void {
@@ -55,7 +56,10 @@ export class DatabaseWatch {
   }
 
   private note(error: unknown): void {
-    if (/^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '')) return this.noteDamage();
+    if (/^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '')) {
+      this.noteDamage();
+      return;
+    }
     if (!(error instanceof DatabaseOutageError) || this.isLost) return;
     const [nowMs, before] = [this.clock.elapsedMs(), this.failures];
     this.failures = { firstMs: before?.firstMs ?? nowMs, lastMs: nowMs };

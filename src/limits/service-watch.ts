@@ -2,20 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { type Service, ServiceError, type ServiceFailure } from '../common/service-error.js';
 import { Database } from '../database/database.js';
 import { WriteScope } from '../database/write-scope.js';
-import { CircuitBreakers } from './circuit-breakers.js';
+import { type Caller, CircuitBreakers } from './circuit-breakers.js';
 import { Holds } from './holds.js';
 
-/** Who is making a call. */
-export interface Caller {
-  /** The chapter or series. One of them failing again and again is no outage. */
-  subject: string;
-  /** The keys of the outages that this work probes. */
-  probing: readonly string[];
-  /** Its `manga_id`, if the subject is a chapter. */
-  series?: string;
-  /** The work has met the same failure often enough, or gets no other attempt. */
-  isLastAttempt?: boolean;
-}
+export type { Caller };
 
 /** The work has to wait for a hold, and is not to blame. */
 export class PostponedError extends Error {

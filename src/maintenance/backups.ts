@@ -70,8 +70,9 @@ export class Backups {
   /** The oldest go once the new one is there, unless it fits only in their place. */
   private async replaceOldest(name: string, older: readonly string[]): Promise<void> {
     const removeAllBut = async (kept: number): Promise<void> => {
-      for (const old of older.slice(0, Math.max(older.length - kept, 0)))
+      for (const old of older.slice(0, Math.max(older.length - kept, 0))) {
         await rm(join(this.folder, old), { force: true });
+      }
     };
     const { backupsKept } = this.settings;
     if (!(await this.hasRoom())) await removeAllBut(Math.max(backupsKept - 1, 1));

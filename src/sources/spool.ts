@@ -78,8 +78,9 @@ export class Spool implements OnApplicationShutdown {
       return { token, pageCount: await pages.finish() };
     } catch (error) {
       // Keeping only saves requests, so its own failure is not reported over the real one.
-      if (resumes && (error instanceof ServiceError || error instanceof PausedError))
+      if (resumes && (error instanceof ServiceError || error instanceof PausedError)) {
         await this.keepPages(resumable, token).catch(() => undefined);
+      }
       await this.remove(token);
       throw asStorageOutage(error, SPOOL, this.root);
     }
@@ -131,8 +132,9 @@ export class Spool implements OnApplicationShutdown {
     await this.remove(resumable.taskId);
     await mkdir(this.folderOf(resumable.taskId));
     await rename(this.folderOf(token), this.keptFolderOf(resumable));
-    if (resumable.signal.aborted && !(resumable.signal.reason instanceof PausedError))
+    if (resumable.signal.aborted && !(resumable.signal.reason instanceof PausedError)) {
       await this.remove(resumable.taskId);
+    }
   }
 
   private keptFolderOf({ taskId, pageIds }: Resumable): string {

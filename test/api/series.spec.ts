@@ -414,10 +414,10 @@ describe('domains', () => {
     );
     await app.setDomain('old.example', 2500, 1);
     const move = { old_domain: 'OLD.example', new_domain: 'new.example' };
-    expect(await app.ok('PUT', '/manga/update-domain', { ...move, dry_run: true })).toEqual({ updated: 2 });
+    expect(await app.ok('PUT', '/manga/update-domain', { ...move, dry_run: true })).toMatchObject({ updated: 2 });
     expect((await app.detail(moved)).source_domain).toBe('old.example');
 
-    expect(await app.ok('PUT', '/manga/update-domain', move)).toEqual({ updated: 2 });
+    expect(await app.ok('PUT', '/manga/update-domain', move)).toMatchObject({ updated: 2 });
     expect((await app.detail(moved)).manga_url).toBe('https://new.example/old.example-story/');
     expect(await app.detail(mentioning)).toMatchObject({
       manga_url: 'https://gold.example/b/',

@@ -143,8 +143,9 @@ describe('a library that hangs', () => {
   it('is an outage, leaves threads for other files, and ends by itself', async () => {
     const { app, site, series, id } = await start({ LIBRARY_TIMEOUT_MS: 500, CIRCUIT_BREAKER_RESET_MS: 100 });
     const ids = [id];
-    for (const slug of ['a', 'b', 'c', 'd'])
+    for (const slug of ['a', 'b', 'c', 'd']) {
       ids.push((await app.sync({ manga_url: site.addSeries({ slug, chapters: [1] }).url })).id);
+    }
     const frees = ['Crow', 'a', 'b', 'c', 'd'].map((name) => hang(join(app.env.LIBRARY_PATH, name)));
     series.release(2);
     for (const one of ids) await app.ok('POST', `/manga/${one}/force-scan`);

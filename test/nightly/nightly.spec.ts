@@ -70,6 +70,7 @@ describe('an access', () => {
       {
         manga_id: shelf.read.mangaId,
         series_title: 'read',
+        is_of_last_run: false,
         priority: 0,
         access_count: 20,
         sync_status: 'pending',
@@ -231,7 +232,12 @@ describe('the schedule', () => {
 
   it('makes up for missed nights once', async () => {
     const { app } = await startAt('2026-02-10T12:00Z', {}, { missed: {} });
-    expect(await statusOf(app)).toEqual({ running: false, next_run_at: '2026-02-11T00:00:00.000Z', last_run: null });
+    expect(await statusOf(app)).toEqual({
+      running: false,
+      next_run_at: '2026-02-11T00:00:00.000Z',
+      last_run: null,
+      waiting_for: null,
+    });
     await app.stop();
     app.clock.advance(3 * DAY_MS);
     await app.start();

@@ -92,8 +92,9 @@ it("holds a dead image host under its own name through its site's scans, and goe
   const { app, site } = await startWithSite();
   const imageHost = await serve(world, 'images', () => ({ status: 522 }), '127.0.0.3');
   const series = site.addSeries({ slug: 'crow', chapters: range(1, 8) });
-  for (const chapter of series.chapters)
+  for (const chapter of series.chapters) {
     chapter.imageUrls = chapter.imageUrls.map((url) => imageHost + new URL(url).pathname);
+  }
   const id = await app.register({ manga_url: series.url });
   await untilHeld(app);
   await app.sync({ manga_url: site.addSeries({ slug: 'owl', chapters: [1] }).url, start_chapter: 2 });

@@ -58,8 +58,9 @@ export class SeriesFiles {
     const cover = details?.coverUrl && (await this.covers.get(url, details.coverUrl, signal));
     if (!cover) return;
     await this.root.write(async () => {
-      if (await this.lacksCover(folder))
+      if (await this.lacksCover(folder)) {
         await writeWhole(this.root.resolve(folder.path, `cover.${cover.extension}`), createReadStream(cover.path));
+      }
     });
   }
 }

@@ -68,10 +68,11 @@ export class JobSubjects {
     if ([series.mangaUrl, ...series.fallbackUrls].some((own) => sameUrlKey(own) === sameUrlKey(url))) return;
     const owners = await this.identity.atUrl(reader, url);
     const [other] = owners.some(({ id }) => id === series.id) ? [] : owners;
-    if (other)
+    if (other) {
       throw new ConflictException(
         `manga_url is that of "${other.seriesTitle}", but manga_id is that of "${series.seriesTitle}".`,
       );
+    }
   }
 
   async assertNotBlocked(reader: Reader, mangaId: string): Promise<void> {

@@ -84,10 +84,11 @@ export class DomainMover {
     const move: Move = (url) => moveToDomain(url, from, host);
     const { mangaIds, clashes } = await this.plan(change);
     if (change.dry_run) return mangaIds.length;
-    if (clashes[0])
+    if (clashes[0]) {
       throw new ConflictException(
         `${clashes[0]} Delete one of each such pair (there are ${clashes.length}), and move again.`,
       );
+    }
 
     // Every module moves its own rows, whatever their series.
     await this.database.write(async (tx) => {

@@ -214,8 +214,9 @@ export class Pipeline {
     attempt.signal.throwIfAborted();
     const task = await this.announceCommit(attempt.task);
     // After the announcement, so that either this sees the pause, or the pause sees the commit and waits for it.
-    if (await this.pause.isPaused())
+    if (await this.pause.isPaused()) {
       throw new SetbackError({ error: null, commitState: 'none', staged: staged.progress });
+    }
     let libraryId: string;
     try {
       libraryId = await this.call(attempt, this.library.services.commit, () => staged.commit());
@@ -266,8 +267,9 @@ function unlessLost(error: unknown): void {
 
 function setbackFrom(error: unknown, signal: AbortSignal): Setback {
   if (error instanceof SetbackError) return error.setback;
-  if (signal.aborted || [PostponedError, PausedError, DatabaseOutageError].some((type) => error instanceof type))
+  if (signal.aborted || [PostponedError, PausedError, DatabaseOutageError].some((type) => error instanceof type)) {
     return { error: null };
+  }
   const isUnusable = error instanceof UnusableArchiveError;
   return {
     error: messageOf(error),
