@@ -66,7 +66,7 @@ it('saves only the settings that were edited', async () => {
   const page = await openDashboard(app, `series/${id}?tab=settings`);
   await fill(page, 'Ignored chapters', '12-10');
   await press(page, 'Save');
-  await see(page.getByRole('alert'), 'ignored_chapters');
+  await see(page.getByRole('alert'), 'Ignored chapters');
 
   await app.update(id, { priority: 5 });
   await fill(page, 'Ignored chapters', '7, 10-12');

@@ -22,8 +22,11 @@ export function useKeptScroll(path: string): void {
     const timer = setTimeout(() => growth.disconnect(), WAIT_FOR_CONTENT_MS);
     const remember = (): unknown => entryId() === id && positions.set(id, scrollY);
     addEventListener('scroll', remember);
+    // A scroll is told of a frame late, which is too late if a link is followed at once.
+    addEventListener('click', remember, true);
     return () => {
       removeEventListener('scroll', remember);
+      removeEventListener('click', remember, true);
       growth.disconnect();
       clearTimeout(timer);
     };
