@@ -56,10 +56,14 @@ describe.each([
     const { fleet, series, atBackend, body } = await createWithSite([1], { ...ONE_SLOT, ...settings });
     const [api, holder] = await fleet.addTogether('api', 'worker');
     const isPage = (call) => call.url.href === series.chapters[0].imageUrls[0];
+    await api.ok('POST', '/pause');
+    await fleet.query('CREATE TABLE the_pause AS SELECT * FROM holds');
+    await api.ok('POST', '/resume');
     const release = holdCalls(isPage);
     const id = await api.register(body);
     await untilCalls(isPage);
-    await api.ok('POST', '/pause');
+    // Without its signal, which would stop the fetch.
+    await fleet.query('INSERT INTO holds SELECT * FROM the_pause');
     release();
     const scraped = () => fleet.query(`SELECT 1 FROM manga_sync_tasks WHERE status = 'scraped'`);
     await until('the archive', async () => (await scraped()).length === 1);
