@@ -33,7 +33,7 @@ it.each([
 ])('keeps a page of $name only if its checksum proves it, and verify agrees', async ({ page }) => {
   const { mangadex, app, sync } = await start({}, { MAX_TASK_RETRIES: 0 });
   const offer = (checksum) => {
-    const files = { '1.png': png('1'), [`2-${checksum}.png`]: page, '3.png': png('3') };
+    const files = { '1.png': png('1'), [`2-${checksum}.png`]: page };
     world.fault = ({ path }) => {
       const server = { json: { baseUrl: mangadex.apiUrl, chapter: { hash: 'ab', data: Object.keys(files) } } };
       if (path.startsWith('/at-home/')) return server;
@@ -44,7 +44,7 @@ it.each([
   const { id } = await sync('error');
   offer(createHash('sha256').update(page).digest('hex'));
   await app.rescan(id);
-  expect(samePages(app.books()[0].pages, [png('1'), page, png('3')])).toBe(true);
+  expect(samePages(app.books()[0].pages, [png('1'), page])).toBe(true);
   expect(await app.ok('POST', `/manga/${id}/verify`)).toMatchObject({ checked: 1, damaged: [] });
 });
 

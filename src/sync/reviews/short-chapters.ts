@@ -40,9 +40,9 @@ export class ShortChapters {
   /** The scraper's archives are not opened here. */
   private async hasStrip(archive: Archive): Promise<boolean> {
     const pages = 'token' in archive ? await this.spool.pagesOf(archive.token) : [];
-    return (await Promise.all(pages.map(({ path }) => examineImage(path)))).some(
-      ({ size }) => size !== null && isStrip(size),
-    );
+    // A page that only its checksum proves has no size that can be read.
+    const images = await Promise.all(pages.map(({ path }) => examineImage(path).catch(() => null)));
+    return images.some((image) => image?.size && isStrip(image.size));
   }
 
   /** Those that we did not publish are counted at the source, once, and only as many as it takes to tell. */
