@@ -9,6 +9,8 @@ export class NoteOutages1798272000000 extends ForwardOnly {
       ['holds', 'unreached', `${TEXT} NOT NULL DEFAULT '[]'`],
       ['holds', 'allowance', INTEGER],
       ['manga_sync_tasks', 'staged', TEXT],
+      ['manga_sync_tasks', 'was_excused', `${BOOLEAN} NOT NULL DEFAULT ${no}`],
+      ['pipeline_jobs', 'waiting_for', TEXT],
       ['deliveries', 'is_urgent', `${BOOLEAN} NOT NULL DEFAULT ${no}`],
       ['listener_states', 'quiet_until', `${NUMBER} NOT NULL DEFAULT 0`],
       ['listener_states', 'quiet_ms', `${INTEGER} NOT NULL DEFAULT 0`],

@@ -42,7 +42,7 @@ export function ok<Data>(data: Data, message?: string): Success<Data> {
 export function failure(error: string, details?: object, status = 400): Failure {
   // A message about a field begins with its name, and every other with a capital or a domain.
   const [, unknown, field] =
-    (FIELD_STATUSES.includes(status) && /^(Unknown field: )?([a-z][a-zA-Z_]*)(?=[ ,]|\.$)/.exec(error)) || [];
+    (FIELD_STATUSES.includes(status) && /^(Unknown field: )?([a-z]\w*)(?=[ ,]|\.$)/.exec(error)) || [];
   const ofField = field && status === 400 ? (unknown ? 'unknown_field' : 'invalid_field') : undefined;
   return { success: false, error, code: ofField ?? HttpStatus[status]?.toLowerCase() ?? 'error', field, ...details };
 }

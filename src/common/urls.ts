@@ -64,7 +64,11 @@ export function normaliseDomain(typed: string): string | null {
 
 /** Like `normaliseDomain`, but a `www.` and a port are kept. */
 export function normaliseHost(typed: string): string | null {
-  return normaliseDomain(typed) && new URL(`https://${typed.trim()}`).host.replace(/\.(?=:|$)/, '');
+  // A scheme with no usual port, so that none is dropped.
+  const port = URL.parse(`any://${typed.trim()}`)?.port;
+  return (
+    normaliseDomain(typed) && new URL(`https://${typed.trim()}`).hostname.replace(/\.$/, '') + (port ? `:${port}` : '')
+  );
 }
 
 export function slugOf(url: string): string {

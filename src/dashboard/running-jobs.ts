@@ -45,6 +45,7 @@ export class RunningJobs {
       ...batchJobs.map((job): RunningJob => ({
         ...factsOf(job),
         kind: 'batch',
+        ...(job.syncJobId === null && { waiting_for: job.waitingFor ?? null }),
         progress_pct: job.progressPct,
         progress_message: job.isRemoved
           ? 'Deleted, but its upload cannot be stopped and is still finishing.'

@@ -4,6 +4,7 @@ import { Answers, ok, type Success } from '../api/envelope.js';
 import { TakesNoBody } from '../api/validation.js';
 import { sleep } from '../common/time/clock.js';
 import { Database } from '../database/database.js';
+import { batchJobRepository } from '../jobs/batch-job.repository.js';
 import { Pause } from '../limits/pause.js';
 import { SyncService } from '../sync/index.js';
 
@@ -39,7 +40,8 @@ export class PauseController {
     ) {
       await sleep(POLL_MS);
     }
-    return ok({ paused: true, finishing: (await this.sync.tasks.countRunning(read)) || undefined });
+    const uploads = (await batchJobRepository.open(read)).filter(({ isUploadSent }) => isUploadSent).length;
+    return ok({ paused: true, finishing: (await this.sync.tasks.countRunning(read)) + uploads || undefined });
   }
 
   @Post('resume')

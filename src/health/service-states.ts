@@ -2,10 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { isDomainKey, type Service } from '../common/service-error.js';
 import { toIso } from '../common/time/clock.js';
+import { domainOf } from '../common/urls.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { Events } from '../events/events.js';
 import { outboxRepository } from '../events/outbox.repository.js';
+import { batchJobRepository } from '../jobs/batch-job.repository.js';
 import { Library, publishingServices } from '../library/library.js';
 import { DATABASE, DatabaseWatch } from '../limits/database-watch.js';
 import { DomainLimits } from '../limits/domain-limits.js';
@@ -85,8 +87,11 @@ export class ServiceStates {
   private async pausedDomains(): Promise<ServiceState[]> {
     const { read } = this.database;
     const paused: ServiceState[] = [];
-    for (const domain of await this.limits.inactive(read)) {
-      if (await this.sync.hasWorkOn(read, domain)) {
+    const inactive = await this.limits.inactive(read);
+    const batches =
+      inactive.length > 0 ? (await batchJobRepository.open(read)).filter(({ status }) => status === 'pending') : [];
+    for (const domain of inactive) {
+      if (batches.some(({ mangaUrl }) => domainOf(mangaUrl) === domain) || (await this.sync.hasWorkOn(read, domain))) {
         paused.push({ key: `paused:${domain}`, name: domain, state: 'paused', reason: describeInactive(domain) });
       }
     }

@@ -21,6 +21,8 @@ export class BatchJob extends JobRow {
   @TextColumn() status!: BatchJobStatus;
   @IntegerColumn() progressPct!: number;
   @TextColumn() progressMessage!: string;
+  /** The hold or pause that keeps it from its next step. */
+  @TextColumn({ nullable: true }) waitingFor?: string | null;
   @TextColumn({ nullable: true }) zipUrl!: string | null;
 
   @TextColumn({ nullable: true }) scraperHost!: string | null;

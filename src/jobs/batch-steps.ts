@@ -24,7 +24,7 @@ const MAX_ERRORS_IN_A_ROW = 10;
 const ERRORS_TO_TELL_OUTAGE = 2;
 const CHAPTER_WAIT_MS = 250;
 const UNKNOWN_UPLOAD = 'It is not known whether the upload started. Look in the backend, and then retry the job.';
-const FRESH_STAGE = { errorsInARow: 0, error: null };
+const FRESH_STAGE = { errorsInARow: 0, error: null, waitingFor: null };
 
 /** Takes a batch job one step further: a start, or a poll. */
 @Injectable()
@@ -123,7 +123,7 @@ export class BatchSteps {
       this.uploader.startBatch({ ...upload, default_release_date: job.defaultReleaseDate ?? undefined });
     let remoteId: string;
     try {
-      remoteId = await this.watch.call([UPLOADER], callerOf(job), send);
+      remoteId = await this.watch.call([UPLOADER], { ...callerOf(job), isLastAttempt: true }, send);
     } catch (error) {
       if (!failureOf(error)?.hadNoEffect) {
         return this.end(job, `${UNKNOWN_UPLOAD} ${messageOf(error)}`, { mayStillRun: true });
@@ -139,7 +139,11 @@ export class BatchSteps {
       this.uploader.pollBatch(job.remoteId ?? '', signal),
     );
     if (batch.status !== 'completed' && batch.status !== 'failed') return this.follow(job, batch, 'uploader', 50);
-    const numbers = await this.publishedBy(job, signal);
+    // The uploader's word stands, even if the backend will not say which chapters they were.
+    const numbers = await this.publishedBy(job, signal).catch((error: unknown) => {
+      if (signal.aborted || job.errorsInARow + 1 < MAX_ERRORS_IN_A_ROW) throw error;
+      return [];
+    });
     await this.store(job, async (tx, stored) => {
       await this.announce(tx, stored, numbers);
       if (batch.status === 'failed') await this.fail(tx, stored, batch.error, 'uploader');
@@ -210,7 +214,12 @@ export class BatchSteps {
     if (!job.isUploadSent) await this.state.releaseSeries(tx, job);
     if (error instanceof PostponedError || failure?.fault === 'throttled') {
       const readyAt = Math.max(job.readyAt, this.clock.now() + (failure?.retryAfterMs ?? 0));
-      await this.state.change(tx, job, { readyAt, errorsInARow: 0, progressMessage: `Waiting. ${messageOf(error)}` });
+      await this.state.change(tx, job, {
+        readyAt,
+        errorsInARow: 0,
+        progressMessage: `Waiting. ${messageOf(error)}`,
+        waitingFor: messageOf(error),
+      });
       return;
     }
     if (failure?.status === 404 && isPoll) {
@@ -227,6 +236,7 @@ export class BatchSteps {
       zipUrl,
       errorsInARow: job.errorsInARow + 1,
       progressMessage: messageOf(error),
+      waitingFor: null,
     });
     if (isRefused) await this.state.end(tx, job, messageOf(error));
     else if (errorsInARow >= MAX_ERRORS_IN_A_ROW) {

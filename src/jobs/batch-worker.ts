@@ -97,7 +97,7 @@ export class BatchWorker {
     const verdict = admission.verdictOn({ work: 'chapter', services, limits, mayProbe: true });
     if (verdict.isAdmitted) return true;
     const progressMessage = verdict.reasons.join(' ');
-    if (progressMessage !== job.progressMessage) await this.store(job, { progressMessage });
+    if (progressMessage !== job.waitingFor) await this.store(job, { progressMessage, waitingFor: progressMessage });
     return false;
   }
 

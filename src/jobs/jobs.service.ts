@@ -72,12 +72,10 @@ export class JobsService {
 
   async viewsOf(jobs: readonly BatchJob[]): Promise<BatchJobView[]> {
     const reasons = await this.sync.reasonsToWait(jobs.map(({ mangaId }) => mangaId));
-    return jobs.map((job) =>
-      toBatchJobView(
-        job,
-        job.syncJobId !== null && !['completed', 'failed'].includes(job.status) ? reasons.get(job.mangaId) : null,
-      ),
-    );
+    return jobs.map((job) => {
+      const reason = job.syncJobId === null ? job.waitingFor : reasons.get(job.mangaId);
+      return toBatchJobView(job, ['completed', 'failed'].includes(job.status) ? null : reason);
+    });
   }
 
   async get(id: string, reader: Reader = this.database.read): Promise<BatchJob> {

@@ -34,6 +34,8 @@ export interface Caller {
   series?: string;
   /** The work has met the same failure often enough, or gets no other attempt. */
   isLastAttempt?: boolean;
+  /** An attempt of its own has failed before. */
+  isRetry?: boolean;
 }
 
 /** Places and lifts the holds on services: from doubt to outage, and by way of reopening back to none. */
@@ -92,7 +94,11 @@ export class CircuitBreakers {
     tx.afterCommit(() => this.logger.log(`Nothing waits for ${outage.name} any more.`));
   }
 
-  private async count(tx: Transaction, failure: ServiceFailure, { subject, isLastAttempt }: Caller): Promise<boolean> {
+  private async count(
+    tx: Transaction,
+    failure: ServiceFailure,
+    { subject, isLastAttempt, isRetry }: Caller,
+  ): Promise<boolean> {
     const { service, fault, connection } = failure;
     const hold = await this.holds.find(tx, service);
     if (hold && this.mustRunItsCourse(hold)) return true;
@@ -105,7 +111,10 @@ export class CircuitBreakers {
 
     const failing = distinct([...(hold?.failing ?? []), subject]);
     const unreached = connection ? distinct([...(hold?.unreached ?? []), subject]) : [];
-    const isOutOfReach = isLastAttempt === true && (connection === 'refused' || unreached.length >= CHAPTERS_CUT_OFF);
+    // A success since its last attempt has cleared the record, and shows that other work gets through.
+    const isAlone = isRetry === true && !hold?.failing.includes(subject);
+    const isOutOfReach =
+      isLastAttempt === true && !isAlone && (connection === 'refused' || unreached.length >= CHAPTERS_CUT_OFF);
     if (fault !== 'down' && !isOutOfReach && !this.areEnough(failing)) {
       const reopening = hold?.allowance ? { allowance: hold.allowance, until: hold.until } : {};
       await this.holds.place(tx, service, { kind: 'doubt', ...explanation, ...reopening, failing, unreached });

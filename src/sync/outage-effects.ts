@@ -6,6 +6,7 @@ import { Events } from '../events/events.js';
 import { Library, publishingServices } from '../library/library.js';
 import { DomainLimits } from '../limits/domain-limits.js';
 import { IdleOutages } from '../limits/idle-outages.js';
+import { Pause } from '../limits/pause.js';
 import { Sources } from '../sources/sources.js';
 import { scanRepository } from './store/scan.repository.js';
 import { seriesRepository } from './store/series.repository.js';
@@ -20,6 +21,7 @@ export class OutageEffects {
     private readonly sources: Sources,
     private readonly limits: DomainLimits,
     private readonly library: Library,
+    private readonly pause: Pause,
     events: Events,
     idleOutages: IdleOutages,
   ) {
@@ -31,10 +33,16 @@ export class OutageEffects {
     await tx.lockSeries(await taskRepository.unfinishedAmong(tx, taskIds));
     for (const task of await taskRepository.unfinishedAmong(tx, taskIds)) {
       if (task.status !== 'failed') {
-        await this.tasks.change(tx, task, { retryCount: 0, readyAt: task.commitState === 'none' ? 0 : task.readyAt });
+        await this.tasks.change(tx, task, {
+          retryCount: 0,
+          wasExcused: true,
+          readyAt: task.commitState === 'none' ? 0 : task.readyAt,
+        });
         continue;
       }
       await this.tasks.retry(tx, [task]);
+      for (const revived of await taskRepository.unfinishedAmong(tx, [task.id]))
+        await this.tasks.change(tx, revived, { wasExcused: true });
       const series = await seriesRepository.find(tx, task.mangaId);
       const isCleanAgain = series?.round === 'failed' && (await taskRepository.failedOf(tx, series, 1)).length === 0;
       if (isCleanAgain) await seriesRepository.change(tx, series, { round: 'clean' });
@@ -43,7 +51,10 @@ export class OutageEffects {
 
   private async neededServices(reader: Reader): Promise<Service[]> {
     const limitsOf = await this.limits.ofAll(reader);
-    const [ofScans, ofTasks] = [await scanRepository.domains(reader), await taskRepository.activeDomains(reader)];
+    // Work that is paused sends no probe.
+    const isActive = (domain: string): boolean => limitsOf(domain).isActive;
+    const ofScans = (await scanRepository.domains(reader)).filter(isActive);
+    const ofTasks = (await this.pause.isPaused()) ? [] : (await taskRepository.activeDomains(reader)).filter(isActive);
     return [
       ...ofScans.flatMap((domain) => [
         ...this.sources.servicesFor(limitsOf(domain), 'scan'),

@@ -65,3 +65,12 @@ it.each(['/jobs', '/sync-jobs'])("refuses one series' URL with another's id at %
     field: 'manga_url',
   });
 });
+
+it('takes a port and a www. away again', async () => {
+  const app = await startApp();
+  const id = await app.register({ manga_url: 'https://www.old.example:8443/crow/', auto_sync_enabled: false });
+  await app.ok('PUT', '/manga/update-domain', { old_domain: 'old.example', new_domain: 'www.old.example:443' });
+  expect((await app.detail(id)).manga_url).toBe('https://www.old.example/crow/');
+  await app.ok('PUT', '/manga/update-domain', { old_domain: 'www.old.example', new_domain: 'old.example' });
+  expect((await app.detail(id)).manga_url).toBe('https://old.example/crow/');
+});

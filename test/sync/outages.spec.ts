@@ -183,3 +183,66 @@ describe('a pause', () => {
     expect([app.books()[0].pages, callsTo(isPage).length]).toEqual([series.pagesOf(1), 9]);
   });
 });
+
+describe('chapters that alone break a service', () => {
+  const QUICK_PROBES = { CIRCUIT_BREAKER_RESET_MS: 50 };
+
+  it('let a sound series have the probe', async () => {
+    const { upstream, app } = await startWithUpstream(QUICK_PROBES);
+    failCalls((call) => is.pages(call) && call.query.get('url').includes('/broken-'), { status: 500, json: {} });
+    for (const number of [1, 2, 3])
+      await app.register(upstream.addSeries({ slug: `broken-${number}`, chapters: [1] }).body);
+    await untilHeld(app);
+    const sound = upstream.addSeries({ slug: 'sound', chapters: range(1, 4) });
+    await app.sync(sound.body);
+    expect(sound.published().toSorted()).toEqual([1, 2, 3, 4]);
+  });
+
+  it('end as failed once it has worked for others', async () => {
+    const { upstream, app, series } = await start([1, 2], QUICK_PROBES);
+    failCalls((call) => is.upload(call) && call.body.manga_id === series.mangaId, 'drop');
+    const id = await app.register(series.body);
+    await untilDown(app, 'uploader');
+    await app.sync(upstream.addSeries({ domain: 'other.example', slug: 'sound', chapters: [1] }).body);
+    expect((await app.waitForStatus(id, 'error')).failed_tasks).toHaveLength(2);
+    expect(await stateOf(app, 'uploader')).toBe('up');
+  });
+});
+
+it('drops an outage for which only paused work waits', async () => {
+  const { app, series } = await start([1], async () => ({ UPLOADER_BASE_URL: await closedAddress() }));
+  await app.register(series.body);
+  await untilDown(app, 'uploader');
+  await app.ok('POST', '/pause');
+  await app.ok('POST', '/services/probe');
+  expect(await stateOf(app, 'uploader')).toBe('up');
+});
+
+describe('a batch job', () => {
+  const QUICK_POLLS = { BATCH_WORKER_INTERVAL_MS: 20 };
+
+  it('that waits for a paused domain says so, as does the overview', async () => {
+    const { app, series } = await start([1], QUICK_POLLS);
+    await app.setDomain('comics.example', 0, 1, { is_active: false });
+    const job = await batchJob(app, series.body);
+    await job.waitFor(({ waiting_for }) => waiting_for === 'comics.example is switched off.');
+    expect(await untilHeld(app)).toMatchObject({ name: 'comics.example', state: 'paused' });
+  });
+
+  it('whose upload is the second to be cut off shows the uploader as down', async () => {
+    const { upstream, app } = await startWithUpstream(QUICK_POLLS);
+    failCalls(isBatch.upload, 'drop');
+    for (const slug of ['one', 'two']) await batchJob(app, upstream.addSeries({ slug, chapters: [1] }).body);
+    await untilDown(app, 'uploader');
+    expect(callsTo(isBatch.upload)).toHaveLength(2);
+  });
+
+  it("is completed on the uploader's word, if the backend then lists nothing", async () => {
+    const { app, series } = await start([1, 2], QUICK_POLLS);
+    failCalls((call) => call.service === 'backend' && callsTo(isBatch.upload).length > 0 && call.method === 'GET', {
+      status: 503,
+    });
+    await (await batchJob(app, series.body)).reaches('completed');
+    expect(series.published()).toEqual([1, 2]);
+  });
+});

@@ -1,3 +1,4 @@
+import { useApi } from '../api/queries';
 import type { Overview } from '../api/schema';
 import { formatNumber } from '../format';
 import { linkTo } from '../route';
@@ -10,6 +11,8 @@ export function seriesTotal({ series: { idle, scanning, syncing, error } }: Over
 export function Totals({ overview }: { overview: Overview }) {
   const [failed, failedInJobs] = [overview.chapters_failed, overview.chapters_failed_in_jobs];
   const ofJobs = linkTo('jobs', { kind: overview.jobs[0]?.kind });
+  const failedSyncJobs = useApi('GET /sync-jobs', { query: { status: 'failed', page_size: 2 } }).data?.total;
+  const ofFailedJobs = failedSyncJobs === 0 && overview.jobs.length === 0 ? linkTo('jobs', { kind: 'batch' }) : ofJobs;
   const hasSeries = seriesTotal(overview) > 0;
   const totals = [
     { name: 'Series', value: seriesTotal(overview), href: linkTo('series') },
@@ -27,7 +30,7 @@ export function Totals({ overview }: { overview: Overview }) {
     {
       name: 'Chapters failed',
       value: failed,
-      href: failed > 0 && failed === failedInJobs ? ofJobs : linkTo('series', { status: NEEDS_ATTENTION }),
+      href: failed > 0 && failed === failedInJobs ? ofFailedJobs : linkTo('series', { status: NEEDS_ATTENTION }),
       isBad: true,
     },
   ];

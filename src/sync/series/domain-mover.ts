@@ -57,9 +57,11 @@ export class DomainMover {
   async plan({ old_domain: from, new_domain: host }: DomainChange): Promise<MoveOutlook> {
     const { read } = this.database;
     const to = domainOf(`https://${host}`);
-    if (from === host) throw new BadRequestException('new_domain must differ from old_domain.');
+
     const move: Move = (url) => moveToDomain(url, from, host);
     const moving = await this.seriesOn(read, from, move);
+    // The same domain may still lose its `www.`.
+    if (from === host && moving.length === 0) throw new BadRequestException('new_domain must differ from old_domain.');
     const clashes: string[] = [];
     for (const series of moving.filter(({ mangaUrl }) => move(mangaUrl) !== mangaUrl)) {
       const twin = await this.identity.twinAt(read, series, move(series.mangaUrl));

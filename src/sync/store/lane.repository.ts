@@ -1,7 +1,7 @@
 import type { Reader } from '../../database/reader.js';
 import { noneOf, sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
-import { above, atMost, notIn } from '../../database/where.js';
+import { above } from '../../database/where.js';
 import { DOMAIN_GATES, type GateRow } from '../../limits/domain.repository.js';
 import { Changes, type LaneKey } from './changes.js';
 import { IS_RUNNING, Lane, statusIs } from './task.entity.js';
@@ -35,9 +35,6 @@ export const laneRepository = {
           SELECT manga_id FROM lanes
           WHERE domain = g.domain AND ready_at <= ${now} AND ${noneOf(sql`manga_id`, except)}
           ORDER BY rank, last_turn LIMIT 1)`),
-
-  longestWaiting: (reader: Reader, now: number, except: string[], domain: string): Promise<Lane | null> =>
-    reader.findOne(Lane, { domain, readyAt: atMost(now), mangaId: notIn(except) }, { orderBy: ['lastTurn'] }),
 
   nextReadyAt: (reader: Reader, now: number): Promise<number | null> =>
     reader.min(Lane, 'readyAt', { readyAt: above(now) }),

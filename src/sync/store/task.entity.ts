@@ -81,6 +81,8 @@ export class Task implements ChapterIdentity {
 
   @TextColumn({ nullable: true }) error!: string | null;
   @IntegerColumn() retryCount!: number;
+  /** An outage has given it its attempts back. If it still fails once that is over, the fault is its own. */
+  @BooleanColumn({ default: false }) wasExcused?: boolean;
   /** Rounds that gave it fresh attempts unasked. */
   @IntegerColumn() healingRounds!: number;
   @TimeColumn() createdAt!: string;

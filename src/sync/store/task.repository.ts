@@ -91,6 +91,11 @@ export const taskQueries = {
     reader.find(Task, [statusIs('pending'), { mangaId: mangaIds, domain: domains, hasFallback: true }], { limit }),
 
   /** A probe is the task least recently tried, so that one bad chapter is no outage. */
+  leastRecentlyTried: (reader: Reader, domain: string, now: number, except: string[]): Promise<Task | null> =>
+    reader.findOne(Task, [statusIs('pending'), { domain, readyAt: atMost(now), mangaId: notIn(except) }], {
+      orderBy: ['triedAt'],
+    }),
+
   nextIn: (reader: Reader, { mangaId, domain }: LaneKey, now: number, isProbe = false): Promise<Task | null> =>
     reader.findOne(Task, [{ mangaId, domain, readyAt: atMost(now) }, statusIs('pending')], {
       orderBy: isProbe ? ['triedAt', 'rank', 'chapterNumber'] : ['rank', 'chapterNumber'],

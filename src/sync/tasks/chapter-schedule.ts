@@ -35,6 +35,8 @@ export interface FetchOffer {
   room: number;
   /** Lower goes first. */
   order: number[];
+  /** When the domain last had a turn. */
+  lastClaimAt: number;
   probes: Hold[];
 }
 
@@ -88,7 +90,7 @@ export class ChapterSchedule {
       const probe = await this.libraryProbe(
         reader,
         publishes[0],
-        lowest(fetches.offers, ({ order }) => order),
+        await this.leastRecentlyTried(reader, admission, fetches.offers),
       );
       return {
         offers: probe ? [{ ...probe, probes: [...new Set([...probe.probes, ...library.probes])] }] : [],
@@ -127,7 +129,8 @@ export class ChapterSchedule {
         continue;
       }
       const { room, probes } = verdict;
-      const probed = probes.length > 0 ? await laneRepository.longestWaiting(reader, now, onHold, lane.domain) : null;
+      const probed =
+        probes.length > 0 ? await taskRepository.leastRecentlyTried(reader, lane.domain, now, onHold) : null;
       const order = probes.length > 0 ? [0, lane.last_claim_at] : [1, lane.rank, lane.last_turn];
       offers.push({
         stage: 'fetch',
@@ -135,10 +138,22 @@ export class ChapterSchedule {
         mangaId: probed?.mangaId ?? lane.manga_id,
         room,
         order,
+        lastClaimAt: lane.last_claim_at,
         probes,
       });
     }
     return { offers, nextAt };
+  }
+
+  private async leastRecentlyTried(
+    reader: Reader,
+    { holds }: AdmissionSnapshot,
+    offers: readonly FetchOffer[],
+  ): Promise<FetchOffer | undefined> {
+    const offer = lowest(offers, ({ lastClaimAt }) => [lastClaimAt]);
+    const task =
+      offer && (await taskRepository.leastRecentlyTried(reader, offer.domain, this.clock.now(), holds.heldMangaIds()));
+    return offer && { ...offer, mangaId: task?.mangaId ?? offer.mangaId };
   }
 
   /** Archives that wait go first. Only when each has failed since the last fetch is another fetched, in case they are the trouble. */

@@ -256,8 +256,13 @@ export class Pipeline {
   }
 
   private call<Result>({ task, probing }: Attempt, services: Service[], call: () => Promise<Result>): Promise<Result> {
-    const isLastAttempt = task.retryCount >= Math.min(this.settings.maxTaskRetries, RETRIES_TO_TELL_OUTAGE);
-    return this.watch.call(services, { subject: task.id, series: task.mangaId, probing, isLastAttempt }, call);
+    const isLastAttempt =
+      !task.wasExcused && task.retryCount >= Math.min(this.settings.maxTaskRetries, RETRIES_TO_TELL_OUTAGE);
+    return this.watch.call(
+      services,
+      { subject: task.id, series: task.mangaId, probing, isLastAttempt, isRetry: task.retryCount > 0 },
+      call,
+    );
   }
 }
 

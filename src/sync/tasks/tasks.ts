@@ -202,7 +202,15 @@ function revival(task: Task, candidates: Candidate[], reserve: boolean): Partial
   const zipUrl = zipIndex < 0 ? null : task.zipUrl;
   // Only jobs let their tasks start a few at a time. One that a series wants too must not wait for that.
   const status = reserve && task.mangaRegistryId === null ? 'reserved' : waitingStatus({ zipUrl, archiveToken: null });
-  return { ...routeTo(candidates, Math.max(zipIndex, 0)), zipUrl, status, retryCount: 0, readyAt: 0, error: null };
+  return {
+    ...routeTo(candidates, Math.max(zipIndex, 0)),
+    zipUrl,
+    status,
+    retryCount: 0,
+    readyAt: 0,
+    error: null,
+    wasExcused: false,
+  };
 }
 
 export function describeFailedTasks(count: number, { chapterNumber, error }: Task): string {
