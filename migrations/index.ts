@@ -3,6 +3,7 @@ import { ShareFolderKeys1798185600000 } from './1798185600000-share-folder-keys.
 import { NoteDamagedFiles1798214400000 } from './1798214400000-note-damaged-files.js';
 import { AddReviews1798243200000 } from './1798243200000-add-reviews.js';
 import { NoteOutages1798272000000 } from './1798272000000-note-outages.js';
+import { AddWatches1798300800000 } from './1798300800000-add-watches.js';
 import { SetAsideOlderTables1798156700000, TakeOverOlderData1798156900000 } from './older-worker.js';
 
 /** A released migration is never edited. Change the schema by adding one, whose name ends in a later time. */
@@ -14,6 +15,7 @@ export const MIGRATIONS = [
   NoteDamagedFiles1798214400000,
   AddReviews1798243200000,
   NoteOutages1798272000000,
+  AddWatches1798300800000,
 ];
 
 /** Every version has this table, with a row for each series, so it tells our files from others. */

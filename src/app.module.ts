@@ -21,6 +21,7 @@ import { CommonModule } from './runtime/common.module.js';
 import { SyncJobsModule } from './sync-jobs/sync-jobs.module.js';
 import { EmbeddedModule, SyncModule } from './sync/index.js';
 import { TIMERS } from './timers.js';
+import { WatchModule } from './watch/watch.module.js';
 import { WebhooksModule } from './webhooks/webhooks.module.js';
 
 @Module({
@@ -36,6 +37,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
     SyncJobsModule,
     JobsModule,
     NightlyModule,
+    WatchModule,
     WorkersModule,
     NotificationsModule,
     WebhooksModule,

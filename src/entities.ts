@@ -11,6 +11,7 @@ import { QueueEntry } from './nightly/queue-entry.entity.js';
 import { Cooldown } from './notifications/cooldown.entity.js';
 import { JobTask, SyncJob } from './sync-jobs/sync-job.entity.js';
 import { SYNC_ENTITIES } from './sync/index.js';
+import { Tip, Watch, WatchCursor } from './watch/watch.entities.js';
 import { Subscription } from './webhooks/subscription.entity.js';
 
 /** Every table. A new one needs a migration as well. */
@@ -28,6 +29,9 @@ export const ENTITIES: EntityClass<object>[] = [
   JobTask,
   BatchJob,
   QueueEntry,
+  Watch,
+  WatchCursor,
+  Tip,
   Subscription,
   Cooldown,
   DailyCount,

@@ -40,6 +40,7 @@ export {
   type FetchRequest,
   type ListedChapter,
   type Listing,
+  type ListMemo,
   type ListRequest,
   type SeriesDetails,
   Source,
@@ -47,6 +48,7 @@ export {
 } from './sources/source.js';
 export { Sources } from './sources/sources.js';
 export { SourcesModule } from './sources/sources.module.js';
+export type { Update, UpdatesPage, UpdatesRequest } from './sources/updates.js';
 
 // A library
 export { entriesOf, finishPart, writePart } from './common/files/files.js';

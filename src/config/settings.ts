@@ -107,6 +107,7 @@ export class Settings {
   readonly kavitaFolder = this.read.get('KAVITA_FOLDER', anyText, this.libraryPath);
 
   readonly scannerIntervalMs = this.read.get('SCANNER_INTERVAL_MS', span, 60_000);
+  readonly watchIntervalMs = this.read.get('WATCH_INTERVAL_MS', span, 300_000);
   readonly processorIntervalMs = this.read.get('PROCESSOR_INTERVAL_MS', span, 10_000);
   readonly cachePurgeIntervalMs = this.read.get('CACHE_PURGE_INTERVAL_MS', spanOrZero, this.processorIntervalMs);
 

@@ -9,6 +9,8 @@ import { describeHold } from '../limits/hold-snapshot.js';
 import { Holds } from '../limits/holds.js';
 import { Sources } from '../sources/sources.js';
 import { SyncService } from '../sync/index.js';
+import { stateOf } from '../watch/watch.entities.js';
+import { Watches } from '../watch/watches.js';
 import type { DomainChanges, DomainPage, DomainView } from './domain.dto.js';
 
 @Injectable()
@@ -19,6 +21,7 @@ export class DomainsService {
     private readonly holds: Holds,
     private readonly sources: Sources,
     private readonly sync: SyncService,
+    private readonly watches: Watches,
   ) {}
 
   async list(query: PageQuery): Promise<DomainPage> {
@@ -44,6 +47,11 @@ export class DomainsService {
       notes: changes.notes,
       source: changes.source,
     });
+    await this.watches.set(domain, {
+      mode: changes.watch,
+      url: changes.watch_url,
+      intervalMs: changes.watch_interval_ms,
+    });
     return this.view(domain);
   }
 
@@ -51,6 +59,7 @@ export class DomainsService {
   async remove(domain: string): Promise<DomainView> {
     await this.get(domain);
     await this.limits.reset(domain);
+    await this.watches.reset(domain);
     return this.view(domain);
   }
 
@@ -69,6 +78,8 @@ export class DomainsService {
       chapterQuotaService(domain),
       imageHostService(domain),
     ]);
+    const watch = await this.watches.of(domain);
+    const prospect = await this.watches.prospectOf(watch, limits);
     return {
       domain,
       delay_between_chapters_ms: limits.delayBetweenChaptersMs,
@@ -79,6 +90,16 @@ export class DomainsService {
       is_configured: row !== null,
       series_count: await this.sync.series.count(read, { sourceDomain: domain }),
       waiting_for: holds.map(describeHold).join(' ') || null,
+      watch: watch.mode,
+      watch_url: watch.url,
+      watch_interval_ms: watch.intervalMs,
+      watch_state: stateOf(watch),
+      watch_read_at: watch.readAt,
+      watch_misses: watch.misses,
+      watch_error: watch.error,
+      can_watch: prospect.isPossible,
+      watch_spared_scans_per_day: prospect.sparedScansPerDay,
+      watch_reads_per_day: prospect.readsPerDay,
       created_at: row?.createdAt ?? null,
       updated_at: row?.updatedAt ?? null,
     };

@@ -41,6 +41,8 @@ export interface EventData {
   'outage.learnt': { subjects: string[] };
   'subscription.test': { message: string };
   'scan.started': { manga_id: string };
+  /** A registered series' own scan has succeeded. */
+  'scan.ended': { manga_id: string; previous_scan_at: string | null; domains_with_release: string[] };
   /** A series' scan and the chapters that it found have all ended, or were called off. */
   'round.ended': { manga_id: string; outcome: 'completed' | 'failed' | 'cancelled' };
   'series.blocked': { manga_id: string };
@@ -50,7 +52,13 @@ export interface EventData {
   /** `host` is what URLs get: `to`, perhaps with `www.` or a port. */
   'domain.moved': { from: string; to: string; host?: string };
   'stage.ended': { stage: 'scan' | 'fetch' | 'publish'; duration_ms: number };
-  'chapter.ended': { manga_id: string; outcome: 'completed' | 'skipped' | 'failed'; waited_ms: number };
+  'chapter.ended': {
+    manga_id: string;
+    outcome: 'completed' | 'skipped' | 'failed';
+    waited_ms: number;
+    /** For a new release that we published: the time since the source released it, if it says when. */
+    since_release_ms?: number;
+  };
 }
 
 export type EventType = keyof EventData;

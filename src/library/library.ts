@@ -86,6 +86,18 @@ export abstract class Library {
    */
   abstract listChapters(series: LibrarySeries, signal: AbortSignal, tentative?: boolean): Promise<LibraryContents>;
 
+  /**
+   * Like `listChapters`, for a routine scan. `known` is what the library is thought to hold, so one that is costly to
+   * list may look only as far as it takes to see that the rest is so.
+   */
+  listChaptersAgain(
+    series: LibrarySeries,
+    _known: readonly LibraryChapter[],
+    signal: AbortSignal,
+  ): Promise<LibraryContents> {
+    return this.listChapters(series, signal);
+  }
+
   /** Asks the library itself, and no cache. */
   abstract find(series: LibrarySeries, number: number, signal: AbortSignal): Promise<LibraryChapter | null>;
 

@@ -42,15 +42,17 @@ export class ServiceWatch {
       const { failure } = error;
       await this.reached(reachedDespite(failure, services));
       if (failure.fault === 'failed' && !failure.suspect) throw error;
-      const isHeld = await this.database.write(
-        (tx) => this.breakers.noteFailure(tx, failure, caller),
-        WriteScope.holds,
-      );
+      const isHeld = await this.noteFailure(failure, caller);
       const isProbeTimeout = caller.probing.length > 0 && failure.fault === 'timeout';
       throw isHeld && !isProbeTimeout ? new PostponedError(error) : error;
     }
     await this.reached(services);
     return result;
+  }
+
+  /** Says whether the service is now on hold. */
+  noteFailure(failure: ServiceFailure, caller: Caller): Promise<boolean> {
+    return this.database.write((tx) => this.breakers.noteFailure(tx, failure, caller), WriteScope.holds);
   }
 
   async reached(services: readonly Service[]): Promise<void> {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { distinct } from '../common/lists.js';
 import { foldCase } from '../common/text/text.js';
 import { normaliseSeriesUrl, titleFromUrl } from '../common/urls.js';
-import { NO_RULES, type Series, urlColumns } from '../sync/index.js';
+import { DEFAULT_INTERVAL_MINUTES, NO_RULES, type Series, urlColumns } from '../sync/index.js';
 import type { NewSeries, SeriesChanges } from './dto/series-input.js';
 
 /** The columns that a request sets. What it leaves out is not among them. */
@@ -46,7 +46,7 @@ export function newSeries(input: NewSeries, mangaId: string, now: string): Serie
     needsTitle: true,
     autoSyncEnabled: true,
     blocked: false,
-    checkIntervalMinutes: 360,
+    checkIntervalMinutes: DEFAULT_INTERVAL_MINUTES,
     checkMode: 'fixed',
     priority: 0,
     language: null,
@@ -70,6 +70,7 @@ export function newSeries(input: NewSeries, mangaId: string, now: string): Serie
     delayedUntil: null,
     lastScanAttemptAt: null,
     lastScannedAt: null,
+    lastFullScanAt: null,
     lastSyncedAt: null,
     nextScanAt: null,
     scanError: null,

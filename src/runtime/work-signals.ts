@@ -10,6 +10,8 @@ interface Signals {
   jobs: [];
   /** An event waits for a listener. */
   deliveries: [];
+  /** Which domains are watched, or how, may have changed. */
+  watches: [];
   /** Whoever is running the scan or task with this id has lost its claim, and should stop. */
   revoked: [id: string];
   /** Whoever has the archive with this token, or the kept pages of the task with this id, may remove it. */

@@ -3,6 +3,7 @@ import type { WorkKind } from '../limits/hold.entity.js';
 import type { ChapterIdentity } from '../model/chapter.js';
 import type { Notice } from '../model/notice.js';
 import type { PublicationStatus } from './publication-status.js';
+import type { UpdatesPage, UpdatesRequest } from './updates.js';
 
 export interface SeriesDetails {
   title: string | null;
@@ -39,6 +40,8 @@ export interface ListedChapter {
   language?: string | null;
   /** ISO 8601 in UTC. A date with no time is given as noon, so that no time zone moves the day. */
   releasedAt: string | null;
+  /** It was worked out from an age such as "3 hours ago", so its first reading is the best. */
+  isDateRelative?: boolean;
   weight?: number | null;
   obstacle?: Obstacle;
 }
@@ -56,6 +59,15 @@ export interface Listing {
   seriesUrl?: string;
   /** What the source has to say beyond single chapters. */
   notices?: Notice[];
+  /** Given back at the series' next scan. */
+  memo?: ListMemo;
+}
+
+/** What a source keeps between scans, so as to read less. Each part is stored as JSON, when it has changed. */
+export interface ListMemo {
+  list?: unknown;
+  /** For what is small, and may change though the list has not. */
+  stamp?: unknown;
 }
 
 export interface SourceRequest {
@@ -88,6 +100,10 @@ export interface ListRequest extends SourceRequest {
   language: string;
   /** The series has no title yet, so a listing without details is of no use. */
   needsDetails: boolean;
+  /** The last listing's. */
+  memo?: ListMemo;
+  /** All was read less than a day ago, so what has not changed may come from `memo`, and `details` may be null. */
+  isRoutine?: boolean;
 }
 
 export interface ChapterRequest extends SourceRequest {
@@ -149,6 +165,21 @@ export abstract class Source {
 
   /** How many pages `fetch` would get, without downloading them. */
   abstract countPages(request: ChapterRequest): Promise<number>;
+
+  /** Whether `readUpdates` is worth trying on the domain. */
+  offersUpdates(_domain: string, _choice: string): boolean {
+    return false;
+  }
+
+  /** One page of the latest updates of all the site's series. Null if it has no such list. */
+  readUpdates(_request: UpdatesRequest): Promise<UpdatesPage | null> {
+    return Promise.resolve(null);
+  }
+
+  /** The series of a chapter whose address does not name it. `seriesUrl` is any series of the site. */
+  findSeriesOf(_request: ChapterRequest): Promise<string | null> {
+    return Promise.resolve(null);
+  }
 
   /** True for an origin that the operator configured, which may therefore be a private address. */
   trusts(_url: URL): boolean {

@@ -17,7 +17,7 @@ export {
   type SeriesStatus,
   urlColumns,
 } from './store/series.entity.js';
-export { SERIES_FACTS } from './store/series.repository.js';
+export { SERIES_FACTS, type SeriesAddress } from './store/series.repository.js';
 export { rankOf, type Task, type TaskStatus } from './store/task.entity.js';
 export { TASK_STATES } from './store/task.repository.js';
 
@@ -26,6 +26,7 @@ export type { PlannedChapter } from './plan/plan.js';
 export { type ScanOutcome, type ScanSubject, subjectOf } from './scans/scan-subject.js';
 export type { Survey } from './scans/surveyor.js';
 export { AlreadyRegisteredError } from './series/already-registered.js';
+export { DEFAULT_INTERVAL_MINUTES, isSpared } from './series/next-scan.js';
 export { progressOf } from './series/rounds.js';
 
 // For jobs

@@ -3,6 +3,7 @@ import { distinct } from '../common/lists.js';
 import { domainOf } from '../common/urls.js';
 import { Database } from '../database/database.js';
 import type { Reader } from '../database/reader.js';
+import { inChunks } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { WriteScope } from '../database/write-scope.js';
 import type { LibrarySeries } from '../library/library.js';
@@ -21,7 +22,7 @@ import { type DomainChange, DomainMover, type MoveOutlook } from './series/domai
 import { LibraryViews } from './series/library-views.js';
 import { SeriesIdentity } from './series/series-identity.js';
 import { SeriesLifecycle } from './series/series-lifecycle.js';
-import { SERIES_ASKER, SeriesScans } from './series/series-scans.js';
+import { type IsWatched, SERIES_ASKER, SeriesScans } from './series/series-scans.js';
 import { SeriesTasks } from './series/series-tasks.js';
 import { WaitingReasons } from './series/waiting-reasons.js';
 import { Changes } from './store/changes.js';
@@ -38,6 +39,8 @@ import { taskQueries } from './store/task.repository.js';
 import { ChapterSchedule } from './tasks/chapter-schedule.js';
 import { ChapterWork } from './tasks/chapter-work.js';
 import { Tasks, type Want, type WantedChapter } from './tasks/tasks.js';
+
+const SERIES_PER_STEP = 50;
 
 /**
  * The way into the core. A command runs in its caller's transaction, whose scope must cover the series.
@@ -96,6 +99,21 @@ export class SyncService {
     return this.database.write(async (tx) => work(tx, await seriesQueries.get(tx, mangaId)), scope);
   }
 
+  /** Runs `work` on each of many series, in transactions that are short enough not to delay other writes. */
+  async withEachSeries(
+    mangaIds: readonly string[],
+    work: (tx: Transaction, series: Series) => Promise<void>,
+  ): Promise<void> {
+    for (const some of inChunks(mangaIds, SERIES_PER_STEP)) {
+      await this.database.write(
+        async (tx) => {
+          for (const series of await seriesQueries.byMangaIds(tx, some)) await work(tx, series);
+        },
+        WriteScope.series(...some),
+      );
+    }
+  }
+
   addSeries(tx: Transaction, series: Series, urgency: Urgency): Promise<void> {
     return this.lifecycle.add(tx, series, urgency);
   }
@@ -111,6 +129,16 @@ export class SyncService {
   /** A forced scan believes an emptied library, and gives failed chapters fresh attempts. */
   scanSeries(tx: Transaction, series: Series, urgency: Urgency, isForced = false): Promise<void> {
     return this.seriesScans.request(tx, series, urgency, isForced);
+  }
+
+  /** Call it from a constructor. */
+  spareScansOf(isWatched: IsWatched): void {
+    this.seriesScans.isWatched = isWatched;
+  }
+
+  /** Plans its next scan anew, since it may no longer be spared. */
+  bringScanForward(tx: Transaction, series: Series): Promise<void> {
+    return this.seriesScans.bringForward(tx, series);
   }
 
   /** The series' own scan, if one has been asked for and has not ended. */

@@ -13,7 +13,7 @@ export class BatchHint {
 }
 
 export class SourceHint {
-  @Field(seriesUrl) manga_url?: string;
+  @Field(seriesUrl, { description: "The series' URL, or a chapter's." }) manga_url?: string;
   @Field(textUpTo(100)) manga_id?: string;
 }
 

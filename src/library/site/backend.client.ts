@@ -10,6 +10,7 @@ import { Settings } from '../../config/settings.js';
 import type { Rotation } from '../../limits/rotation.js';
 import { Rotations, withApiKey } from '../../limits/rotations.js';
 import type { LibraryChapter } from '../library.js';
+import type { CountedPage } from './partial-lists.js';
 
 export const BACKEND: Service = { key: 'backend', name: 'the backend' };
 /** Kept apart, since a backend that lists but cannot create would otherwise never count as down. */
@@ -72,6 +73,12 @@ export class BackendClient {
       if (chapters) return chapters;
     }
     throw badReply(BACKEND, 'its list has fewer chapters than it counts.');
+  }
+
+  /** One page of the list. Null if the backend does not count it. */
+  async highestFirst(mangaId: string, page: number, signal: AbortSignal): Promise<CountedPage | null> {
+    const { listed, meta } = await this.readPage({ mangaId, signal }, page, 'desc');
+    return meta ? { chapters: listed, pageCount: meta.total_page, total: meta.total_record } : null;
   }
 
   async createChapter(mangaId: string, chapter: BackendChapter): Promise<void> {

@@ -13,6 +13,7 @@ import {
   type StagedChapter,
 } from '../library.js';
 import { BACKEND, BACKEND_CREATE, BackendClient } from './backend.client.js';
+import { chaptersAround, completeFromNewest, type ReadPage } from './partial-lists.js';
 import { isAboutLostZip, type Upload, UPLOADER, UploaderClient } from './uploader.client.js';
 
 /** A reading site: the uploader stores a chapter's images, and the backend then shows it to readers. */
@@ -41,8 +42,22 @@ export class SiteLibrary extends Library {
     return { chapters: await this.backend.listChapters(mangaId, signal), notices: [] };
   }
 
-  async find({ mangaId }: LibrarySeries, number: number, signal: AbortSignal): Promise<LibraryChapter | null> {
-    const chapters = await this.backend.listChapters(mangaId, signal, Number.isInteger(number) ? number : undefined);
+  override async listChaptersAgain(
+    series: LibrarySeries,
+    known: readonly LibraryChapter[],
+    signal: AbortSignal,
+  ): Promise<LibraryContents> {
+    const chapters = await completeFromNewest(this.pagesOf(series, signal), known);
+    return chapters ? { chapters, notices: [] } : this.listChapters(series, signal);
+  }
+
+  async find(series: LibrarySeries, number: number, signal: AbortSignal): Promise<LibraryChapter | null> {
+    // The backend searches for whole numbers only.
+    const chapters =
+      Number.isInteger(number) && number > 0
+        ? await this.backend.listChapters(series.mangaId, signal, number)
+        : ((await chaptersAround(this.pagesOf(series, signal), number)) ??
+          (await this.backend.listChapters(series.mangaId, signal)));
     return chapters.find((chapter) => chapter.number === number) ?? null;
   }
 
@@ -74,6 +89,10 @@ export class SiteLibrary extends Library {
       return chapter_id;
     };
     return { commit, progress: upload, discard: () => Promise.resolve() };
+  }
+
+  private pagesOf({ mangaId }: LibrarySeries, signal: AbortSignal): ReadPage {
+    return (page) => this.backend.highestFirst(mangaId, page, signal);
   }
 
   private async upload(mangaId: string, number: number, archive: Archive, signal: AbortSignal): Promise<Upload> {

@@ -19,6 +19,11 @@ export function readDate(text: string, now: number, order?: DateOrder): string |
   return timeMs !== null && isPlausible(timeMs) ? toIso(timeMs) : null;
 }
 
+/** True for an age, such as "3 hours ago", which gives another time whenever it is read. */
+export function isRelativeDate(text: string): boolean {
+  return text.length <= MAX_DATE_LENGTH && !FULL_YEAR.test(text) && readRelativeTime(foldText(text), 0) !== null;
+}
+
 function readTime(text: string, now: number, order: DateOrder | undefined): number | null {
   if (/^1\d{9}$/.test(text)) return Number(text) * SECOND_MS;
   if (/^1\d{12}$/.test(text)) return Number(text);

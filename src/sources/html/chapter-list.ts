@@ -1,7 +1,9 @@
+import { completeList } from '../../common/complete-list.js';
 import { badReply, type ServiceError } from '../../common/service-error.js';
 import { assertWithin, SERIES_CHAPTERS, type SizeLimit } from '../../common/size-limits.js';
 import type { PageRequest } from './fetching/site-client.js';
 import { firstFruitful, furtherRequestsOf, holdsOnlySome, statusOf } from './further-requests.js';
+import type { KnownList, ReadRows } from './list-memo.js';
 import type { ProfiledSite } from './profiled-site.js';
 import type { OffsetPages } from './profiles/profile.js';
 import { withQuery } from './queries.js';
@@ -10,11 +12,16 @@ import { type ChapterRow, type ListPage, readListPage } from './reading/list-pag
 
 const LIST_PAGES: SizeLimit = { max: 1000, description: 'the limit of 1,000 pages for a list' };
 
+const NO_ROWS: ReadRows = { rows: [], isPaged: false };
+
 /** Gathers one series' rows from wherever its site keeps them. It gives all of them or fails. */
 export class ChapterList {
-  constructor(private readonly site: ProfiledSite) {}
+  constructor(
+    private readonly site: ProfiledSite,
+    private readonly known: KnownList,
+  ) {}
 
-  async rowsOf(seriesPage: HtmlPage): Promise<ChapterRow[]> {
+  async rowsOf(seriesPage: HtmlPage): Promise<ReadRows> {
     const inPage = this.read(seriesPage);
     const rules = this.site.profile.chapters.requests?.filter(({ always }) => inPage.rows.length === 0 || always);
     const requests = this.site.read(() => furtherRequestsOf(seriesPage, rules));
@@ -23,8 +30,11 @@ export class ChapterList {
         const finding = 'finds nothing in the series page to ask for the whole chapter list with.';
         throw badReply(this.site.service, `the profile "${this.site.profile.name}" ${finding}`);
       }
-      if (inPage.rows.length > 0) return this.withFurtherPages(inPage, requestOf(seriesPage));
-      if (inPage.isEmptyList) return [];
+      if (inPage.rows.length > 0) {
+        const read = await this.withFurtherPages(inPage, requestOf(seriesPage));
+        return read.isPaged || seriesPage.shownIn ? read : { ...read, validators: seriesPage.validators };
+      }
+      if (inPage.isEmptyList) return NO_ROWS;
       throw this.noListError([inPage]);
     }
 
@@ -37,23 +47,30 @@ export class ChapterList {
     if (found) return this.withFurtherPages(found.reply, found.request);
     const seen = [inPage, ...replies];
     const isContradicted = seen.some(({ isUnread, rows }) => isUnread || rows.length > 0);
-    if (replies.some(({ isEmptyList }) => isEmptyList) && !isContradicted) return [];
+    if (replies.some(({ isEmptyList }) => isEmptyList) && !isContradicted) return NO_ROWS;
     throw this.noListError(seen);
   }
 
-  private async withFurtherPages(first: ListPage, request: PageRequest): Promise<ChapterRow[]> {
+  private async withFurtherPages(first: ListPage, request: PageRequest): Promise<ReadRows> {
     const rows: ChapterRow[] = [];
+    const known = this.known.rowsUnder(this.site.profile);
     let [pageCount, entryCount] = [0, 0];
     for await (const page of this.pagesFrom(first, request)) {
       rows.push(...page.rows);
       entryCount += page.entryCount;
       assertWithin(SERIES_CHAPTERS, rows.length, 'The chapter list');
       assertWithin(LIST_PAGES, ++pageCount, 'The chapter list');
+      // A total that counts other entries than chapters says nothing about the rows.
+      const total = entryCount === rows.length ? first.total : null;
+      const hasMore = page.nextUrl !== null || pageCount < first.lastPageNumber || entryCount < (first.total ?? 0);
+      const completed =
+        hasMore && (total !== null || this.known.isNewestFirst) && completeList(rows, known, total, keyOf);
+      if (completed) return { rows: completed, isPaged: true };
     }
     if (first.total !== null && entryCount < first.total) {
       throw badReply(this.site.service, `its chapter list ends after ${entryCount} of ${first.total} entries.`);
     }
-    return rows;
+    return { rows, isPaged: pageCount > 1 || first.lastPageNumber > 0 };
   }
 
   private pagesFrom(first: ListPage, request: PageRequest): AsyncIterable<ListPage> {
@@ -138,5 +155,9 @@ function requestOf({ url, shownIn }: HtmlPage): PageRequest {
 }
 
 function contentOf({ rows }: ListPage): string {
-  return JSON.stringify(rows.map((row) => [row.url, row.title]));
+  return rows.map(keyOf).join('\n');
+}
+
+function keyOf({ url, title }: ChapterRow): string {
+  return JSON.stringify([url, title]);
 }

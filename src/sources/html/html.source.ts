@@ -12,7 +12,9 @@ import {
 } from '../source.js';
 import { Sources } from '../sources.js';
 import { SPOOL } from '../spool.js';
+import type { UpdatesPage, UpdatesRequest } from '../updates.js';
 import { explainBarrier } from './fetching/barriers.js';
+import { LatestUpdates } from './latest-updates.js';
 import { pageIdsOf } from './page-ids.js';
 import { SiteProfiles } from './profiles/site-profiles.js';
 import { SiteReader } from './site-reader.js';
@@ -27,6 +29,7 @@ export class HtmlSource extends Source {
     private readonly reader: SiteReader,
     private readonly profiles: SiteProfiles,
     private readonly downloader: PageDownloader,
+    private readonly latest: LatestUpdates,
     sources: Sources,
   ) {
     super();
@@ -47,6 +50,20 @@ export class HtmlSource extends Source {
 
   listChapters(request: ListRequest): Promise<Listing> {
     return this.reader.readSeries(request);
+  }
+
+  /** Until a page has shown which profile the site has, it may. */
+  override offersUpdates(domain: string, choice: string): boolean {
+    const profile = this.reader.profileOf(domain, choice);
+    return !profile || profile.latest !== undefined;
+  }
+
+  override readUpdates(request: UpdatesRequest): Promise<UpdatesPage | null> {
+    return this.latest.read(request);
+  }
+
+  override async findSeriesOf(request: ChapterRequest): Promise<string | null> {
+    return (await this.reader.findSeriesOf(request))?.href ?? null;
   }
 
   async fetch(request: ChapterRequest & Pick<FetchRequest, 'taskId'>): Promise<LocalArchive> {

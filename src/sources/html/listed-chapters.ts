@@ -1,9 +1,9 @@
+import { readChapterNumber } from '../../chapter-numbers/chapter-number.js';
 import { normaliseLanguage } from '../../common/language.js';
 import { distinct, groupBy } from '../../common/lists.js';
-import { readChapterNumber } from '../../chapter-numbers/chapter-number.js';
 import { oneLine } from '../../common/text/text.js';
 import { inferDateOrder } from '../dates/numeric-date.js';
-import { readDate } from '../dates/read-date.js';
+import { isRelativeDate, readDate } from '../dates/read-date.js';
 import { otherLanguageNotices } from '../languages.js';
 import type { ListedChapter, Listing, Obstacle } from '../source.js';
 import type { Profile } from './profiles/profile.js';
@@ -24,16 +24,22 @@ export interface ListContext {
 }
 
 /** A site with one language is taken as it is. Among several, mixing them would be wrong, so only the wanted one counts. */
-export function toListing(rows: readonly ChapterRow[], context: ListContext): Pick<Listing, 'chapters' | 'notices'> {
+export function toListing(
+  rows: readonly ChapterRow[],
+  context: ListContext,
+): Pick<Listing, 'chapters' | 'notices'> & { isNewestFirst: boolean } {
   const languageOf = ({ language }: ChapterRow): string | null => language && normaliseLanguage(language);
   const languages = distinct(rows.flatMap((row) => languageOf(row) ?? []));
   const wanted = rows.filter((row) => languages.length < 2 || languageOf(row) === context.language);
   const notices = wanted.length === 0 ? otherLanguageNotices(context.language, languages) : [];
-  return { chapters: toListedChapters(wanted, context), notices };
+  return { ...toListedChapters(wanted, context), notices };
 }
 
 /** Turns rows, as the site orders them, into chapters: oldest first, each with a URL of its own. */
-function toListedChapters(rows: readonly ChapterRow[], context: ListContext): ListedChapter[] {
+function toListedChapters(
+  rows: readonly ChapterRow[],
+  context: ListContext,
+): { chapters: ListedChapter[]; isNewestFirst: boolean } {
   const { chapters: rules, pages } = context.profile;
   const dateOrder = rules.date_order ?? inferDateOrder(rows.flatMap(({ dates }) => dates));
   const chapters = rows.map(({ url, title, number, volume, language, groups, dates, isLocked }): ListedChapter => {
@@ -46,11 +52,15 @@ function toListedChapters(rows: readonly ChapterRow[], context: ListContext): Li
       language: language && normaliseLanguage(language),
       groups,
       releasedAt: times.find(Boolean) ?? null,
+      ...(isRelativeDate(dates[times.findIndex(Boolean)] ?? '') && { isDateRelative: true }),
       ...(isLocked && { obstacle: LOCKED }),
     };
   });
   const isOldestFirst = rules.order ? rules.order === 'oldest_first' : runsForward(chapters, context.seriesNames);
-  return withOwnUrls(isOldestFirst ? chapters : chapters.reverse(), context.seriesUrl);
+  return {
+    chapters: withOwnUrls(isOldestFirst ? chapters : chapters.reverse(), context.seriesUrl),
+    isNewestFirst: !isOldestFirst,
+  };
 }
 
 /** True for the URL given to a locked chapter that had no link. */

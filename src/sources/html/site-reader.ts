@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
+import { unlessUnchanged, type Validators } from '../../common/http/validators.js';
 import { badReply, domainService, FinalError, ServiceError } from '../../common/service-error.js';
 import { Clock } from '../../common/time/clock.js';
 import { domainOf, slugOf } from '../../common/urls.js';
-import type { ChapterRequest, Listing, ListRequest, SourceRequest } from '../source.js';
+import type { ChapterRequest, Listing, ListRequest, SeriesDetails, SourceRequest } from '../source.js';
 import { ChapterList } from './chapter-list.js';
 import { CHAPTER_PAGE, ChapterPages, lockedError, type ReaderPart } from './chapter-pages.js';
 import { ParseBudget } from './fetching/parse-budget.js';
@@ -11,6 +12,7 @@ import { DisallowedError } from './fetching/robots.js';
 import { type PageRequest, SiteClient } from './fetching/site-client.js';
 import type { Visit } from './fetching/site-requests.js';
 import { furtherRequestsOf } from './further-requests.js';
+import { KnownList, type ReadRows } from './list-memo.js';
 import { isLockedStandIn, toListing } from './listed-chapters.js';
 import { ProfiledSite } from './profiled-site.js';
 import type { Profile } from './profiles/profile.js';
@@ -66,6 +68,24 @@ export class SiteReader {
     return this.withinBudget(request, (reading) => this.chapterOf(reading));
   }
 
+  /** Undefined until one of the domain's pages has been recognised. */
+  profileOf(domain: string, choice: string): Profile | undefined {
+    return this.profiles.assignedTo(domain, choice) ?? this.profiles.named(this.lastRecognised.get(domain));
+  }
+
+  /** The site, through its profile. If that is not known, the series' page is opened to tell. */
+  async siteOf(request: SourceRequest, likelyProfile?: string): Promise<ProfiledSite> {
+    const profile = this.profileOf(domainOf(request.seriesUrl), request.choice) ?? this.profiles.named(likelyProfile);
+    return profile
+      ? this.through(profile, request)
+      : (await this.open(request, new URL(request.seriesUrl), 'series')).site;
+  }
+
+  async findSeriesOf(request: ChapterRequest): Promise<URL | null> {
+    const { site, page } = await this.open(request, new URL(request.chapterUrl), 'series');
+    return seriesOfChapterPage(site, page, new URL(request.chapterUrl));
+  }
+
   private async withinBudget<Request extends SourceRequest, Result>(
     request: Request,
     read: (reading: Request & Pick<Visit, 'makeRoom'>) => Promise<Result>,
@@ -80,7 +100,21 @@ export class SiteReader {
   private async seriesOf(request: ListRequest): Promise<Listing> {
     // Someone who has just saved a profile tries it at once.
     if (request.trace) await this.profiles.reload();
-    const opened = await this.open(request, new URL(request.seriesUrl), 'series');
+    const known = new KnownList(request);
+    const profile =
+      this.profileOf(domainOf(request.seriesUrl), request.choice) ?? this.profiles.named(known.profileName);
+    const rows = known.rowsUnder(profile);
+    const validators = rows.length > 0 ? known.validators : undefined;
+    const opened = await unlessUnchanged(
+      validators,
+      this.open(request, new URL(request.seriesUrl), 'series', validators),
+    );
+    if (!opened)
+      return this.toListing(request, this.through(profile as Profile, request), null, {
+        rows,
+        isPaged: false,
+        validators,
+      });
     const seriesUrl = seriesOfChapterPage(opened.site, opened.page, new URL(request.seriesUrl));
     if (!seriesUrl) return this.list(request, opened);
     const ofSeries = { ...request, seriesUrl: seriesUrl.href };
@@ -109,22 +143,26 @@ export class SiteReader {
     const described = further ? await site.open({ ...further, what: "the series' details" }) : page;
     site.note('series', described);
     const details = site.read(() => readSeriesDetails(described, profile));
-    const rows = await new ChapterList(site).rowsOf(described);
-    if (!details && (request.needsDetails || rows.length === 0)) {
+    const read = await new ChapterList(site, new KnownList(request)).rowsOf(described);
+    if (!details && (request.needsDetails || read.rows.length === 0)) {
       throw site.unusable(described, SERIES_PAGE, `the profile "${profile.name}" finds no series title in it.`);
     }
-    const { seriesUrl, language } = request;
+    return this.toListing(request, site, details, read);
+  }
+
+  private toListing(request: ListRequest, site: ProfiledSite, details: SeriesDetails | null, read: ReadRows): Listing {
+    const [{ seriesUrl, language }, { profile }] = [request, site];
     const seriesNames = [details?.title ?? '', slugOf(seriesUrl)].filter(Boolean);
     const context = { profile, seriesUrl, seriesNames, language, now: this.clock.now() };
-    return { details, ...site.read(() => toListing(rows, context)) };
+    const { isNewestFirst, ...listed } = site.read(() => toListing(read.rows, context));
+    return { details, ...listed, memo: new KnownList(request).memoOf(profile, read, isNewestFirst) };
   }
 
   /** Asks as the site's last profile would, and again if the page turns out to need another that asks differently. */
-  private async open(request: SourceRequest, url: URL, kind: PageKind): Promise<Opened> {
+  private async open(request: SourceRequest, url: URL, kind: PageKind, validators?: Validators): Promise<Opened> {
     const assigned = this.profiles.assignedTo(domainOf(request.seriesUrl), request.choice);
-    const lastName = this.lastRecognised.get(domainOf(request.seriesUrl));
-    const expected = assigned ?? this.profiles.all().find(({ name }) => name === lastName);
-    const page = await this.ask(request, url, kind, expected);
+    const expected = this.profileOf(domainOf(request.seriesUrl), request.choice);
+    const page = await this.ask(request, url, kind, expected, validators);
     const profile = assigned ?? this.recognise(request, page, kind);
 
     const lacksQuery = kind === 'chapter' && !hasQuery(page.url, profile.pages.query);
@@ -134,11 +172,18 @@ export class SiteReader {
   }
 
   /** Where the query is unwelcome, the plain address is asked for, as the site itself links to it. */
-  private async ask(request: SourceRequest, url: URL, kind: PageKind, profile?: Profile): Promise<HtmlPage> {
+  private async ask(
+    request: SourceRequest,
+    url: URL,
+    kind: PageKind,
+    profile?: Profile,
+    validators?: Validators,
+  ): Promise<HtmlPage> {
     const visit = visitFor(request);
     const query = kind === 'chapter' ? profile?.pages.query : undefined;
     const asked: Omit<PageRequest, 'url'> = {
       what: kind === 'chapter' ? CHAPTER_PAGE : SERIES_PAGE,
+      validators,
       ...(profile && this.through(profile, request).extrasFor(url)),
     };
     const page = await this.client.open(visit, { ...asked, url: withQuery(url, query) }).catch((error: unknown) => {

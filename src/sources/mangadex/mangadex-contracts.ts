@@ -61,5 +61,6 @@ export const imageServerContract = z.object({
 });
 
 export type Manga = z.infer<typeof mangaContract>['data'];
-export type FeedEntry = z.infer<typeof feedContract>['data'][number];
+export type Feed = z.infer<typeof feedContract>;
+export type FeedEntry = Feed['data'][number];
 export type ImageServer = z.infer<typeof imageServerContract>;

@@ -5,13 +5,14 @@ import type { Refusal } from '../../common/http/http-types.js';
 import { badReply, chapterQuotaService, domainService, ServiceError } from '../../common/service-error.js';
 import { assertWithin, SERIES_CHAPTERS } from '../../common/size-limits.js';
 import { messageOf } from '../../common/text/text.js';
-import { Clock, DAY_MS, MINUTE_MS, SECOND_MS } from '../../common/time/clock.js';
+import { Clock, DAY_MS, MINUTE_MS, SECOND_MS, toIso } from '../../common/time/clock.js';
 import { joinUrl } from '../../common/urls.js';
 import { Settings } from '../../config/settings.js';
 import { perSecond, type Rate, RequestRates } from '../../limits/request-rates.js';
 import type { PageOutcome } from '../page-downloader.js';
 import {
   chapterContract,
+  type Feed,
   feedContract,
   type FeedEntry,
   type ImageServer,
@@ -24,9 +25,15 @@ import {
 const MAX_REQUESTS_PER_SECOND = 5;
 const SPAN_MARGIN = 1.1;
 const IMAGE_SERVER_RATE: Rate = { count: 40, perMs: MINUTE_MS + SECOND_MS };
-const FEED_PAGE_SIZE = 500;
+export const FEED_PAGE_SIZE = 500;
+/** Leaves room in one page for what is new. */
+const ENTRIES_READ_AGAIN = 400;
+const LATEST_PAGE_SIZE = 100;
 const FEED_WINDOW = 10_000;
-const EVERY_RATING = ['safe', 'suggestive', 'erotica', 'pornographic'];
+const EVERY_RATING = ['safe', 'suggestive', 'erotica', 'pornographic'].map((rating): Parameter => [
+  'contentRating[]',
+  rating,
+]);
 const MAX_REPORTS_IN_FLIGHT = 50;
 
 export interface MangaDexCall {
@@ -87,6 +94,30 @@ export class MangaDexClient {
       // The API pages no further, so the rest is asked for by time.
       if (offset + FEED_PAGE_SIZE > FEED_WINDOW) [offset, since] = [0, data.at(-1)?.attributes.createdAt ?? ''];
     }
+  }
+
+  /** The feed, by one request for its end. Null if that does not join on to what is known, or is not all the rest. */
+  async feedAfter(call: MangaDexCall, id: string, language: string, known: FeedEntry[]): Promise<FeedEntry[] | null> {
+    const offset = Math.max(known.length - ENTRIES_READ_AGAIN, 0);
+    if (offset + FEED_PAGE_SIZE > FEED_WINDOW) return null;
+    const { data, total } = await this.get(call, `/manga/${id}/feed`, feedQuery(language, offset, ''), feedContract);
+    const joinsOn = data.length > 0 && data[0]?.id === known[offset]?.id;
+    return joinsOn && offset + data.length === total ? [...known.slice(0, offset), ...data] : null;
+  }
+
+  /** The chapters of all series that have become readable since then, newest first. */
+  latest(call: MangaDexCall, languages: readonly string[], sinceMs: number, offset: number): Promise<Feed> {
+    const query: Parameter[] = [
+      ['limit', `${LATEST_PAGE_SIZE}`],
+      ['offset', `${offset}`],
+      // A group may hold a chapter back for weeks after its upload.
+      ['publishAtSince', toApiTime(sinceMs)],
+      ['includeFuturePublishAt', '0'],
+      ['order[publishAt]', 'desc'],
+      ...languages.map((language): Parameter => ['translatedLanguage[]', language]),
+      ...EVERY_RATING,
+    ];
+    return this.get(call, '/chapter', query, feedContract);
   }
 
   /** When the quota is used up this throws, rather than waits, so that the chapter gives its slot back. */
@@ -165,8 +196,12 @@ function feedQuery(language: string, offset: number, since: string): Parameter[]
     ['translatedLanguage[]', language],
     ['includes[]', 'scanlation_group'],
     ['includeUnavailable', '1'],
-    ...EVERY_RATING.map((rating): Parameter => ['contentRating[]', rating]),
+    ...EVERY_RATING,
   ];
-  if (since) query.push(['createdAtSince', new Date(since).toISOString().slice(0, 19)]);
+  if (since) query.push(['createdAtSince', toApiTime(Date.parse(since))]);
   return query;
+}
+
+function toApiTime(timeMs: number): string {
+  return toIso(timeMs).slice(0, 19);
 }

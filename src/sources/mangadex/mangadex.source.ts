@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { checksumIn } from '../../images/page-checks.js';
 import { badReply, chapterQuotaService, domainService, FinalError, type Service } from '../../common/service-error.js';
 import { Clock, MINUTE_MS } from '../../common/time/clock.js';
 import { domainOf } from '../../common/urls.js';
+import { checksumIn } from '../../images/page-checks.js';
 import type { WorkKind } from '../../limits/hold.entity.js';
 import { type ImageRequest, PageDownloader } from '../page-downloader.js';
 import {
@@ -15,15 +15,18 @@ import {
 } from '../source.js';
 import { Sources } from '../sources.js';
 import { SPOOL } from '../spool.js';
-import type { ImageServer } from './mangadex-contracts.js';
+import type { Update, UpdatesPage, UpdatesRequest } from '../updates.js';
+import type { FeedEntry, ImageServer } from './mangadex-contracts.js';
 import { statusOf, toDetails } from './mangadex-details.js';
 import { readFeed } from './mangadex-listing.js';
-import { MangaDexClient } from './mangadex.client.js';
+import { FEED_PAGE_SIZE, MangaDexClient } from './mangadex.client.js';
 
 const SERIES_PATH = /^\/(?:title|manga)\/([\da-f-]{36})(?:\/|$)/i;
 const CHAPTER_PATH = /^\/chapter\/([\da-f-]{36})(?:\/|$)/i;
 /** An image server's address is good for about 15 minutes. */
 const IMAGE_SERVER_LIFE_MS = 10 * MINUTE_MS;
+/** A chapter may be indexed late, so each window of updates begins this long before the last one ended. */
+const WINDOW_OVERLAP_MS = 30 * MINUTE_MS;
 
 @Injectable()
 export class MangaDexSource extends Source {
@@ -51,15 +54,16 @@ export class MangaDexSource extends Source {
     return work === 'scan' ? [domainService(domain)] : [chapterQuotaService(domain), domainService(domain), SPOOL];
   }
 
-  async listChapters({ seriesUrl, language, signal }: ListRequest): Promise<Listing> {
+  async listChapters({ seriesUrl, language, signal, memo, isRoutine }: ListRequest): Promise<Listing> {
     const call = { domain: domainOf(seriesUrl), signal };
-    const { protocol, host, pathname } = new URL(seriesUrl);
-    const origin = `${protocol}//${host.replace(/^www\./, '')}`;
-    const chapterId = CHAPTER_PATH.exec(pathname)?.[1]?.toLowerCase();
-    const ledTo = chapterId && `${origin}/title/${await this.mangadex.mangaIdOf(call, chapterId)}`;
+    const origin = originOf(seriesUrl);
+    const ledTo = (await this.findSeriesOf({ seriesUrl, chapterUrl: seriesUrl, signal })) ?? undefined;
     const id = idIn(ledTo ?? seriesUrl, SERIES_PATH, 'series, such as https://mangadex.org/title/<id>');
     const manga = await this.mangadex.manga(call, id);
-    const feed = await this.mangadex.feed(call, id, language);
+    const known = isRoutine ? (memo?.list as FeedEntry[] | undefined) : undefined;
+    const feed =
+      (known && (await this.mangadex.feedAfter(call, id, language, known))) ??
+      (await this.mangadex.feed(call, id, language));
 
     const now = this.clock.now();
     const { chapters, notices } = readFeed(manga, feed, { origin, language, now });
@@ -72,7 +76,45 @@ export class MangaDexSource extends Source {
       seriesUrl: ledTo,
       titlesAreNames: true,
       numbersRestart: manga.attributes.chapterNumbersResetOnNewVolume,
+      memo: feed.length > FEED_PAGE_SIZE ? { list: feed } : undefined,
     };
+  }
+
+  override offersUpdates(): boolean {
+    return true;
+  }
+
+  override async readUpdates({
+    seriesUrl,
+    languages,
+    page = '0',
+    state,
+    signal,
+  }: UpdatesRequest): Promise<UpdatesPage> {
+    const [now, offset] = [this.clock.now(), Number(page)];
+    const sinceMs = Math.min(typeof state === 'number' ? state : now, now) - WINDOW_OVERLAP_MS;
+    const { data, total } = await this.mangadex.latest(
+      { domain: domainOf(seriesUrl), signal },
+      languages,
+      sinceMs,
+      offset,
+    );
+    const updates = data.flatMap(({ id, attributes, relationships }): Update[] => {
+      const series = relationships.find(({ type }) => type === 'manga')?.id;
+      // An entry gets its pages a little after it was made.
+      const mark = `${id} ${attributes.pages}`;
+      return series
+        ? [{ url: `${originOf(seriesUrl)}/title/${series}`, mark, language: attributes.translatedLanguage }]
+        : [];
+    });
+    const hasMore = data.length > 0 && offset + data.length < total;
+    return { updates, next: hasMore ? `${offset + data.length}` : null, state: now, isWindow: true };
+  }
+
+  override async findSeriesOf({ chapterUrl, signal }: Omit<ChapterRequest, 'choice'>): Promise<string | null> {
+    const id = CHAPTER_PATH.exec(new URL(chapterUrl).pathname)?.[1]?.toLowerCase();
+    if (!id) return null;
+    return `${originOf(chapterUrl)}/title/${await this.mangadex.mangaIdOf({ domain: domainOf(chapterUrl), signal }, id)}`;
   }
 
   async fetch(request: ChapterRequest & Pick<FetchRequest, 'taskId'>): Promise<LocalArchive> {
@@ -114,6 +156,11 @@ export class MangaDexSource extends Source {
     if (server.chapter.data.length === 0) throw badReply(domainService(domain), 'it has no pages for the chapter.');
     return server;
   }
+}
+
+function originOf(url: string): string {
+  const { protocol, host } = new URL(url);
+  return `${protocol}//${host.replace(/^www\./, '')}`;
 }
 
 function idIn(url: string, path: RegExp, what: string): string {

@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { countOfDominant } from '../../images/page-checks.js';
+import { completeList } from '../../common/complete-list.js';
 import { badReply, domainService, type Service, ServiceError } from '../../common/service-error.js';
 import { assertWithin, CHAPTER_PAGES, SERIES_CHAPTERS } from '../../common/size-limits.js';
+import { digestOf } from '../../common/text/digest.js';
 import { backoffMs } from '../../common/time/backoff.js';
 import { Clock, MINUTE_MS, SECOND_MS, sleep } from '../../common/time/clock.js';
-import { readDate } from '../dates/read-date.js';
+import { countOfDominant } from '../../images/page-checks.js';
+import { isRelativeDate, readDate } from '../dates/read-date.js';
 import { readPublicationStatus } from '../publication-status.js';
 import {
   type ChapterRequest,
@@ -46,12 +48,20 @@ export class ScraperSource extends Source {
     return [SCRAPER, domainService(domain)];
   }
 
-  listChapters({ seriesUrl, signal, needsDetails }: ListRequest): Promise<Listing> {
+  listChapters({ seriesUrl, signal, needsDetails, memo, isRoutine }: ListRequest): Promise<Listing> {
+    const known = isRoutine ? memo : undefined;
     // Each host has its own cache, so one list's pages all come from one host.
     return this.scraper.hosts.use(async (host) => {
       const call = { host, seriesUrl, signal };
-      const chapters = await this.readList(call);
-      return { chapters, details: await this.readDetails(call, needsDetails) };
+      const { newestFirst, isLong } = await this.readList(call, known?.list as ListedChapter[] | undefined);
+      const stamp = digestOf(newestFirst.map(keyOf).join('\n'));
+      // New entries are judged by what the source calls the series.
+      const isUnchanged = !needsDetails && stamp === known?.stamp;
+      return {
+        chapters: newestFirst.toReversed(),
+        details: isUnchanged ? null : await this.readDetails(call, needsDetails),
+        memo: { stamp, list: isLong ? newestFirst.map(withoutRelativeDate) : undefined },
+      };
     });
   }
 
@@ -76,25 +86,28 @@ export class ScraperSource extends Source {
       .length;
   }
 
-  private async readList(call: ScraperCall): Promise<ListedChapter[]> {
+  private async readList(call: ScraperCall, known: readonly ListedChapter[] = []): Promise<ReadList> {
     const giveUpAtMs = this.clock.elapsedMs() + MAX_LOADING_MS;
     const newestFirst: ListedChapter[] = [];
     const seen = new Set<string>();
     for (let page = 1; ; page++) {
       const { data, hasMore, total = 0 } = await this.readyPage(call, page, giveUpAtMs);
       if (data.length > 0 && data.every(({ url }) => seen.has(url))) {
-        if (total > 0 ? seen.size >= total : !hasMore) return newestFirst.reverse();
+        if (total > 0 ? seen.size >= total : !hasMore) return { newestFirst, isLong: true };
         throw badReply(SCRAPER, `page ${page} of the list only repeats what came before, so the rest cannot be had.`);
       }
       for (const { url } of data) seen.add(url);
       assertWithin(SERIES_CHAPTERS, Math.max(total, newestFirst.length + data.length), 'The chapter list');
       for (const { url, title = null, date, weight } of data) {
-        newestFirst.push({ url, title, weight, releasedAt: readDate(date ?? '', this.clock.now()) });
+        const releasedAt = readDate(date ?? '', this.clock.now());
+        newestFirst.push({ url, title, weight, releasedAt, isDateRelative: isRelativeDate(date ?? '') });
       }
       if (!hasMore && newestFirst.length < total) {
         throw badReply(SCRAPER, `its list ends after ${newestFirst.length} of ${total} chapters.`);
       }
-      if (!hasMore) return newestFirst.reverse();
+      if (!hasMore) return { newestFirst, isLong: page > 1 };
+      const completed = total > 0 && completeList(newestFirst, known, total, keyOf);
+      if (completed) return { newestFirst: completed, isLong: true };
       if (data.length === 0) throw badReply(SCRAPER, `page ${page} of the list is empty, yet says that more follow.`);
     }
   }
@@ -124,6 +137,21 @@ export class ScraperSource extends Source {
       throw error;
     }
   }
+}
+
+interface ReadList {
+  newestFirst: ListedChapter[];
+  /** It takes more than one request. */
+  isLong: boolean;
+}
+
+function keyOf({ url, title }: ListedChapter): string {
+  return `${url} ${title ?? ''}`;
+}
+
+/** A scan has recorded its first reading, and any later one would only make the memo differ. */
+function withoutRelativeDate({ isDateRelative, ...chapter }: ListedChapter): ListedChapter {
+  return isDateRelative ? { ...chapter, releasedAt: null } : chapter;
 }
 
 type ReadyPage = Extract<ScraperListPage, { status: 'ready' }>;

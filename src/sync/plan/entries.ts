@@ -5,6 +5,7 @@ import { MAX_CHAPTER_NUMBER } from '../../chapter-numbers/ranges.js';
 import { foldCase } from '../../common/text/text.js';
 import { sameUrlKey, slugOf } from '../../common/urls.js';
 import type { ListedChapter, Listing } from '../../sources/source.js';
+import type { ChapterRecord } from '../store/chapter-record.entity.js';
 import { type ChapterRules, overridesBy } from './chapter-rules.js';
 
 /** One line of one source's list, with the number that was read for it. */
@@ -65,6 +66,16 @@ export function readEntries(seriesUrl: string, listing: Listing, title: string, 
     };
     if (typeof override === 'number') return { ...entry, number: override, written: `${override}`, isOverridden: true };
     return { ...entry, number: listed, written: read?.written ?? null, isOverridden: false };
+  });
+}
+
+/** An age such as "3 hours ago" gives another time at every scan, and the first was the nearest. */
+export function withFirstDates(entries: readonly Entry[], records: readonly ChapterRecord[]): Entry[] {
+  const dated = records.flatMap(({ listedUrl: url, releasedAt, candidates }) => [{ url, releasedAt }, ...candidates]);
+  const recorded = new Map(dated.map(({ url, releasedAt }) => [url, releasedAt]));
+  return entries.map((entry) => {
+    const first = entry.isDateRelative || entry.releasedAt === null ? recorded.get(entry.url) : null;
+    return first ? { ...entry, releasedAt: first } : entry;
   });
 }
 

@@ -2,6 +2,7 @@ import type { SeriesDetails } from '../../sources/source.js';
 import type { ChapterRules } from '../plan/chapter-rules.js';
 import type { ChapterPlan } from '../plan/plan.js';
 import type { ChapterRecord } from '../store/chapter-record.entity.js';
+import type { Memos } from '../store/memo.repository.js';
 import type { ScanReport, Series } from '../store/series.entity.js';
 
 /** What a scan is to list and compare. */
@@ -20,6 +21,10 @@ export interface ScanSubject {
   /** Chapters have been seen there, so an empty list is a fault and not news. */
   expectsAtSource: boolean;
   expectsInLibrary: boolean;
+  /** What its sources kept from the last scan. */
+  memos?: Memos;
+  /** It may stop reading a list where the rest is as it was. */
+  isRoutine?: boolean;
 }
 
 export interface ScanOutcome {
@@ -35,6 +40,8 @@ export interface ScanOutcome {
   /** What the trusted sources call the series, and how many entries each lists. */
   sightings: Pick<ScanReport, 'names' | 'entryCounts'>;
   pageCounts: ReadonlyMap<string, number>;
+  memos: Record<'before' | 'after', Memos>;
+  isRoutine: boolean;
 }
 
 export function subjectOf(series: Series, defaultLanguage: string): ScanSubject {

@@ -6,7 +6,13 @@ import { domainOf } from '../../common/urls.js';
 import { Database } from '../../database/database.js';
 import { DatabaseOutageError } from '../../database/engine.js';
 import type { Reader } from '../../database/reader.js';
-import { Library, type LibraryContents, type LibrarySeries, type Move } from '../../library/library.js';
+import {
+  Library,
+  type LibraryChapter,
+  type LibraryContents,
+  type LibrarySeries,
+  type Move,
+} from '../../library/library.js';
 import { DomainLimits } from '../../limits/domain-limits.js';
 import { PostponedError, ServiceWatch } from '../../limits/service-watch.js';
 import type { Notice } from '../../model/notice.js';
@@ -14,7 +20,7 @@ import type { Listing, ProfileTrace, SeriesDetails } from '../../sources/source.
 import { Sources } from '../../sources/sources.js';
 import { tidyListing } from '../../sources/tidy-listing.js';
 import type { ChapterRules } from '../plan/chapter-rules.js';
-import { readEntries } from '../plan/entries.js';
+import { readEntries, withFirstDates } from '../plan/entries.js';
 import type { Findings } from '../plan/findings.js';
 import { movedRecords } from '../plan/moves.js';
 import { planChapters } from '../plan/plan.js';
@@ -54,6 +60,7 @@ interface Answer {
   url: string;
   sourceName: string;
   listing: Listing;
+  listKey: string;
 }
 
 /** Lists a series at its sources and in the library, and compares the two. */
@@ -82,7 +89,8 @@ export class Surveyor {
 
     const pageCounts = options.library ? new Map<string, number>() : await this.recountShort(mangaId, answers, options);
     const listedAt = this.clock.nowIso();
-    const library = await this.askLibrary(series, options);
+    const known = subject.isRoutine ? await chapterRepository.inLibrary(this.database.read, mangaId) : undefined;
+    const library = await this.askLibrary(series, options, known);
     if (library.chapters.length === 0 && subject.expectsInLibrary) {
       throw new Error(
         'The library lists no chapters, though it had some. If that is right, force a scan to fetch them again.',
@@ -113,17 +121,20 @@ export class Surveyor {
     if (survey.ledTo) await this.identity.assertNoTwin(reader, survey.series);
     const records = given ?? (await chapterRepository.ofSeries(reader, mangaId));
     const report = (await seriesRepository.reportOf(reader, mangaId)) ?? blankReport(mangaId);
-    const plan = planChapters(survey, {
-      rules,
-      records,
-      storedNumber: (number) => this.library.storedNumber(number),
-      firstUrl: survey.subject.firstUrl ?? url,
-      names: [title, ...report.names, ...namesIn(report.details)],
-      // A new language or address starts the count afresh.
-      entryCounts: survey.subject.expectsAtSource ? report.entryCounts : {},
-      reviews: await reviewRepository.ofSeries(reader, mangaId),
-      keepsBooks: this.library.keepsBooks,
-    });
+    const plan = planChapters(
+      { ...survey, entries: withFirstDates(survey.entries, records) },
+      {
+        rules,
+        records,
+        storedNumber: (number) => this.library.storedNumber(number),
+        firstUrl: survey.subject.firstUrl ?? url,
+        names: [title, ...report.names, ...namesIn(report.details)],
+        // A new language or address starts the count afresh.
+        entryCounts: survey.subject.expectsAtSource ? report.entryCounts : {},
+        reviews: await reviewRepository.ofSeries(reader, mangaId),
+        keepsBooks: this.library.keepsBooks,
+      },
+    );
 
     const trusted = [...(survey.details ?? [])].filter(([seriesUrl]) => !plan.distrusted.has(seriesUrl));
     const counts = groupBy(plan.entries, ({ seriesUrl }) => seriesUrl);
@@ -147,6 +158,13 @@ export class Surveyor {
       details,
       ledTo: survey.ledTo,
       pageCounts: survey.pageCounts ?? new Map<string, number>(),
+      memos: {
+        before: survey.subject.memos ?? new Map(),
+        after: new Map(
+          survey.answers.flatMap(({ listKey, listing }) => (listing.memo ? [[listKey, listing.memo]] : [])),
+        ),
+      },
+      isRoutine: survey.subject.isRoutine ?? false,
     };
   }
 
@@ -203,9 +221,13 @@ export class Surveyor {
   private async askLibrary(
     series: LibrarySeries,
     { library, probing, signal }: SurveyOptions,
+    known?: readonly LibraryChapter[],
   ): Promise<LibraryContents> {
     if (library === 'skip') return { chapters: [], notices: [] };
-    const list = (): Promise<LibraryContents> => this.library.listChapters(series, signal, library === 'peek');
+    const list = (): Promise<LibraryContents> =>
+      known
+        ? this.library.listChaptersAgain(series, known, signal)
+        : this.library.listChapters(series, signal, library === 'peek');
     return this.watch.call(
       this.library.services.read,
       { subject: series.mangaId, probing, isLastAttempt: !library },
@@ -248,9 +270,19 @@ export class Surveyor {
     const probing = [...options.probing, ...(await options.admit(domain))];
     const limits = await this.limits.of(this.database.read, domain);
     const source = this.sources.for(limits);
-    const { language, needsTitle: needsDetails } = subject;
+    const { language, needsTitle: needsDetails, isRoutine } = subject;
+    const listKey = `${source.name} ${language} ${url}`;
     const trace = url === subject.urls[0] ? options.trace : undefined;
-    const request = { seriesUrl: url, choice: limits.source, language, needsDetails, signal: options.signal, trace };
+    const request = {
+      seriesUrl: url,
+      choice: limits.source,
+      language,
+      needsDetails,
+      signal: options.signal,
+      trace,
+      isRoutine,
+      memo: subject.memos?.get(listKey),
+    };
     // A site that cannot be reached may be a slip in the URL, and is told as this series' failure.
     const caller = { subject: subject.mangaId, probing, isLastAttempt: source.fetchesRemotely && !options.library };
     const listing = await this.watch.call(source.servicesFor(domain, 'scan'), caller, () =>
@@ -259,7 +291,7 @@ export class Surveyor {
     if (listing.chapters.length === 0 && subject.expectsAtSource) {
       throw new Error(`${domain} lists no chapters, though it had some.`);
     }
-    return { url, sourceName: source.name, listing: tidyListing(listing) };
+    return { url, sourceName: source.name, listing: tidyListing(listing), listKey };
   }
 }
 

@@ -21,6 +21,7 @@ import { taskRepository } from '../store/task.repository.js';
 import { routeTo } from '../tasks/candidates.js';
 import { Tasks } from '../tasks/tasks.js';
 import { SeriesIdentity } from './series-identity.js';
+import { SeriesScans } from './series-scans.js';
 
 export interface DomainChange {
   old_domain: string;
@@ -51,6 +52,7 @@ export class DomainMover {
     private readonly clock: Clock,
     private readonly signals: WorkSignals,
     private readonly identity: SeriesIdentity,
+    private readonly seriesScans: SeriesScans,
   ) {}
 
   /** Changes nothing. */
@@ -102,6 +104,7 @@ export class DomainMover {
       await this.database.write(async (tx) => {
         await this.moveSeries(tx, mangaId, move);
         await this.moveRecords(tx, mangaId, move);
+        await this.replan(tx, mangaId);
         await this.moveReviews(tx, mangaId, move, from, to);
         await this.moveTasks(tx, mangaId, move);
         await this.moveScans(tx, mangaId, from, to);
@@ -109,6 +112,12 @@ export class DomainMover {
       await setImmediate();
     }
     return mangaIds.length;
+  }
+
+  /** The old domain's watch may have put its next scan off. */
+  private async replan(tx: Transaction, mangaId: string): Promise<void> {
+    const series = await seriesRepository.find(tx, mangaId);
+    if (series) await this.seriesScans.bringForward(tx, series);
   }
 
   private async seriesOn(reader: Reader, domain: string, move: Move): Promise<Series[]> {

@@ -2,6 +2,7 @@ import { DAY_MS, MINUTE_MS } from '../../common/time/clock.js';
 import { adaptiveDelayMs } from '../rhythm/adaptive-delay.js';
 import type { Series } from '../store/series.entity.js';
 
+export const DEFAULT_INTERVAL_MINUTES = 360;
 const FIRST_HEALING_MINUTES = [1, 5, 15];
 const FINISHED_SERIES_MS = 30 * DAY_MS;
 const JITTER_SHARE = 0.1;
@@ -14,20 +15,31 @@ export interface ScanOutlook {
   hasEverything: boolean;
   /** For an adaptive series. */
   releaseTimes: readonly number[];
+  /** A watch tells of its releases. */
+  isWatched?: boolean;
 }
 
 type Pace = Pick<Series, 'checkIntervalMinutes' | 'checkMode' | 'consecutiveFailures' | 'publicationStatus'>;
 
 /** Jitter only shortens, so that an interval is a promise, and series added together still drift apart. */
 export function nextScanDelayMs(series: Pace, outlook: ScanOutlook, random = Math.random()): number {
-  return Math.round(plainDelayMs(series, outlook) * (1 - JITTER_SHARE * random));
+  const delayMs = Math.round(plainDelayMs(series, outlook) * (1 - JITTER_SHARE * random));
+  return outlook.isWatched && !outlook.isHealing && isSpared(series)
+    ? Math.max(delayMs, DAY_MS, series.checkIntervalMinutes * MINUTE_MS)
+    : delayMs;
 }
 
-function plainDelayMs(series: Pace, { now, isHealing, hasEverything, releaseTimes }: ScanOutlook): number {
+/** Whoever has set a shorter interval than the default wants those scans. */
+export function isSpared({ checkIntervalMinutes }: Pick<Series, 'checkIntervalMinutes'>): boolean {
+  return checkIntervalMinutes >= DEFAULT_INTERVAL_MINUTES;
+}
+
+function plainDelayMs(series: Pace, { now, isHealing, hasEverything, releaseTimes, isWatched }: ScanOutlook): number {
   const intervalMs = series.checkIntervalMinutes * MINUTE_MS;
   if (isHealing) return Math.min(healingMinutes(series.consecutiveFailures) * MINUTE_MS, intervalMs);
   if (series.publicationStatus === 'completed' && hasEverything) return Math.max(FINISHED_SERIES_MS, intervalMs);
-  return series.checkMode === 'adaptive' ? adaptiveDelayMs({ releaseTimes, now, intervalMs }) : intervalMs;
+  const isAdaptive = series.checkMode === 'adaptive' && !(isWatched && isSpared(series));
+  return isAdaptive ? adaptiveDelayMs({ releaseTimes, now, intervalMs }) : intervalMs;
 }
 
 /** 1, 5, 15, 30, 60, and on by doubling. */

@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
+import { distinct } from '../../common/lists.js';
 import { foldCase } from '../../common/text/text.js';
-import { Clock } from '../../common/time/clock.js';
+import { Clock, HOUR_MS } from '../../common/time/clock.js';
+import { domainOf } from '../../common/urls.js';
 import { Settings } from '../../config/settings.js';
 import type { Reader } from '../../database/reader.js';
 import type { Transaction } from '../../database/transaction.js';
@@ -11,6 +13,7 @@ import type { ChapterPlan } from '../plan/plan.js';
 import { Reviews } from '../reviews/reviews.js';
 import { type ScanOutcome, type ScanSubject, subjectOf } from '../scans/scan-subject.js';
 import { chapterRepository } from '../store/chapter.repository.js';
+import { memoRepository } from '../store/memo.repository.js';
 import type { Review } from '../store/review.entity.js';
 import type { Scan } from '../store/scan.entity.js';
 import { type Series, urlColumns } from '../store/series.entity.js';
@@ -23,6 +26,9 @@ import { Transitions } from '../tasks/transitions.js';
 import { Rounds } from './rounds.js';
 import { SERIES_ASKER } from './series-scans.js';
 import { SeriesTasks } from './series-tasks.js';
+
+/** Under a day, so that a scan which comes daily is always a full one. */
+const FULL_SCAN_AFTER_MS = 20 * HOUR_MS;
 
 /** A registered series wants every chapter that its scans find missing. */
 @Injectable()
@@ -45,7 +51,15 @@ export class SeriesAsker implements Asker {
 
   async subjectOf(reader: Reader, scan: Scan): Promise<ScanSubject | null> {
     const series = await seriesRepository.find(reader, scan.mangaId);
-    return series && subjectOf(series, this.settings.defaultLanguage);
+    if (!series) return null;
+    const sinceFullMs = this.clock.now() - Date.parse(series.lastFullScanAt ?? '');
+    // What is wrong may lie anywhere in a list.
+    const isSound = series.scanError === null && series.syncProgressFailed === 0 && series.openReviews === 0;
+    return {
+      ...subjectOf(series, this.settings.defaultLanguage),
+      memos: await memoRepository.ofSeries(reader, series.mangaId),
+      isRoutine: !scan.isForced && isSound && sinceFullMs >= 0 && sinceFullMs < FULL_SCAN_AFTER_MS,
+    };
   }
 
   async scanStarted(tx: Transaction, { mangaId }: Scan): Promise<void> {
@@ -62,13 +76,10 @@ export class SeriesAsker implements Asker {
     const lacks = lacksIn(plan.notices);
     // What a source that is away would have said is not known, so nothing is forgotten meanwhile.
     const dismissed = plan.isComplete ? report.dismissed.filter((lack) => lacks.includes(lack)) : report.dismissed;
-    await seriesRepository.saveReport(tx, {
-      ...report,
-      ...sightings,
-      details: details ?? report.details,
-      notices: plan.notices,
-      dismissed,
-    });
+    const reported = { ...report, ...sightings, details: details ?? report.details, notices: plan.notices, dismissed };
+    if (series.lastScannedAt === null || JSON.stringify(reported) !== JSON.stringify(report))
+      await seriesRepository.saveReport(tx, reported);
+    await memoRepository.replace(tx, series.mangaId, outcome.memos.before, outcome.memos.after);
 
     const missing = plan.chapters.filter(
       ({ state, number, newer }) => state === 'missing' || (repairs.has(number) && !newer?.candidate),
@@ -89,7 +100,13 @@ export class SeriesAsker implements Asker {
       delayedUntil: plan.delayedUntil,
       scanError: null,
       lastScannedAt: this.clock.nowIso(),
+      lastFullScanAt: outcome.isRoutine ? undefined : this.clock.nowIso(),
       nextScanAt: null,
+    });
+    await this.events.emit(tx, 'scan.ended', {
+      manga_id: series.mangaId,
+      previous_scan_at: series.lastScannedAt,
+      domains_with_release: series.sourceChapterCount > 0 ? domainsWithRelease(outcome) : [],
     });
     await this.seriesTasks.want(tx, scanned, chapters, { insist: scan.isForced });
     await this.takeNewerVersions(tx, scanned, outcome, scan.isForced);
@@ -184,6 +201,16 @@ export class SeriesAsker implements Asker {
     }
     return repairs;
   }
+}
+
+/** Those whose list has grown by a chapter that can be had, and is higher than any before. */
+function domainsWithRelease({ plan, records, report, sightings }: ScanOutcome): string[] {
+  const highest = records.findLast(({ listedUrl }) => listedUrl !== null)?.number ?? Infinity;
+  const hasGrown = (url: string): boolean => (sightings.entryCounts[url] ?? 0) > (report.entryCounts[url] ?? Infinity);
+  const sources = plan.chapters
+    .flatMap(({ number, candidates }) => (number > highest ? candidates : []))
+    .map(({ seriesUrl }) => seriesUrl);
+  return distinct(distinct(sources).filter(hasGrown).map(domainOf));
 }
 
 function countsOf({ chapters, inLibrary, isComplete }: ChapterPlan, series: Series): Partial<Series> {

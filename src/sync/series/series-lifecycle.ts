@@ -9,6 +9,7 @@ import { ignoredRanges, leftOutBy, overridesBy } from '../plan/chapter-rules.js'
 import { optionsApprovedIn } from '../plan/decisions.js';
 import { Scans } from '../scans/scans.js';
 import { chapterRepository } from '../store/chapter.repository.js';
+import { memoRepository } from '../store/memo.repository.js';
 import { reviewRepository } from '../store/review.repository.js';
 import type { Scan, Urgency } from '../store/scan.entity.js';
 import type { Series } from '../store/series.entity.js';
@@ -71,6 +72,7 @@ export class SeriesLifecycle {
     const series = await seriesRepository.change(tx, before, {
       ...changes,
       ...(hasChanged('mangaUrl', 'language') && { sourceChapterCount: 0, sourceLastChapter: null }),
+      ...(hasChanged(...SCAN_COLUMNS) && { lastFullScanAt: null }),
       ...(hasChanged('folder') && { backendChapterCount: 0, backendLastChapter: null }),
       ...(isNewlyBlocked && { round: null, scanError: null, nextScanAt: null }),
     });
@@ -95,6 +97,7 @@ export class SeriesLifecycle {
     await this.seriesTasks.drop(tx, await taskRepository.unfinishedOf(tx, series));
     await seriesRepository.remove(tx, series);
     await chapterRepository.removeSeries(tx, series.mangaId);
+    await memoRepository.removeSeries(tx, series.mangaId);
     await reviewRepository.removeSeries(tx, series.mangaId);
     await this.events.emit(tx, 'series.removed', { manga_id: series.mangaId });
   }

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { Clock, toIso } from '../../common/time/clock.js';
 import { ClockWatch } from '../../database/clock-watch.js';
 import { Database } from '../../database/database.js';
+import type { Reader } from '../../database/reader.js';
 import type { Transaction } from '../../database/transaction.js';
 import { WriteScope } from '../../database/write-scope.js';
 import { leftOutBy } from '../plan/chapter-rules.js';
@@ -13,16 +14,21 @@ import type { Series } from '../store/series.entity.js';
 import { seriesRepository } from '../store/series.repository.js';
 import { taskRepository } from '../store/task.repository.js';
 import { HEALING_ROUNDS } from '../tasks/tasks.js';
-import { nextScanDelayMs } from './next-scan.js';
+import { isSpared, nextScanDelayMs } from './next-scan.js';
 
 export const SERIES_ASKER = 'series';
 
 const DUE_PER_STEP = 500;
 const RELEASES_CONSIDERED = 60;
 
+/** Says whether something else will notice the series' releases, so that timed scans can be rare. */
+export type IsWatched = (reader: Reader, series: Series) => Promise<boolean>;
+
 /** When a registered series is scanned. */
 @Injectable()
 export class SeriesScans {
+  isWatched: IsWatched = () => Promise.resolve(false);
+
   constructor(
     private readonly database: Database,
     private readonly scans: Scans,
@@ -72,8 +78,21 @@ export class SeriesScans {
           ? await chapterRepository.releaseTimes(tx, series.mangaId, RELEASES_CONSIDERED)
           : [],
     };
-    const regular = toIso(fromMs + nextScanDelayMs(series, outlook));
+    const isWatched = !outlook.isHealing && (await this.isWatched(tx, series));
+    // The watch's day counts from the scan, however long its chapters then took.
+    const startMs =
+      isWatched && isSpared(series) ? Math.min(Date.parse(series.lastScannedAt ?? '') || fromMs, fromMs) : fromMs;
+    const regular = toIso(startMs + nextScanDelayMs(series, { ...outlook, isWatched }));
     return series.delayedUntil !== null && series.delayedUntil < regular ? series.delayedUntil : regular;
+  }
+
+  /** For when the series is no longer watched. Its next scan only ever comes sooner. */
+  async bringForward(tx: Transaction, series: Series): Promise<void> {
+    if (series.nextScanAt === null) return;
+    const nextScanAt = await this.nextScanAt(tx, series, Date.parse(series.lastScanAttemptAt ?? series.createdAt));
+    if (nextScanAt === null || nextScanAt >= series.nextScanAt) return;
+    if (nextScanAt <= this.clock.nowIso()) await this.request(tx, series, 'due');
+    else await seriesRepository.storeDerived(tx, series, { nextScanAt });
   }
 
   /** A chapter that is locked or not yet released today may be there tomorrow. */

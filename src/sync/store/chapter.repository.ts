@@ -3,7 +3,7 @@ import type { Reader } from '../../database/reader.js';
 import { sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
 import { above, atMost, below, not } from '../../database/where.js';
-import type { Move } from '../../library/library.js';
+import type { LibraryChapter, Move } from '../../library/library.js';
 import type { Candidate, ChapterIdentity } from '../../model/chapter.js';
 import { movedRecords } from '../plan/moves.js';
 import { withNumbersAccepted } from '../plan/pinning.js';
@@ -37,6 +37,11 @@ export const chapterQueries = {
       from: number,
       to: movingTo ?? number,
     }));
+  },
+
+  async inLibrary(reader: Reader, mangaId: string): Promise<LibraryChapter[]> {
+    return reader.rows(sql`
+    SELECT number, library_id AS id FROM chapters WHERE manga_id = ${mangaId} AND in_library = TRUE AND library_id IS NOT NULL`);
   },
 
   /** The library's chapters up to this one, nearest first. */

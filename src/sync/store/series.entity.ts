@@ -27,6 +27,7 @@ export type Round = 'clean' | 'failed' | 'counted';
 @Index('ix_series_url', ['mangaUrl'])
 @Index('ix_series_domain', ['sourceDomain', 'mangaSlug'])
 @Index('ix_series_due', ['nextScanAt'])
+@Index('ix_series_fallbacks', ['fallbackUrls'], { where: `fallback_urls <> '[]'` })
 @Index('ix_series_status', ['status'])
 @Index('ix_series_attention', ['needsAttention'])
 @Index('ix_series_title', ['titleKey', 'id'])
@@ -87,6 +88,8 @@ export class Series {
 
   @TimeColumn({ nullable: true }) lastScanAttemptAt!: string | null;
   @TimeColumn({ nullable: true }) lastScannedAt!: string | null;
+  /** When a scan last read every page of every list. */
+  @TimeColumn({ nullable: true }) lastFullScanAt!: string | null;
   @TimeColumn({ nullable: true }) lastSyncedAt!: string | null;
   /** Null while a scan is asked for, and for a series that is not scanned by itself. */
   @TimeColumn({ nullable: true }) nextScanAt!: string | null;

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { NotFoundException } from '@nestjs/common';
 import { foldCase } from '../../common/text/text.js';
+import { domainOf } from '../../common/urls.js';
 import type { Reader } from '../../database/reader.js';
 import { contains, sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
@@ -34,6 +35,18 @@ export interface LibraryFacts {
   folder: string | null;
   details: string | null;
 }
+
+/** A series as one domain has it: as its first source, or as a fallback. */
+export interface SeriesAddress {
+  mangaId: string;
+  url: string;
+  title: string;
+  language: string | null;
+  /** It is scanned unasked. */
+  isFollowed: boolean;
+}
+
+const IS_FOLLOWED = sql`auto_sync_enabled = TRUE AND blocked = FALSE`;
 
 export const seriesQueries = {
   find: (reader: Reader, mangaId: string): Promise<Series | null> => reader.findOne(Series, { mangaId }),
@@ -73,6 +86,32 @@ export const seriesQueries = {
       Series,
       sql`source_domain = ${domain} OR ${contains(sql`fallback_urls`, domain)} OR ${contains(sql`chapter_overrides`, domain)}`,
     ),
+
+  async addressesOn(reader: Reader, domain: string): Promise<SeriesAddress[]> {
+    const select = sql`SELECT manga_id, manga_url, fallback_urls, series_title, language, ${IS_FOLLOWED} AS is_followed FROM manga_registry`;
+    const rows = await reader.rows<AddressRow>(sql`
+    ${select} WHERE source_domain = ${domain}
+    UNION ALL ${select} WHERE fallback_urls <> '[]' AND ${contains(sql`fallback_urls`, domain)} AND source_domain <> ${domain}`);
+    return rows.flatMap(({ manga_id: mangaId, series_title: title, language, ...row }) =>
+      [row.manga_url, ...(JSON.parse(row.fallback_urls) as string[])]
+        .filter((url) => URL.canParse(url) && domainOf(url) === domain)
+        .map((url) => ({ mangaId, url, title, language, isFollowed: Boolean(row.is_followed) })),
+    );
+  },
+
+  /** The domains that are the first source of at least so many series. */
+  async domainsWith(reader: Reader, seriesCount: number): Promise<string[]> {
+    const rows = await reader.rows<{ domain: string }>(
+      sql`SELECT source_domain AS domain FROM manga_registry GROUP BY source_domain HAVING COUNT(*) >= ${seriesCount}`,
+    );
+    return rows.map(({ domain }) => domain);
+  },
+
+  /** How many of the domain's series are scanned unasked at each interval. */
+  intervalsOn: (reader: Reader, domain: string): Promise<{ minutes: number; count: number }[]> =>
+    reader.rows(sql`
+    SELECT check_interval_minutes AS minutes, COUNT(*) AS count FROM manga_registry
+    WHERE source_domain = ${domain} AND ${IS_FOLLOWED} GROUP BY check_interval_minutes`),
 
   list: (reader: Reader, filter: SeriesFilter, options: FindOptions<Series>): Promise<Series[]> =>
     reader.find(Series, matching(filter), options),
@@ -167,7 +206,7 @@ export const seriesRepository = {
   saveReport: (tx: Transaction, report: ScanReport): Promise<ScanReport> => tx.upsert(ScanReport, report),
 
   forgetLibrary: (tx: Transaction): Promise<number> =>
-    tx.changeWhere(Series, {}, { backendChapterCount: 0, backendLastChapter: null }),
+    tx.changeWhere(Series, {}, { backendChapterCount: 0, backendLastChapter: null, lastFullScanAt: null }),
 
   /** After the clock was set back, a series whose last scan lies in the future has its next one too far ahead. */
   makeFutureOnesDue: (tx: Transaction, now: string): Promise<number> =>
@@ -181,6 +220,15 @@ export const seriesRepository = {
     pruning.addRows(ScanReport, () => pruning.isOfNoSeries(sql`scan_reports.manga_id`), WriteScope.everything);
   },
 };
+
+interface AddressRow {
+  manga_id: string;
+  manga_url: string;
+  fallback_urls: string;
+  series_title: string;
+  language: string | null;
+  is_followed: boolean | number;
+}
 
 type Derived = Pick<
   Series,

@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { getEncoding } from 'encoding-sniffer';
 import { COMPRESSED, readBytes } from '../../../common/http/http-body.js';
+import type { HttpReply } from '../../../common/http/http-types.js';
+import { type Validators, validatorsOf } from '../../../common/http/validators.js';
 import { decodeMarkup } from '../../../common/text/decode-text.js';
 import { HtmlPage } from '../reading/html-page.js';
 import { valuesAt } from '../reading/json-path.js';
@@ -24,7 +26,11 @@ export interface PageRequest {
   htmlAt?: string;
   headers?: Record<string, string>;
   cookies?: Record<string, string>;
+  /** The site may then answer 304; see `unlessUnchanged`. */
+  validators?: Validators;
 }
+
+export type Download = Omit<HttpReply, 'body'> & { bytes: Buffer };
 
 /** Fetches and parses a site's pages, where its robots.txt allows. */
 @Injectable()
@@ -34,34 +40,9 @@ export class SiteClient {
     private readonly robots: Robots,
   ) {}
 
-  async open(
-    visit: Visit,
-    { url, what, method, form, shownIn, htmlAt, headers, cookies }: PageRequest,
-  ): Promise<HtmlPage> {
-    await this.robots.assertAllowed(visit, url);
-    const request = {
-      url,
-      what,
-      method,
-      cookies,
-      body: form && new URLSearchParams(form).toString(),
-      headers: {
-        accept: shownIn ? '*/*' : 'text/html, */*;q=0.8',
-        ...COMPRESSED,
-        ...(form && { 'content-type': 'application/x-www-form-urlencoded' }),
-        ...(shownIn && { 'x-requested-with': 'XMLHttpRequest', referer: shownIn.address.href }),
-        ...headers,
-      },
-      beforeRedirect: (target: URL) => {
-        assertNoLogin(visit.site, target);
-        return this.robots.assertAllowed(visit, target);
-      },
-    };
-    const reply = await this.requests.send(visit, request, async ({ body, ...rest }) => ({
-      ...rest,
-      bytes: await readBytes(body),
-    }));
-
+  async open(visit: Visit, request: PageRequest): Promise<HtmlPage> {
+    const { shownIn, htmlAt } = request;
+    const reply = await this.download(visit, request);
     await visit.makeRoom?.(reply.bytes.length);
     const declared = /charset=["']?([\w:.-]+)/i.exec(reply.headers['content-type'] ?? '')?.[1];
     // A fragment that declares nothing is in the encoding of the page that it is for.
@@ -79,7 +60,37 @@ export class SiteClient {
     const { parseHtml } = await import('../reading/parse-html.js');
     const document = await parseHtml(html, visit.signal);
     const readData = json === undefined ? undefined : (): unknown => json;
-    return withinTimeLimit(visit.site, () => new HtmlPage(document, reply.url, charset, shownIn, readData));
+    return withinTimeLimit(
+      visit.site,
+      () => new HtmlPage(document, reply.url, charset, shownIn, readData, validatorsOf(reply.headers)),
+    );
+  }
+
+  async download(
+    visit: Visit,
+    { url, what, method, form, shownIn, headers, cookies, validators }: PageRequest,
+  ): Promise<Download> {
+    await this.robots.assertAllowed(visit, url);
+    const request = {
+      url,
+      what,
+      method,
+      cookies,
+      body: form && new URLSearchParams(form).toString(),
+      headers: {
+        accept: shownIn ? '*/*' : 'text/html, */*;q=0.8',
+        ...COMPRESSED,
+        ...(form && { 'content-type': 'application/x-www-form-urlencoded' }),
+        ...(shownIn && { 'x-requested-with': 'XMLHttpRequest', referer: shownIn.address.href }),
+        ...headers,
+        ...validators,
+      },
+      beforeRedirect: (target: URL) => {
+        assertNoLogin(visit.site, target);
+        return this.robots.assertAllowed(visit, target);
+      },
+    };
+    return this.requests.send(visit, request, async ({ body, ...rest }) => ({ ...rest, bytes: await readBytes(body) }));
   }
 }
 

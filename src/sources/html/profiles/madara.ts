@@ -78,4 +78,12 @@ export const MADARA: Profile = {
     encrypted: `#chapter-protector-data, ${READER} :is(${SCRAMBLED_PAGE})`,
     series_link: 'ol.breadcrumb li:not(.active) a:last',
   },
+  latest: {
+    url: '{folder}/?m_orderby=latest',
+    // Sites that load more by a script answer these addresses too.
+    later_url: '{folder}/page/{page}/?m_orderby=latest',
+    row: ['div.page-item-detail', '.manga__item'],
+    link: ['.post-title a', 'a'],
+    chapter: ['.chapter-item .chapter', '.chapter-item a:first', '.chapter a'],
+  },
 };

@@ -74,4 +74,11 @@ export const MANGATHEMESIA: Profile = {
     encrypted: `${READER} :is(${SCRAMBLED_PAGE})`,
     series_link: ['.allc a', '.ts-breadcrumb li:nth-last-child(2) a'],
   },
+  latest: {
+    url: '{folder}/?order=update',
+    later_url: '{folder}/?order=update&page={page}',
+    row: ['.listupd .bs .bsx', '.utao .uta', '.listo .bs .bsx'],
+    title: { selector: 'a', attribute: 'title' },
+    chapter: ['.epxs', '.fivchap', '.luf li a'],
+  },
 };

@@ -154,6 +154,19 @@ export const profileSchema: z.ZodType<Profile> = z.strictObject({
       series_link: field.optional(),
     })
     .refine((pages) => pages.images ?? pages.script, 'needs images or script'),
+  latest: z
+    .strictObject({
+      url: textWithout((url) => latestUrlProblem(url, [])),
+      later_url: textWithout((url) =>
+        url.includes('{page}') ? latestUrlProblem(url, ['page']) : 'needs {page}',
+      ).optional(),
+      next_page: field.optional(),
+      row: selectors,
+      link: field.optional(),
+      title: field.optional(),
+      chapter: field.optional(),
+    })
+    .optional(),
 });
 
 /** One item may stand without a list around it. */
@@ -185,6 +198,11 @@ function templateProblem(template: string, isKnown: (key: string) => boolean): s
   const keys = Array.from(template.matchAll(PLACEHOLDER), ([, key = '']) => key);
   const unknown = keys.find((key) => !isKnown(key) && !isAlwaysKnown(key));
   return unknown === undefined ? null : `has {${unknown}}, which stands for nothing`;
+}
+
+function latestUrlProblem(url: string, alsoKnown: readonly string[]): string | null {
+  const unknown = [...url.matchAll(PLACEHOLDER)].find(([, key = '']) => !['folder', ...alsoKnown].includes(key));
+  return unknown ? `has ${unknown[0]}, which stands for nothing` : addressProblem(url);
 }
 
 function isAlwaysKnown(placeholder: string): boolean {

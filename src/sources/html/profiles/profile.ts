@@ -152,6 +152,21 @@ export interface PageRules {
   series_link?: Field;
 }
 
+/** The site's list of its latest updates, newest first. Its addresses may have `{folder}`: where the series' pages are. */
+export interface LatestRules {
+  url: string;
+  /** The address of the second page and on, with `{page}` for the number. */
+  later_url?: string;
+  /** Takes precedence over `later_url`. */
+  next_page?: Field;
+  row: Selector | Selector[];
+  /** To the series, or to the chapter. */
+  link?: Field;
+  title?: Field;
+  /** What the row shows of the newest chapters. It must not hold an age, which would change by itself. */
+  chapter?: Field;
+}
+
 export interface Profile {
   name: string;
   domains?: string[];
@@ -164,6 +179,7 @@ export interface Profile {
   series: SeriesRules;
   chapters: ChapterListRules;
   pages: PageRules;
+  latest?: LatestRules;
 }
 
 /** A `{name}` or `{$.path}` in a template. */

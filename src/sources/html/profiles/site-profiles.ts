@@ -63,6 +63,10 @@ export class SiteProfiles implements OnModuleInit, OnModuleDestroy {
     return [...this.own, ...SHIPPED_PROFILES.filter(({ name }) => !this.own.some((own) => own.name === name))];
   }
 
+  named(name: string | undefined): Profile | undefined {
+    return this.all().find((profile) => profile.name === name);
+  }
+
   names(): string[] {
     return this.all().map(({ name }) => name);
   }
@@ -70,7 +74,7 @@ export class SiteProfiles implements OnModuleInit, OnModuleDestroy {
   /** The profile that the domain's `source` names, else the one that lists the domain. If none, the page must tell. */
   assignedTo(domain: string, choice: string): Profile | undefined {
     if (choice === AUTO_SOURCE) return this.own.find(({ domains }) => domains?.includes(domain));
-    const chosen = this.all().find(({ name }) => name === choice);
+    const chosen = this.named(choice);
     if (!chosen) throw new FinalError(`${domain} is set to the site profile "${choice}", which does not exist.`);
     return chosen;
   }

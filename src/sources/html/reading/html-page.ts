@@ -1,4 +1,5 @@
 import type { CheerioAPI } from 'cheerio/slim';
+import type { Validators } from '../../../common/http/validators.js';
 import { parseHttpUrl } from '../../../common/urls.js';
 import type { Selector } from '../profiles/profile.js';
 import { isJsonPath, isSet, JsonNode, valuesAt, wholeValuesAt } from './json-path.js';
@@ -30,6 +31,7 @@ export class HtmlPage {
     readonly charset?: string,
     readonly shownIn?: HtmlPage,
     private readonly readData?: () => unknown,
+    readonly validators?: Validators,
   ) {
     this.root = $.root()[0] as PageNode;
     const declaredBase = $('base[href]').attr('href');
@@ -39,7 +41,7 @@ export class HtmlPage {
 
   /** The same page with the JSON that one of its scripts holds, unless it is JSON itself. */
   withScriptData(readData: () => unknown): HtmlPage {
-    return this.readData ? this : new HtmlPage(this.$, this.url, this.charset, this.shownIn, readData);
+    return this.readData ? this : new HtmlPage(this.$, this.url, this.charset, this.shownIn, readData, this.validators);
   }
 
   /** Elements only, in document order. Of several selectors, the first that finds something counts. */

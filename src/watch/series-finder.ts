@@ -1,0 +1,98 @@
+import { unescape } from 'node:querystring';
+import { foldText } from '../chapter-numbers/fold-text.js';
+import { CHAPTER_WORDS, EPISODE_WORDS, VOLUME_WORDS } from '../chapter-numbers/words.js';
+import { ascending, groupBy } from '../common/lists.js';
+import { sameUrlKey } from '../common/urls.js';
+import { UUID_PATTERN } from '../common/uuid.js';
+import type { Update } from '../sources/updates.js';
+import type { SeriesAddress } from '../sync/index.js';
+const UUID = new RegExp(UUID_PATTERN, 'gi');
+/** Some sites put a number before every slug, and change it now and then. */
+const CHANGING_PREFIX = /^\d{5,}-/;
+const COUNTING_WORD = new RegExp(
+  `-(?:${[...CHAPTER_WORDS, ...EPISODE_WORDS, ...VOLUME_WORDS, 'season', 's', 'c', 'v'].map(toSlug).join('|')})-?\\d`,
+  'gu',
+);
+const EXTRA_WORD = /-(?:chapter|prologue|epilogue|extra|special|side-story|omake|one-?shot)(?:-|$)/g;
+
+/** Says which of a domain's series a link is about, be it the series' own or a chapter's. */
+export class SeriesFinder {
+  private readonly byAddress: Map<string, SeriesAddress[]>;
+  private readonly byId: Map<string | undefined, SeriesAddress[]>;
+  private readonly bySlug: Map<string, SeriesAddress[]>;
+  private readonly byTitle: Map<string, SeriesAddress[]>;
+
+  constructor(all: readonly SeriesAddress[]) {
+    this.byAddress = groupBy(all, ({ url }) => addressOf(url));
+    this.byId = groupBy(all, ({ url }) => idsIn(url)[0]);
+    this.bySlug = groupBy(all, ({ url }) => slugsIn(url).at(-1) ?? '');
+    this.byTitle = groupBy(all, ({ title }) => toSlug(title));
+  }
+
+  /** Several, if it is registered in several languages. The host is not looked at, since a feed may have its own. */
+  find({ url, title }: Pick<Update, 'url' | 'title'>): SeriesAddress[] {
+    // A number alone is as likely a chapter's, or a year.
+    const named = slugsIn(url).filter((slug) => /\p{L}/u.test(slug));
+    const slugs = named.flatMap(seriesSlugsOf);
+    return (
+      firstIn(this.byAddress, withParents(addressOf(url))) ??
+      firstIn(this.byId, idsIn(url)) ??
+      firstIn(this.bySlug, slugs) ??
+      firstIn(this.byTitle, [
+        ...slugs.filter((slug) => !named.includes(slug)),
+        ...(title ? seriesSlugsOf(toSlug(title)) : []),
+      ]) ??
+      []
+    );
+  }
+}
+
+function firstIn(
+  index: ReadonlyMap<string | undefined, SeriesAddress[]>,
+  keys: readonly string[],
+): SeriesAddress[] | undefined {
+  return keys.map((key) => (key ? index.get(key) : undefined)).find(Boolean);
+}
+
+/** The path and query. */
+function addressOf(url: string): string {
+  return sameUrlKey(url)
+    .replace(/^[^/]*/, '')
+    .toLowerCase();
+}
+
+/** The address, and what is left of it as its parts are taken off the end. */
+function withParents(address: string): string[] {
+  return [address, ...[...address.matchAll(/[/?&]/g)].map(({ index }) => address.slice(0, index)).reverse()];
+}
+
+function idsIn(url: string): string[] {
+  return url.toLowerCase().match(UUID) ?? [];
+}
+
+function slugsIn(url: string): string[] {
+  const parts = new URL(url).pathname.split('/').map((part) => unescape(part).replace(/\.(?:html?|php)$/, ''));
+  return parts.map((part) => toSlug(part).replace(CHANGING_PREFIX, '')).filter(Boolean);
+}
+
+/**
+ * What the series may be called in `tale-chapter-2` or `tale-2`, the longest first. Nothing but a chapter's own words is
+ * taken off, so neither `tale-of-more-chapter-2` nor `tale-2-chapter-5` is one of `tale`.
+ */
+function seriesSlugsOf(slug: string): string[] {
+  const words = [...slug.matchAll(COUNTING_WORD), ...slug.matchAll(EXTRA_WORD)];
+  const cuts = words.length > 0 ? words : [...slug.matchAll(/-(?=\d[\d-]*$)/g)];
+  return [
+    slug,
+    ...ascending(cuts.map(({ index }) => index))
+      .reverse()
+      .map((index) => slug.slice(0, index)),
+  ];
+}
+
+function toSlug(text: string): string {
+  return foldText(text.slice(0, 300))
+    .replace(/['’]/g, '')
+    .replace(/[^\p{L}\p{M}\d]+/gu, '-')
+    .replace(/^-|-$/g, '');
+}
