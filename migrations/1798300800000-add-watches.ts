@@ -3,6 +3,7 @@ import { BOOLEAN, createTable, INTEGER, NUMBER, type TableSpec, TEXT } from './c
 import { ForwardOnly } from './forward-only.js';
 
 const TABLES: TableSpec[] = [
+  { name: 'release_delays', primaryKey: ['day', 'band'], columns: { day: TEXT, band: INTEGER, chapters: INTEGER } },
   {
     name: 'watches',
     primaryKey: ['domain'],
@@ -45,10 +46,13 @@ const TABLES: TableSpec[] = [
 export class AddWatches1798300800000 extends ForwardOnly {
   async up(runner: QueryRunner): Promise<void> {
     for (const table of TABLES) await createTable(runner, table);
-    await runner.query(`ALTER TABLE "manga_registry" ADD COLUMN "last_full_scan_at" ${TEXT}`);
+    for (const column of ['last_full_scan_at', 'expected_at'])
+      await runner.query(`ALTER TABLE "manga_registry" ADD COLUMN "${column}" ${TEXT}`);
+    await runner.query('CREATE INDEX "ix_series_expected" ON "manga_registry" ("expected_at")');
     await runner.query(
       `CREATE INDEX "ix_series_fallbacks" ON "manga_registry" ("fallback_urls") WHERE fallback_urls <> '[]'`,
     );
+    await runner.query('CREATE INDEX "ix_lanes_best" ON "lanes" ("rank", "last_turn")');
     // An upgrade sends no site a kind of request that its operator has not chosen.
     await runner.query(`
       INSERT INTO watches (domain, mode, is_failing, has_spared_scans, tried_at, bad_reads, misses, hits)

@@ -1,4 +1,5 @@
 import { DailyCount } from './dashboard/daily-count.entity.js';
+import { ReleaseDelay } from './dashboard/release-delay.entity.js';
 import type { EntityClass } from './database/reader.js';
 import { StoredValueRow } from './database/stored-value.js';
 import { Delivery, ListenerState } from './events/outbox.entities.js';
@@ -35,5 +36,6 @@ export const ENTITIES: EntityClass<object>[] = [
   Subscription,
   Cooldown,
   DailyCount,
+  ReleaseDelay,
   WorkerRow,
 ];

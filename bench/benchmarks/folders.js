@@ -1,12 +1,12 @@
-// A new series looks through the library for a folder to adopt. Ten times the folders may cost at most twice the latency.
+// A new series looks through the library for a folder to adopt. Ten times the folders must cost it about the same.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Server } from '../harness/server.js';
 import { png, range, startUpstream, writeZip } from '../harness/simulators.js';
 import { until } from '../harness/waiting.js';
-import { medianOf } from '../lib/figures.js';
+import { count, medianOf } from '../lib/figures.js';
 import { NO_DELAY } from '../lib/site.js';
-import { judgeTenfold } from '../lib/tenfold.js';
+import { judgeFlat } from '../lib/tenfold.js';
 
 export async function* measure(world, { quick }) {
   const upstream = await startUpstream(world);
@@ -17,7 +17,11 @@ export async function* measure(world, { quick }) {
   const smallMs = await medianOf(11, (round) => msToFirstChapter(upstream, server, `small-${round}`));
   addFolders(server.env.LIBRARY_PATH, small + 1, 10 * small);
   const largeMs = await medianOf(11, (round) => msToFirstChapter(upstream, server, `large-${round}`));
-  yield judgeTenfold("A new series' first chapter", 'folders', small, smallMs, largeMs);
+  yield judgeFlat(
+    `A new series' first chapter, from ${count(small)} to ${count(10 * small)} folders`,
+    smallMs,
+    largeMs,
+  );
 }
 
 /** As another tool left them, so that each could be adopted. */

@@ -7,9 +7,11 @@ const PATIENCE_MS = 300_000;
 
 export const NO_DELAY = { DEFAULT_DOMAIN_DELAY_MS: 0 };
 
+let started = 0;
+
 export async function startWithSite(world, settings = {}, latency = {}) {
   const upstream = await startUpstream(world, latency);
-  return { upstream, server: await Server.start(world, { ...upstream.env, ...settings }) };
+  return { upstream, server: await Server.start(world, { ...upstream.env, ...settings }, `server-${++started}`) };
 }
 
 /** Adds one series on each of `domains` domains. */

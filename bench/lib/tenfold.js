@@ -24,7 +24,7 @@ export async function* compareTenfold({ upstream, server }, what, small, grow) {
   };
 }
 
-export function judgeTenfold(name, what, small, smallMs, largeMs) {
+function judgeTenfold(name, what, small, smallMs, largeMs) {
   return {
     what: `${name}, from ${count(small)} to ${count(10 * small)} ${what}`,
     figure: `${(largeMs / smallMs).toFixed(2)}× (${smallMs.toFixed(1)} → ${largeMs.toFixed(1)} ms)`,
@@ -46,4 +46,9 @@ async function latencies(upstream, server, label) {
     Health: await msToGet('/health'),
     "A new series' first chapter": await medianOf(11, msToFirstChapter),
   };
+}
+
+export function judgeFlat(what, smallMs, largeMs) {
+  const figure = `${(largeMs / smallMs).toFixed(2)}× (${smallMs.toFixed(1)} → ${largeMs.toFixed(1)} ms)`;
+  return { what, figure, target: 'at most 1.3×', isMet: largeMs <= 1.3 * smallMs };
 }

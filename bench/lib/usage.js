@@ -19,3 +19,8 @@ export function cpuMs({ pid }) {
   const ticksPerSecond = Number(execFileSync('getconf', ['CLK_TCK']));
   return ((userTicks + systemTicks) * 1000) / ticksPerSecond;
 }
+
+/** What it has handed to the system to write, to files and sockets alike. */
+export function writtenBytes({ pid }) {
+  return Number(/wchar: (\d+)/.exec(readFileSync(`/proc/${pid}/io`, 'utf8'))[1]);
+}

@@ -41,6 +41,11 @@ export class DayCount {
   @ApiProperty() failed!: number;
 }
 
+export class DelayBand {
+  @NumberOrNull('Null for all that took longer.') up_to_minutes!: number | null;
+  @ApiProperty() chapters!: number;
+}
+
 export class Overview {
   @ApiProperty() version!: string;
   @ApiProperty({ description: '`site` or `folder`.' }) library!: string;
@@ -62,6 +67,9 @@ export class Overview {
   @ListOf(SyncingSeries, 'Up to 20, those that moved last first.') syncing!: SyncingSeries[];
   @ListOf(DamagedSeries, 'Up to 20 that have damaged files.') damaged!: DamagedSeries[];
   @ListOf(DayCount, 'The last 30 days, oldest first.') days!: DayCount[];
+  @ListOf(DelayBand, 'From release to library in those days, where the source gives the time.')
+  release_delays!: DelayBand[];
+  @ListOf(String, 'Domains whose watch is failing, and that have their timed scans again.') failing_watches!: string[];
   @ListOf(ServiceState) services!: ServiceState[];
   @ListOf(ServiceState, 'The domains and image hosts that are down or throttled, or paused while work waits.')
   held_domains!: ServiceState[];

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ascending } from '../common/lists.js';
 import { PRODUCT_VERSION } from '../common/product.js';
-import { Clock, DAY_MS, MINUTE_MS, SECOND_MS, toIso } from '../common/time/clock.js';
+import { Clock, DAY_MS, dayOf, MINUTE_MS, SECOND_MS, toIso } from '../common/time/clock.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import type { Transaction } from '../database/transaction.js';
@@ -14,8 +14,10 @@ import { Pause } from '../limits/pause.js';
 import { Pruning } from '../runtime/pruning.js';
 import { SiteProfiles } from '../sources/html/profiles/site-profiles.js';
 import { progressOf, type Series, SyncService } from '../sync/index.js';
+import { Watches } from '../watch/watches.js';
 import { dailyCountRepository } from './daily-count.repository.js';
 import type { DamagedSeries, DayCount, Overview, SyncingSeries } from './overview.dto.js';
+import { ReleaseDelays } from './release-delays.js';
 import { RunningJobs } from './running-jobs.js';
 
 const DAYS_SHOWN = 30;
@@ -38,6 +40,8 @@ export class OverviewService {
     private readonly settings: Settings,
     private readonly sync: SyncService,
     private readonly runningJobs: RunningJobs,
+    private readonly releaseDelays: ReleaseDelays,
+    private readonly watches: Watches,
     events: Events,
     pruning: Pruning,
   ) {
@@ -71,6 +75,11 @@ export class OverviewService {
       syncing: await this.syncing(),
       damaged: await this.damaged(),
       days: await this.days(),
+      release_delays: await this.releaseDelays.bands(),
+      failing_watches: (await this.watches.all())
+        .filter(({ isFailing }) => isFailing)
+        .map(({ domain }) => domain)
+        .sort(),
       services,
       held_domains: domains,
       profile_problems: this.profiles.problems.map(({ file, message }) => `${file}: ${message}`),
@@ -140,8 +149,4 @@ export class OverviewService {
     const msEach = (now - Date.parse(recent.firstAt)) / (recent.count - 1);
     return Math.ceil(((total - completed - failed) * msEach) / SECOND_MS);
   }
-}
-
-function dayOf(timeMs: number): string {
-  return toIso(timeMs).slice(0, 10);
 }

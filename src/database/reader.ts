@@ -73,6 +73,20 @@ export class Reader {
     return this.value(sql`SELECT MIN(${columnOf(name, this.metadataOf(entity))}) ${this.from(entity, where)}`);
   }
 
+  /** One text column of the rows that `find` would give. */
+  async column<Entity extends object>(
+    entity: EntityClass<Entity>,
+    name: keyof NoInfer<Entity> & string,
+    where: Where<NoInfer<Entity>>,
+    options: FindOptions<NoInfer<Entity>>,
+  ): Promise<string[]> {
+    const metadata = this.metadataOf(entity);
+    const rows = await this.rows<{ value: string }>(
+      sql`SELECT ${columnOf(name, metadata)} AS value ${this.from(entity, where)} ${toEnding(options, metadata)}`,
+    );
+    return rows.map(({ value }) => value);
+  }
+
   /** The different values of a text column. */
   async distinct<Entity extends object>(
     entity: EntityClass<Entity>,

@@ -8,6 +8,7 @@ import { Sql } from './sql.js';
 const OUTAGE_CODES = /^SQLITE_(FULL|IOERR|BUSY)/;
 /** No request is served while a group is written, so it takes no more writes after this long. */
 const MAX_GROUP_MS = 20;
+const MAX_BUSY_MS = 50;
 
 interface Write {
   work: (session: Session) => Promise<unknown>;
@@ -23,6 +24,7 @@ export class SqliteEngine extends Engine {
   private readonly reading: QueryRunner;
   private readonly session: Session;
   private readonly queue: Write[] = [];
+  private busySinceMs = 0;
   private writing?: Promise<void>;
   private readonly inode: number | undefined;
 
@@ -35,7 +37,7 @@ export class SqliteEngine extends Engine {
     this.inode = this.inodeAtPath();
     const writing = dataSource.createQueryRunner();
     this.reading = reader.createQueryRunner();
-    this.session = { execute: (statement) => execute(writing, statement), lock: () => Promise.resolve() };
+    this.session = { execute: (statement) => this.write(writing, statement), lock: () => Promise.resolve() };
   }
 
   read(statement: Sql): Promise<Outcome> {
@@ -58,6 +60,17 @@ export class SqliteEngine extends Engine {
     await this.disconnect();
   }
 
+  /** The driver never waits, so a long write must let reads and requests in by itself. */
+  private async write(runner: QueryRunner, statement: Sql): Promise<Outcome> {
+    if (performance.now() - this.busySinceMs > MAX_BUSY_MS) await this.giveWay();
+    return execute(runner, statement);
+  }
+
+  private async giveWay(): Promise<void> {
+    await setImmediate();
+    this.busySinceMs = performance.now();
+  }
+
   private inodeAtPath(): number | undefined {
     return statSync(this.dataSource.options.database as string, { throwIfNoEntry: false })?.ino;
   }
@@ -65,7 +78,7 @@ export class SqliteEngine extends Engine {
   private async writeAll(): Promise<void> {
     while (this.queue.length > 0) {
       // Lets everything that is ready in this turn of the event loop join the group.
-      await setImmediate();
+      await this.giveWay();
       await this.writeGroup();
     }
     this.writing = undefined;

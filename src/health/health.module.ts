@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { TerminusModule } from '@nestjs/terminus';
 import { SyncModule } from '../sync/index.js';
+import { WatchModule } from '../watch/watch.module.js';
 import { HealthController } from './health.controller.js';
 import { MetricsController } from './metrics.controller.js';
 import { Metrics } from './metrics.js';
@@ -8,7 +9,7 @@ import { QueueCounts } from './queue-counts.js';
 import { ServiceStates } from './service-states.js';
 
 @Module({
-  imports: [TerminusModule.forRoot({ logger: false }), SyncModule],
+  imports: [WatchModule, TerminusModule.forRoot({ logger: false }), SyncModule],
   controllers: [HealthController, MetricsController],
   providers: [Metrics, QueueCounts, ServiceStates],
   exports: [QueueCounts, ServiceStates],

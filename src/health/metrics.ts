@@ -4,6 +4,8 @@ import { Clock, SECOND_MS } from '../common/time/clock.js';
 import type { ProductEvent } from '../events/event.js';
 import { Events } from '../events/events.js';
 import { DATABASE, DatabaseWatch } from '../limits/database-watch.js';
+import { stateOf } from '../watch/watch.entities.js';
+import { Watches } from '../watch/watches.js';
 import { QueueCounts } from './queue-counts.js';
 import { ServiceStates } from './service-states.js';
 
@@ -33,6 +35,15 @@ export class Metrics {
     ),
     buckets: [1, 5, 15, 60, 300, 900, 3600, 4 * 3600, 24 * 3600],
   });
+  private readonly freshness = new Histogram({
+    ...this.named(
+      'release_to_library_seconds',
+      "Time from a new chapter's release to its publication, where the source gives the time.",
+      [],
+    ),
+    buckets: [60, 300, 900, 3600, 3 * 3600, 6 * 3600, 24 * 3600],
+  });
+  private readonly watchStates = new Gauge(this.named('domains_watched', 'Domains whose updates are read.', ['state']));
   private readonly depth = new Gauge(this.named('queue_depth', 'Work that has not ended.', ['queue']));
   private readonly age = new Gauge(
     this.named('queue_oldest_age_seconds', 'How long the oldest work has waited.', ['queue']),
@@ -55,6 +66,7 @@ export class Metrics {
     private readonly states: ServiceStates,
     private readonly clock: Clock,
     private readonly databaseWatch: DatabaseWatch,
+    private readonly watches: Watches,
     events: Events,
   ) {
     // Prometheus sees no increase in a counter's first sample, so each starts at zero.
@@ -70,6 +82,7 @@ export class Metrics {
     try {
       await this.readQueues();
       await this.readServices();
+      await this.readWatches();
     } catch (error) {
       // A damaged database is the very thing to report.
       if (!this.databaseWatch.isLost) throw error;
@@ -84,6 +97,7 @@ export class Metrics {
     if (type !== 'chapter.ended') return;
     this.chapters.inc({ outcome: data.outcome });
     if (data.outcome === 'completed') this.latency.observe(data.waited_ms / SECOND_MS);
+    if (data.since_release_ms !== undefined) this.freshness.observe(data.since_release_ms / SECOND_MS);
   }
 
   private async readQueues(): Promise<void> {
@@ -107,6 +121,12 @@ export class Metrics {
     for (const state of ['down', 'throttled', 'paused']) {
       this.domainsHeld.set({ state }, domains.filter((one) => one.state === state).length);
     }
+  }
+
+  private async readWatches(): Promise<void> {
+    const states = (await this.watches.all()).map(stateOf);
+    for (const state of ['healthy', 'failing'])
+      this.watchStates.set({ state }, states.filter((one) => one === state).length);
   }
 
   private named(

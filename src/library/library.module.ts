@@ -5,6 +5,7 @@ import { SourcesModule } from '../sources/sources.module.js';
 import { Adoption } from './folder/adoption.js';
 import { BookIndex } from './folder/book-index.js';
 import { BookMover } from './folder/book-mover.js';
+import { FolderCatalogue } from './folder/folder-catalogue.js';
 import { FolderWalk } from './folder/folder-walk.js';
 import { FolderLibrary } from './folder/folder.library.js';
 import { LibraryCalls } from './folder/library-calls.js';
@@ -27,6 +28,7 @@ const folder = [
   Adoption,
   BookIndex,
   BookMover,
+  FolderCatalogue,
   FolderWalk,
   LibraryCalls,
   LibraryRoot,

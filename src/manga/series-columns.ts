@@ -71,6 +71,7 @@ export function newSeries(input: NewSeries, mangaId: string, now: string): Serie
     lastScanAttemptAt: null,
     lastScannedAt: null,
     lastFullScanAt: null,
+    expectedAt: null,
     lastSyncedAt: null,
     nextScanAt: null,
     scanError: null,

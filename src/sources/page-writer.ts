@@ -1,10 +1,10 @@
-import { readFile, rename, rm } from 'node:fs/promises';
+import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { entriesOf, saveStream } from '../common/files/files.js';
+import { entriesOf, FILE_BUFFER_BYTES } from '../common/files/files.js';
+import { assertWithin, CHAPTER_BYTES, limitBytes, PAGE_BYTES } from '../common/size-limits.js';
 import { InvalidImageError } from '../images/inspect-image.js';
 import { type CheckedPage, checkPage, checksumIn, flawOf, type PageContent } from '../images/page-checks.js';
-import { assertWithin, CHAPTER_BYTES, limitBytes, PAGE_BYTES } from '../common/size-limits.js';
 
 type WrittenPage = CheckedPage & PageContent;
 
@@ -36,8 +36,9 @@ export class PageWriter {
     const path = join(this.folder, stemOf(index));
     const received = { bytes: 0, crc: 0 };
     try {
-      await saveStream(this.counted(limitBytes(content, PAGE_BYTES, what), received), path);
-      const page = { ...(await checkPage(path, checksum)), ...received };
+      const image = await holdOrSave(this.counted(limitBytes(content, PAGE_BYTES, what), received), path);
+      const page = { ...(await checkPage(image, checksum)), ...received };
+      if (typeof image !== 'string') await writeFile(path, image);
       await rename(path, this.pathOf(index, page));
       this.pages.set(index, page);
       return page;
@@ -98,6 +99,24 @@ export class PageWriter {
       yield chunk;
     }
   }
+}
+
+/** Gives a page's bytes, or else the path where it has been saved. One that is held need not be read back to be checked. */
+async function holdOrSave(chunks: AsyncIterable<Buffer>, path: string): Promise<Buffer | string> {
+  let held: Buffer[] = [];
+  let [heldBytes, isSaved] = [0, false];
+  const save = async (): Promise<void> => {
+    await writeFile(path, Buffer.concat(held), { flag: isSaved ? 'a' : 'w' });
+    [held, heldBytes, isSaved] = [[], 0, true];
+  };
+  for await (const chunk of chunks) {
+    held.push(chunk);
+    heldBytes += chunk.length;
+    if (heldBytes > FILE_BUFFER_BYTES) await save();
+  }
+  if (!isSaved) return Buffer.concat(held);
+  await save();
+  return path;
 }
 
 function stemOf(index: number): string {

@@ -27,6 +27,7 @@ export { type ScanOutcome, type ScanSubject, subjectOf } from './scans/scan-subj
 export type { Survey } from './scans/surveyor.js';
 export { AlreadyRegisteredError } from './series/already-registered.js';
 export { DEFAULT_INTERVAL_MINUTES, isSpared } from './series/next-scan.js';
+export { hasTimeOfDay } from './rhythm/releases.js';
 export { progressOf } from './series/rounds.js';
 
 // For jobs

@@ -1,7 +1,7 @@
 // A series' scans, one after another, through the real planner. Whatever a plan wants is taken as published.
 import { NO_RULES } from '../../src/sync/plan/chapter-rules.js';
 import { areUsuallyLong, COMPARED_CHAPTERS, mayBeTooShort } from '../../src/sync/plan/doubts/placeholders.js';
-import { readEntries } from '../../src/sync/plan/entries.js';
+import { entryReader } from '../../src/sync/plan/entries.js';
 import { movedRecords } from '../../src/sync/plan/moves.js';
 import { planChapters } from '../../src/sync/plan/plan.js';
 import { recordsAfter } from '../../src/sync/plan/records-after.js';
@@ -40,7 +40,7 @@ export class History {
         details: details.get(source.url),
         chapters: source.items.map((item) => toChapter(item, source.url)),
       };
-      return readEntries(source.url, listing, title, this.rules);
+      return listing.chapters.map(entryReader(source.url, listing, title, this.rules));
     });
     let plan = this.plan(entries, details);
     if (plan.moves.length > 0) {

@@ -451,6 +451,16 @@ export type DomainView = {
   is_configured: boolean;
   series_count: number;
   waiting_for: string | null;
+  watch: 'auto' | 'on' | 'off';
+  watch_url: string | null;
+  watch_interval_ms: number | null;
+  watch_state: 'off' | 'healthy' | 'failing';
+  watch_read_at: string | null;
+  watch_misses: number;
+  watch_error: string | null;
+  can_watch: boolean;
+  watch_spared_scans_per_day: number;
+  watch_reads_per_day: number;
   created_at: string | null;
   updated_at: string | null;
 };
@@ -469,6 +479,9 @@ export type DomainChanges = {
   is_active?: boolean;
   notes?: string | null;
   source?: string;
+  watch?: 'auto' | 'on' | 'off';
+  watch_url?: string | null;
+  watch_interval_ms?: number | null;
 };
 
 export type PauseState = {
@@ -731,6 +744,22 @@ export type TerminusHealthCheckResult = {
   details: Record<string, TerminusHealthIndicatorResult & Record<string, unknown>>;
 };
 
+export type ExpectedRelease = {
+  id: string;
+  manga_id: string;
+  series_title: string;
+  last_chapter: number | null;
+  expected_at: string;
+  has_time_of_day: boolean;
+};
+
+export type CalendarPage = {
+  total: number;
+  page: number;
+  page_size: number;
+  releases: ExpectedRelease[];
+};
+
 export type SeriesCounts = {
   idle: number;
   scanning: number;
@@ -769,6 +798,11 @@ export type DayCount = {
   failed: number;
 };
 
+export type DelayBand = {
+  up_to_minutes: number | null;
+  chapters: number;
+};
+
 export type ServiceState = {
   key: string;
   name: string;
@@ -800,6 +834,8 @@ export type Overview = {
   syncing: SyncingSeries[];
   damaged: DamagedSeries[];
   days: DayCount[];
+  release_delays: DelayBand[];
+  failing_watches: string[];
   services: ServiceState[];
   held_domains: ServiceState[];
   profile_problems: string[];
@@ -1168,6 +1204,15 @@ export type Routes = {
   'GET /health/ready': { takes: object; gives: TerminusHealthCheckResult };
   'GET /metrics': { takes: object; gives: Blob };
   'GET /backup': { takes: object; gives: Blob };
+  'GET /calendar': {
+    takes: {
+      query?: {
+        page?: number;
+        page_size?: number;
+      };
+    };
+    gives: CalendarPage;
+  };
   'GET /overview': { takes: object; gives: Overview };
   'POST /services/probe': { takes: object; gives: Probing };
   'GET /events': { takes: object; gives: Blob };

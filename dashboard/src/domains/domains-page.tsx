@@ -12,6 +12,7 @@ import { type Column, Table } from '../ui/table';
 import { DomainState } from './domain-state';
 import { LimitsForm } from './limits-form';
 import { MoveButton } from './move-domain';
+import { WatchCell, WatchForm } from './watch';
 
 export function DomainsPage() {
   const list = useApi('GET /domains', { query: { page: usePageNumber(), page_size: 50 } });
@@ -28,6 +29,7 @@ export function DomainsPage() {
       name: 'Limits',
       cell: (domain) => `${domain.max_concurrent_chapters} at once, ${domain.delay_between_chapters_ms / 1000} s apart`,
     },
+    { name: 'New chapters', cell: (domain) => <WatchCell domain={domain} /> },
     { name: 'Read as', kind: 'minor', cell: ({ source }) => source },
     { name: 'Actions', kind: 'actions', cell: (domain) => <Actions domain={domain} sources={sources} /> },
   ];
@@ -74,7 +76,7 @@ function Actions({ domain, sources }: { domain: DomainView; sources: string[] })
         <ConfirmButton
           verb="Reset"
           question={`Reset ${domain.domain}?`}
-          consequence="Its limits, notes and pause are forgotten, and the default limits apply."
+          consequence="Its limits, notes, watch and pause are forgotten, and the default limits apply."
           action={() => call('DELETE /domains/{domain}', { path })}
         />
       )}
@@ -83,6 +85,12 @@ function Actions({ domain, sources }: { domain: DomainView; sources: string[] })
         content={(close) => <LimitsForm domain={domain} sources={sources} close={close} />}
       >
         Limits
+      </DialogButton>
+      <DialogButton
+        title={`Watch of ${domain.domain}`}
+        content={(close) => <WatchForm domain={domain} close={close} />}
+      >
+        Watch
       </DialogButton>
       <ActionButton action={() => call('PUT /domains/{domain}', { path, body: { is_active: !domain.is_active } })}>
         {domain.is_active ? 'Pause' : 'Resume'}

@@ -2,16 +2,11 @@ import { useState } from 'react';
 import type { DayCount } from '../api/schema';
 import { formatNumber } from '../format';
 import { Card } from '../ui/layout';
+import { axisTop, YAxis } from './axis';
 
 const WEEK = 7;
 const DAY = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric', timeZone: 'UTC' });
 const nameOf = ({ day }: DayCount): string => DAY.format(new Date(day));
-
-/** A round number at or above `most`, whose half is whole too. */
-function axisTop(most: number): number {
-  const unit = 10 ** Math.max(Math.floor(Math.log10(most)), 0);
-  return [1, 2, 3, 4, 6, 8, 10].map((step) => step * unit).find((top) => top >= most && top % 2 === 0) ?? most;
-}
 
 /** A young library gets a week, rather than a month that is mostly empty. */
 function worthShowing(days: DayCount[]): DayCount[] {
@@ -42,11 +37,7 @@ export function DailyChart({ month }: { month: DayCount[] }) {
         <span className="muted">{pointed ? `on ${nameOf(pointed)}` : `in ${days.length} days, by UTC`}</span>
       </p>
       <div className="chart">
-        <div className="y-axis" aria-hidden>
-          {[top, top / 2, 0].map((value) => (
-            <span key={value}>{formatNumber(value)}</span>
-          ))}
-        </div>
+        <YAxis top={top} />
         <ol onPointerLeave={({ pointerType }) => pointerType === 'mouse' && point(undefined)}>
           {days.map((day) => (
             <li

@@ -6,6 +6,7 @@ import { Page } from '../ui/layout';
 import { Loaded } from '../ui/loaded';
 import { Attention } from './attention';
 import { DailyChart } from './daily-chart';
+import { DelayChart } from './delay-chart';
 import { FetchingNow } from './fetching-now';
 import { Health } from './health';
 import { seriesTotal, Totals } from './totals';
@@ -30,6 +31,7 @@ function Content({ overview }: { overview: Overview }) {
         <div>
           <FetchingNow overview={overview} />
           <DailyChart month={overview.days} />
+          <DelayChart bands={overview.release_delays} />
         </div>
         <Health overview={overview} />
       </div>

@@ -3,6 +3,7 @@ import type { Overview } from '../api/schema';
 import { doubtProblems } from './doubt-problems';
 import type { Problem } from './problem';
 import { serviceProblems } from './service-problems';
+import { watchProblems } from './watch-problems';
 import {
   damageProblems,
   jobProblems,
@@ -35,6 +36,7 @@ export function useProblems(overview: Overview): { problems: Problem[]; isComple
       ...(failedWork.length === 0 && isComplete ? unlistedProblems(overview) : failedWork),
       ...damageProblems(overview),
       ...doubtProblems(overview),
+      ...watchProblems(overview),
       ...subscriptionProblems(subscriptions.data?.subscriptions ?? []),
     ],
     isComplete,

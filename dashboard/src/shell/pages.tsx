@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
 import { AddPage } from '../add/add-page';
+import { CalendarPage } from '../calendar/calendar-page';
 import { DomainsPage } from '../domains/domains-page';
 import { JobsPage } from '../jobs/jobs-page';
 import { NightlyPage } from '../nightly/nightly-page';
@@ -17,6 +18,7 @@ export const SECTIONS: { path: string; name: string; icon: IconName; Content: Co
   { path: '', name: 'Overview', icon: 'overview', Content: OverviewPage },
   { path: 'series', name: 'Series', icon: 'series', Content: SeriesListPage },
   { path: 'review', name: 'Review', icon: 'review', Content: ReviewPage },
+  { path: 'calendar', name: 'Calendar', icon: 'calendar', Content: CalendarPage },
   { path: 'domains', name: 'Domains', icon: 'domains', Content: DomainsPage },
   { path: 'jobs', name: 'Jobs', icon: 'jobs', Content: JobsPage },
   { path: 'nightly', name: 'Nightly sync', icon: 'nightly', Content: NightlyPage },

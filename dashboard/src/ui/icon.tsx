@@ -1,4 +1,5 @@
 const PATHS = {
+  calendar: 'M4 6h16v14H4zM4 11h16M8 3v5M16 3v5',
   overview: 'M3 12h4l3-8 4 16 3-8h4',
   series: 'M5 4h4v16H5zM9 7h4v13H9zM14.5 7.5l3.5-1 3.5 12.5-3.5 1z',
   review: 'M12 3a9 9 0 100 18 9 9 0 000-18zM9.5 9.5a2.5 2.5 0 113.7 2.2c-.8.5-1.2 1-1.2 1.8M12 16.8h.01',

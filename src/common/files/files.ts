@@ -9,6 +9,9 @@ type Content = AsyncIterable<Buffer> | Iterable<Buffer>;
 
 const PART_FILE = /^\.[\w.]+-[\da-f]{12}\.part$/;
 
+/** Most pages are then read or written in one call. */
+export const FILE_BUFFER_BYTES = 1024 * 1024;
+
 function isAbsent(error: unknown): boolean {
   return ['ENOENT', 'ENOTDIR'].includes(codeOf(error) ?? '');
 }
@@ -48,7 +51,7 @@ export async function keepPrivate(paths: readonly string[]): Promise<void> {
 }
 
 export function saveStream(content: Content, path: string): Promise<void> {
-  return pipeline(content, createWriteStream(path));
+  return pipeline(content, createWriteStream(path, { highWaterMark: FILE_BUFFER_BYTES }));
 }
 
 export function isPartFile(name: string): boolean {
@@ -64,7 +67,9 @@ export async function writePart(
 ): Promise<string> {
   const path = join(folder, `.${label}-${randomBytes(6).toString('hex')}.part`);
   try {
-    await pipeline(content, createWriteStream(path, { flags: 'wx', flush: true }), { signal });
+    await pipeline(content, createWriteStream(path, { flags: 'wx', flush: true, highWaterMark: FILE_BUFFER_BYTES }), {
+      signal,
+    });
     return path;
   } catch (error) {
     await rm(path, { force: true }).catch(() => undefined);

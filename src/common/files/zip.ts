@@ -1,10 +1,11 @@
 import { createReadStream } from 'node:fs';
-import { PassThrough, type Readable } from 'node:stream';
+import { PassThrough, Readable } from 'node:stream';
 import { crc32 } from 'node:zlib';
+import { Zip, type ZipInputFile } from 'fflate';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
-import yazl from 'yazl';
 import { assertWithin, limitBytes, type SizeLimit } from '../size-limits.js';
 import { messageOf } from '../text/text.js';
+import { FILE_BUFFER_BYTES } from './files.js';
 
 const MAX_ENTRIES = 20_000;
 const CLUTTER = /(^|\/)(__MACOSX\/|\.|Thumbs\.db$)|\/$/i;
@@ -78,24 +79,32 @@ export type ZipContent =
 
 /** A ZIP made as it is read, one file at a time. Images are stored as they are, since they do not compress. */
 export function streamZip(contents: readonly ZipContent[]): Readable {
-  const zip = new yazl.ZipFile();
-  const output = zip.outputStream as Readable;
-  const fail = (error: Error): void => void output.destroy(error);
-  let reading: Readable | undefined;
-  zip.on('error', fail);
-  output.on('close', () => reading?.destroy());
+  return Readable.from(zipChunks(contents), { objectMode: false });
+}
 
+/** The checksums are Node's, which take a tenth of the time of any in JavaScript. */
+async function* zipChunks(contents: readonly ZipContent[]): AsyncIterable<Uint8Array> {
+  const made: Uint8Array[] = [];
+  const zip = new Zip((error, chunk) => {
+    if (error) throw error;
+    made.push(chunk);
+  });
   for (const content of contents) {
-    if ('text' in content) {
-      zip.addBuffer(Buffer.from(content.text), content.name, { compress: false });
-      continue;
+    const file: ZipInputFile = { filename: content.name, size: 0, crc: 0, compression: 0 };
+    zip.add(file);
+    for await (const chunk of chunksOf(content)) {
+      file.size += chunk.length;
+      file.crc = crc32(chunk, file.crc);
+      file.ondata?.(null, chunk, false);
+      yield* made.splice(0);
     }
-    zip.addReadStreamLazy(content.name, { compress: false }, (provide) => {
-      if (output.destroyed) return;
-      reading = ('open' in content ? content.open() : createReadStream(content.path)).on('error', fail);
-      provide(null, reading);
-    });
+    file.ondata?.(null, new Uint8Array(), true);
   }
   zip.end();
-  return output;
+  yield* made;
+}
+
+function chunksOf(content: ZipContent): AsyncIterable<Buffer<ArrayBuffer>> | Buffer<ArrayBuffer>[] {
+  if ('text' in content) return [Buffer.from(content.text)];
+  return 'open' in content ? content.open() : createReadStream(content.path, { highWaterMark: FILE_BUFFER_BYTES });
 }

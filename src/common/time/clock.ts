@@ -40,6 +40,11 @@ export function toIso(timeMs: number): string {
   return new Date(timeMs).toISOString();
 }
 
+/** In UTC, as `2026-02-15`. */
+export function dayOf(timeMs: number): string {
+  return toIso(timeMs).slice(0, 10);
+}
+
 /** Waits, or throws the signal's reason as soon as it aborts. */
 export async function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   await setTimeout(ms, undefined, { signal }).catch(() => signal?.throwIfAborted());

@@ -1,9 +1,10 @@
-import { posix } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { entriesOf } from '../../common/files/files.js';
 import { lowest } from '../../common/lists.js';
 import type { LibrarySeries } from '../library.js';
 import { BookIndex, commonSeriesName } from './book-index.js';
+import { FolderCatalogue } from './folder-catalogue.js';
+import { readFolderName } from './folder-name.js';
 import { LibraryRoot } from './library-root.js';
 import { spellingKey, titleKey, YEAR_AT_END } from './names.js';
 import { comicIdOf, isOfAnotherSeries, readOwnComicId } from './series-json.js';
@@ -11,18 +12,6 @@ import { compareSigns } from './title-signs.js';
 
 /** A site may give the year in which it added a series, so only a folder that is much older is a namesake's. */
 const MAX_YEARS_EARLIER = 10;
-const COPY_AT_END = / \(\d+\)$/;
-
-/** The ways in which a folder's name may be a title. */
-interface FolderName {
-  whole: string;
-  wholeKey: string;
-  undated: string;
-  undatedKey: string;
-  year: number | null;
-  /** Without a copy's number, as in `Title (2)`. */
-  unnumberedKey: string;
-}
 
 interface Match {
   path: string;
@@ -35,26 +24,21 @@ interface Match {
 /** Finds the folder in which another tool, or an earlier registration, has kept a series. */
 @Injectable()
 export class Adoption {
-  /** Each new series is compared with every unclaimed folder, and reading their names would be most of that cost. */
-  private readonly names = new Map<string, FolderName>();
-
   constructor(
     private readonly root: LibraryRoot,
     private readonly index: BookIndex,
+    private readonly catalogue: FolderCatalogue,
   ) {}
 
-  /** The best of the `paths` that `isFree` allows. */
+  /** The best of the folders that `isFree` allows. */
   async choose(
     series: LibrarySeries,
-    paths: readonly string[],
+
     isFree: (path: string) => Promise<boolean>,
   ): Promise<string | undefined> {
     const titles = [series.title, series.details?.title ?? series.title, ...(series.details?.otherTitles ?? [])];
-    const keys = titles.map(titleKey);
     const matches: Match[] = [];
-    for (const path of paths) {
-      const { wholeKey, undatedKey, unnumberedKey } = this.nameOf(path);
-      if (!keys.includes(wholeKey) && !keys.includes(undatedKey) && !keys.includes(unnumberedKey)) continue;
+    for (const path of await this.catalogue.namedLike(titles)) {
       const match = (await isFree(path)) && (await this.match(series, titles, path));
       if (match) matches.push(match);
     }
@@ -69,7 +53,7 @@ export class Adoption {
     if (comicId !== null && isOfAnotherSeries(comicId, series)) return null;
     if (comicId === comicIdOf(series)) return { path, year: null, score: [0] };
 
-    const { whole, wholeKey, undated, undatedKey, year } = this.nameOf(path);
+    const { whole, wholeKey, undated, undatedKey, year } = readFolderName(path);
     const keys = titles.map(titleKey);
     const isDated = !keys.includes(wholeKey);
     const [name, rank] = isDated ? [undated, keys.indexOf(undatedKey)] : [whole, keys.indexOf(wholeKey)];
@@ -92,22 +76,5 @@ export class Adoption {
     const stated = commonSeriesName(books)?.replace(YEAR_AT_END, '');
     const isComparable = stated !== undefined && titleKey(stated) === titleKey(title.replace(YEAR_AT_END, ''));
     return (isComparable ? compareSigns(stated, title.replace(YEAR_AT_END, '')) : byName) === 'same';
-  }
-
-  private nameOf(path: string): FolderName {
-    const known = this.names.get(path);
-    if (known) return known;
-    const whole = posix.basename(path);
-    const undated = whole.replace(YEAR_AT_END, '') || whole;
-    const name = {
-      whole,
-      wholeKey: titleKey(whole),
-      undated,
-      undatedKey: titleKey(undated),
-      year: Number(YEAR_AT_END.exec(whole)?.[1]) || null,
-      unnumberedKey: titleKey(whole.replace(COPY_AT_END, '')),
-    };
-    this.names.set(path, name);
-    return name;
   }
 }

@@ -10,6 +10,14 @@ import { isArchiveName, isClutterFolder, isHiddenIn, isPageName, YEAR_AT_END } f
 
 const MAX_DEPTH = 4;
 
+/** Paths are from the library's root. */
+export interface Walk {
+  unclaimed: string[];
+  claimed: string[];
+  /** The folders that hold others, and how many. */
+  shelves: Map<string, number>;
+}
+
 /** Finds the folders that hold a series, however other tools nested them. */
 @Injectable()
 export class FolderWalk {
@@ -18,18 +26,23 @@ export class FolderWalk {
 
   constructor(private readonly root: LibraryRoot) {}
 
-  /** Paths from the library's root. Those in `skipped` are neither entered nor given. */
-  async seriesFolders(skipped: ReadonlySet<string>): Promise<string[]> {
-    const found: string[] = [];
-    const visit = async (path: string, depth: number): Promise<void> => {
-      if (skipped.has(path)) return;
-      if (this.leaves.has(path)) return void found.push(path);
-      const { isSeries, nested } = await this.inspect(path, skipped);
-      if (isSeries) found.push(path);
-      for (const name of depth < MAX_DEPTH ? nested : []) await visit(posix.join(path, name), depth + 1);
+  /** Those in `claimed` are not entered. */
+  async walk(claimed: ReadonlySet<string>): Promise<Walk> {
+    const walk: Walk = { unclaimed: [], claimed: [], shelves: new Map() };
+    const visitAll = async (path: string, names: readonly string[], depth: number): Promise<void> => {
+      if (names.length > 0) walk.shelves.set(path, names.length);
+      for (const name of names) await visit(posix.join(path, name), depth + 1);
     };
-    for (const name of await subfolders(this.root.path, await entriesOf(this.root.path))) await visit(name, 1);
-    return found.sort();
+    const visit = async (path: string, depth: number): Promise<void> => {
+      if (claimed.has(path)) return void walk.claimed.push(path);
+      if (this.leaves.has(path)) return void walk.unclaimed.push(path);
+      const { isSeries, nested } = await this.inspect(path, claimed);
+      if (isSeries) walk.unclaimed.push(path);
+      if (depth < MAX_DEPTH) await visitAll(path, nested, depth);
+    };
+    await visitAll('', await subfolders(this.root.path, await entriesOf(this.root.path)), 0);
+    walk.unclaimed.sort();
+    return walk;
   }
 
   private async inspect(path: string, skipped: ReadonlySet<string>): Promise<{ isSeries: boolean; nested: string[] }> {

@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { Injectable, Logger } from '@nestjs/common';
-import { finishPart, makeFolder, writePart } from '../../common/files/files.js';
+import { finishPart, writePart } from '../../common/files/files.js';
 import { streamZip } from '../../common/files/zip.js';
 import { FinalError } from '../../common/service-error.js';
 import { messageOf } from '../../common/text/text.js';
@@ -21,6 +21,7 @@ import {
 import { BookIndex } from './book-index.js';
 import { BookMover } from './book-mover.js';
 import { COMIC_INFO, writeComicInfo } from './comic-info.js';
+import { FolderCatalogue } from './folder-catalogue.js';
 import type { Book, SeriesFolder } from './folder.entities.js';
 import { LIBRARY_DISK, LIBRARY_FOLDER, LibraryRoot } from './library-root.js';
 import { chapterFileName, isZipName } from './names.js';
@@ -44,6 +45,7 @@ export class FolderLibrary extends Library {
     private readonly partFiles: PartFiles,
     private readonly remoteArchives: RemoteArchives,
     private readonly mover: BookMover,
+    private readonly catalogue: FolderCatalogue,
   ) {
     super();
   }
@@ -112,7 +114,7 @@ export class FolderLibrary extends Library {
     const folder = await this.folders.of(series);
     const path = this.root.resolve(folder.path);
     const label = `chapter_${chapter.number}`;
-    await makeFolder(path);
+    await this.catalogue.make(folder.path);
     await this.partFiles.removeDead(folder, label);
 
     const info = { name: COMIC_INFO, text: writeComicInfo(folder.seriesName, series, chapter, pages.length) };

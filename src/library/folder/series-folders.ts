@@ -11,11 +11,11 @@ import { Pruning } from '../../runtime/pruning.js';
 import type { LibrarySeries } from '../library.js';
 import { Adoption } from './adoption.js';
 import { BookIndex, commonSeriesName } from './book-index.js';
-import { FolderWalk } from './folder-walk.js';
+import { FolderCatalogue } from './folder-catalogue.js';
 import type { SeriesFolder } from './folder.entities.js';
 import { folderRepository } from './folder.repository.js';
 import { LibraryRoot } from './library-root.js';
-import { nameKey, pathKey, portableName, typedKey } from './names.js';
+import { pathKey, portableName, typedKey } from './names.js';
 import { readOwnComicId } from './series-json.js';
 import { signsKeptByKavita } from './title-signs.js';
 
@@ -25,7 +25,7 @@ export class SeriesFolders {
   constructor(
     private readonly database: Database,
     private readonly root: LibraryRoot,
-    private readonly walk: FolderWalk,
+    private readonly catalogue: FolderCatalogue,
     private readonly index: BookIndex,
     private readonly adoption: Adoption,
     events: Events,
@@ -62,8 +62,8 @@ export class SeriesFolders {
     return `folder belongs to another series, with the manga_id ${owner}.`;
   }
 
-  async unclaimed(): Promise<string[]> {
-    return this.walk.seriesFolders(new Set(await folderRepository.paths(this.database.read)));
+  unclaimed(): Promise<string[]> {
+    return this.catalogue.unclaimed();
   }
 
   /** The folder that the series has, or gets now. */
@@ -93,7 +93,7 @@ export class SeriesFolders {
     if (assigned && (await this.wasFilledByOthers(assigned))) return this.at(series, assigned.path);
     if (assigned && (series.folder || (await this.root.has(assigned.path)))) return assigned;
     const isFree = (path: string): Promise<boolean> => this.isFreeFor(this.database.read, series.mangaId, path);
-    const adoptable = await this.adoption.choose(series, await this.unclaimed(), isFree);
+    const adoptable = await this.adoption.choose(series, isFree);
     return adoptable === undefined ? (assigned ?? this.fresh(series)) : this.at(series, adoptable);
   }
 
@@ -141,13 +141,11 @@ export class SeriesFolders {
   }
 
   private async fresh({ mangaId, title }: LibrarySeries): Promise<SeriesFolder> {
-    const onDisk = (await entriesOf(this.root.path)).map(({ name }) => ({ name, key: nameKey(name) }));
     for (let copy = 1; ; copy++) {
       // Kavita groups by `Series`, so that has to differ too.
       const suffix = copy === 1 ? '' : ` (${copy})`;
       const path = portableName(title) + suffix;
-      const wanted = nameKey(path);
-      const isOnDisk = onDisk.some(({ name, key }) => key === wanted && hasSameSigns(name, path));
+      const isOnDisk = (await this.catalogue.inRootLike(path)).some((name) => hasSameSigns(name, path));
       if (isOnDisk || (await hasLookalike(this.database.read, mangaId, path))) continue;
       return { mangaId, path, pathKey: pathKey(path), seriesName: title + suffix, isAdopted: false };
     }

@@ -31,15 +31,20 @@ export type NumberedEntry = Entry & { number: number };
 
 export const isNumbered = (entry: Entry): entry is NumberedEntry => entry.number !== null;
 
-/** Oldest first. */
-export function readEntries(seriesUrl: string, listing: Listing, title: string, rules: ChapterRules): Entry[] {
+/** Gives what reads one of the listing's chapters. */
+export function entryReader(
+  seriesUrl: string,
+  listing: Listing,
+  title: string,
+  rules: ChapterRules,
+): (chapter: ListedChapter, index: number) => Entry {
   const slug = slugOf(seriesUrl);
   const seriesNames = [title, listing.details?.title ?? title, slug];
   const overrideOf = overridesBy(rules);
   const excluded = new Set(rules.excludedGroups.map(foldCase));
   const { titlesAreNames: titleIsName, numbersRestart = false } = listing;
 
-  return listing.chapters.map((chapter, index): Entry => {
+  return (chapter, index) => {
     const override = overrideOf(chapter.url);
     const isRuledOut = override === null || (chapter.groups ?? []).some((group) => excluded.has(foldCase(group)));
     const { numberField: field, title, url } = chapter;
@@ -66,7 +71,7 @@ export function readEntries(seriesUrl: string, listing: Listing, title: string, 
     };
     if (typeof override === 'number') return { ...entry, number: override, written: `${override}`, isOverridden: true };
     return { ...entry, number: listed, written: read?.written ?? null, isOverridden: false };
-  });
+  };
 }
 
 /** An age such as "3 hours ago" gives another time at every scan, and the first was the nearest. */

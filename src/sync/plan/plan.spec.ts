@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import { blankRecord } from '../store/chapter-record.entity.js';
 import { NO_RULES } from './chapter-rules.js';
-import { readEntries } from './entries.js';
+import { entryReader } from './entries.js';
 import { planChapters } from './plan.js';
 
 const LISTED_AT = '2026-02-15T12:00:00.000Z';
@@ -16,7 +16,9 @@ function plan({ listed, fallback = [], have = [], rules = {}, records = [], list
     const chapters = items
       .map((item) => (typeof item === 'number' ? { title: `Chapter ${item}`, slug: `chapter-${item}` } : item))
       .map(({ slug, ...chapter }) => ({ title: null, releasedAt: null, url: urlOf(slug, site), ...chapter }));
-    return readEntries(`https://${site}.example/crow/`, { details: null, chapters, ...listing }, 'Crow', allRules);
+    return chapters.map(
+      entryReader(`https://${site}.example/crow/`, { details: null, chapters, ...listing }, 'Crow', allRules),
+    );
   };
   const library = { chapters: have.map((number) => ({ number, id: `id-${number}` })), notices: [] };
   const findings = {

@@ -1,7 +1,7 @@
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../common/time/clock.js';
 import { learnGaps } from './gaps.js';
 import { learnHabits } from './habits.js';
-import { toReleases } from './releases.js';
+import { MIN_RELEASES, toReleases } from './releases.js';
 
 export interface SeriesHistory {
   /** When the latest chapters came out, in any order. */
@@ -11,7 +11,6 @@ export interface SeriesHistory {
   intervalMs: number;
 }
 
-const MIN_RELEASES = 5;
 const LONGEST_DELAY_MS = 7 * DAY_MS;
 /** The pace of scans, as a share of the fixed interval's, when a release is as likely as on average. */
 const AVERAGE_PACE = 0.55;

@@ -17,6 +17,11 @@ const SURPRISE = { blur: 0.7, weight: 1.5 };
 /** In usual gaps. The length of one hiatus says nothing about the next. */
 const HIATUS_FROM = 4.5;
 
+/** The middle one of the times between releases. Needs two releases. */
+export function usualGapOf(releases: readonly Release[]): number {
+  return median(releases.slice(1).map(({ time }, index) => time - (releases[index]?.time ?? time)));
+}
+
 /** Learns how the chance of a release rises and falls with the time since the latest one. Needs two releases. */
 export function learnGaps(releases: readonly Release[]): Likelihood {
   const pastGaps: Guess[] = [];
@@ -25,7 +30,7 @@ export function learnGaps(releases: readonly Release[]): Likelihood {
     if (latest !== undefined) pastGaps.push({ gapMs: time - latest, blur: PAST_GAP_BLUR, weight });
     latest = time;
   }
-  const usualGapMs = median(pastGaps.map(({ gapMs }) => gapMs));
+  const usualGapMs = usualGapOf(releases);
   const ordinaryGaps = pastGaps.filter(({ gapMs }) => gapMs < HIATUS_FROM * usualGapMs);
   const guesses = [...ordinaryGaps, { gapMs: usualGapMs, ...SURPRISE }];
 

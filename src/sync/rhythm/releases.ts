@@ -7,6 +7,9 @@ export interface Release {
   weight: number;
 }
 
+/** Fewer show no rhythm. */
+export const MIN_RELEASES = 5;
+export const RELEASES_CONSIDERED = 60;
 const BATCH_SPAN_MS = 12 * HOUR_MS;
 const WEIGHT_DECAY = 0.93;
 
@@ -23,6 +26,6 @@ export function toReleases(releaseTimes: readonly number[], now: number): Releas
 }
 
 /** A source that gives only a day yields noon UTC of that day. */
-export function hasTimeOfDay({ time }: Release): boolean {
+export function hasTimeOfDay({ time }: Pick<Release, 'time'>): boolean {
   return time % DAY_MS !== DAY_MS / 2;
 }

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { inSteps } from '../../common/in-steps.js';
 import { distinct, groupBy } from '../../common/lists.js';
 import { messageOf } from '../../common/text/text.js';
 import { Clock } from '../../common/time/clock.js';
@@ -20,7 +21,7 @@ import type { Listing, ProfileTrace, SeriesDetails } from '../../sources/source.
 import { Sources } from '../../sources/sources.js';
 import { tidyListing } from '../../sources/tidy-listing.js';
 import type { ChapterRules } from '../plan/chapter-rules.js';
-import { readEntries, withFirstDates } from '../plan/entries.js';
+import { type Entry, entryReader, withFirstDates } from '../plan/entries.js';
 import type { Findings } from '../plan/findings.js';
 import { movedRecords } from '../plan/moves.js';
 import { planChapters } from '../plan/plan.js';
@@ -96,7 +97,12 @@ export class Surveyor {
         'The library lists no chapters, though it had some. If that is right, force a scan to fetch them again.',
       );
     }
-    const entries = answers.flatMap(({ url, listing }) => readEntries(listing.seriesUrl ?? url, listing, title, rules));
+    let entries: Entry[] = [];
+    for (const { url, listing } of answers) {
+      entries = entries.concat(
+        await inSteps(listing.chapters, entryReader(listing.seriesUrl ?? url, listing, title, rules)),
+      );
+    }
     const sourceNotices = answers.flatMap(({ listing }) => listing.notices ?? []);
     const detailsBySource = new Map(answers.map(({ url, listing }) => [listing.seriesUrl ?? url, listing.details]));
     return {

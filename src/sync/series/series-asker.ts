@@ -1,8 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { distinct } from '../../common/lists.js';
 import { foldCase } from '../../common/text/text.js';
 import { Clock, HOUR_MS } from '../../common/time/clock.js';
-import { domainOf } from '../../common/urls.js';
 import { Settings } from '../../config/settings.js';
 import type { Reader } from '../../database/reader.js';
 import type { Transaction } from '../../database/transaction.js';
@@ -24,6 +22,7 @@ import { candidateOf } from '../tasks/candidates.js';
 import { Tasks, type WantedChapter } from '../tasks/tasks.js';
 import { Transitions } from '../tasks/transitions.js';
 import { Rounds } from './rounds.js';
+import { countsOf, domainsWithRelease, expectedAfter } from './scan-news.js';
 import { SERIES_ASKER } from './series-scans.js';
 import { SeriesTasks } from './series-tasks.js';
 
@@ -100,6 +99,7 @@ export class SeriesAsker implements Asker {
       delayedUntil: plan.delayedUntil,
       scanError: null,
       lastScannedAt: this.clock.nowIso(),
+      expectedAt: expectedAfter(outcome, series, this.clock.now()),
       lastFullScanAt: outcome.isRoutine ? undefined : this.clock.nowIso(),
       nextScanAt: null,
     });
@@ -201,22 +201,4 @@ export class SeriesAsker implements Asker {
     }
     return repairs;
   }
-}
-
-/** Those whose list has grown by a chapter that can be had, and is higher than any before. */
-function domainsWithRelease({ plan, records, report, sightings }: ScanOutcome): string[] {
-  const highest = records.findLast(({ listedUrl }) => listedUrl !== null)?.number ?? Infinity;
-  const hasGrown = (url: string): boolean => (sightings.entryCounts[url] ?? 0) > (report.entryCounts[url] ?? Infinity);
-  const sources = plan.chapters
-    .flatMap(({ number, candidates }) => (number > highest ? candidates : []))
-    .map(({ seriesUrl }) => seriesUrl);
-  return distinct(distinct(sources).filter(hasGrown).map(domainOf));
-}
-
-function countsOf({ chapters, inLibrary, isComplete }: ChapterPlan, series: Series): Partial<Series> {
-  const last = [...inLibrary.keys()].reduce((highest, number) => Math.max(highest, number), -1);
-  const library = { backendChapterCount: inLibrary.size, backendLastChapter: last < 0 ? null : last };
-  // With a source missing, a lower count says nothing about the series.
-  if (!isComplete && chapters.length < series.sourceChapterCount) return library;
-  return { ...library, sourceChapterCount: chapters.length, sourceLastChapter: chapters.at(-1)?.number ?? null };
 }

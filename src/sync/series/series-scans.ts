@@ -7,6 +7,7 @@ import type { Reader } from '../../database/reader.js';
 import type { Transaction } from '../../database/transaction.js';
 import { WriteScope } from '../../database/write-scope.js';
 import { leftOutBy } from '../plan/chapter-rules.js';
+import { RELEASES_CONSIDERED } from '../rhythm/releases.js';
 import { Scans } from '../scans/scans.js';
 import { chapterRepository } from '../store/chapter.repository.js';
 import type { Urgency } from '../store/scan.entity.js';
@@ -19,7 +20,6 @@ import { isSpared, nextScanDelayMs } from './next-scan.js';
 export const SERIES_ASKER = 'series';
 
 const DUE_PER_STEP = 500;
-const RELEASES_CONSIDERED = 60;
 
 /** Says whether something else will notice the series' releases, so that timed scans can be rare. */
 export type IsWatched = (reader: Reader, series: Series) => Promise<boolean>;

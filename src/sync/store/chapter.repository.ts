@@ -94,14 +94,14 @@ export const chapterQueries = {
 export const chapterRepository = {
   ...chapterQueries,
 
-  /** Notes that a task's chapter is in the library, and says whether that is news. */
+  /** Notes that a task's chapter is in the library. Gives its record as it was. */
   async recordArrival(
     tx: Transaction,
     task: Task,
     candidate: Candidate,
     libraryId: string,
     at: string,
-  ): Promise<boolean> {
+  ): Promise<ChapterRecord> {
     const before = (await chapterQueries.find(tx, task)) ?? blankRecord(task.mangaId, task.chapterNumber);
     const { url, title, releasedAt, groups } = candidate;
     const published = task.status === 'completed' && {
@@ -114,7 +114,7 @@ export const chapterRepository = {
       newer: null,
     };
     await tx.upsert(ChapterRecord, { ...before, ...published, inLibrary: true, libraryId, seenAt: at, withheld: null });
-    return !before.inLibrary;
+    return before;
   },
 
   /** Brings a series' records in line with a scan, writing only those that change. Gives the new releases' numbers. */

@@ -22,12 +22,14 @@ export interface Wait {
   state: 'scan' | 'pending' | 'scraped' | 'running';
 }
 
+const RUNNING = sql`(SELECT COUNT(*) FROM manga_sync_tasks WHERE ${statusIs('scraping')} AND domain = g.domain)`;
+
 export const laneRepository = {
   /** One for each domain, or for the one that is named. The series in `except` are passed over. */
   ready: (reader: Reader, now: number, except: string[], domain?: string): Promise<ReadyLane[]> =>
     reader.rows(sql`
       SELECT g.*, l.manga_id, l.rank, l.last_turn,
-        (SELECT COUNT(*) FROM manga_sync_tasks WHERE ${statusIs('scraping')} AND domain = g.domain) AS running
+        ${RUNNING} AS running
       FROM ${DOMAIN_GATES} g CROSS JOIN lanes l
       WHERE ${domain === undefined ? sql`TRUE` : sql`g.domain = ${domain}`}
         AND l.domain = g.domain
@@ -35,6 +37,16 @@ export const laneRepository = {
           SELECT manga_id FROM lanes
           WHERE domain = g.domain AND ready_at <= ${now} AND ${noneOf(sql`manga_id`, except)}
           ORDER BY rank, last_turn LIMIT 1)`),
+
+  /** The best lanes of all domains, best first. A domain may have several. The `+ 0` keeps to the index of their order. */
+  best: (reader: Reader, now: number, except: string[], limit: number): Promise<ReadyLane[]> =>
+    reader.rows(sql`
+    SELECT g.*, l.manga_id, l.rank, l.last_turn, ${RUNNING} AS running
+    FROM (
+      SELECT * FROM lanes WHERE ready_at + 0 <= ${now} AND ${noneOf(sql`manga_id`, except)}
+      ORDER BY rank, last_turn LIMIT ${limit}) l
+    CROSS JOIN ${DOMAIN_GATES} g WHERE g.domain = l.domain ORDER BY l.rank, l.last_turn`),
+
 
   nextReadyAt: (reader: Reader, now: number): Promise<number | null> =>
     reader.min(Lane, 'readyAt', { readyAt: above(now) }),

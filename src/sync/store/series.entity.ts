@@ -28,6 +28,7 @@ export type Round = 'clean' | 'failed' | 'counted';
 @Index('ix_series_domain', ['sourceDomain', 'mangaSlug'])
 @Index('ix_series_due', ['nextScanAt'])
 @Index('ix_series_fallbacks', ['fallbackUrls'], { where: `fallback_urls <> '[]'` })
+@Index('ix_series_expected', ['expectedAt'])
 @Index('ix_series_status', ['status'])
 @Index('ix_series_attention', ['needsAttention'])
 @Index('ix_series_title', ['titleKey', 'id'])
@@ -94,6 +95,8 @@ export class Series {
   /** Null while a scan is asked for, and for a series that is not scanned by itself. */
   @TimeColumn({ nullable: true }) nextScanAt!: string | null;
 
+  /** When its next chapter is likely, by the rhythm of the last ones. */
+  @TimeColumn({ nullable: true }) expectedAt!: string | null;
   /** Why the latest scan failed, if it did. */
   @TextColumn({ nullable: true }) scanError!: string | null;
   @TextColumn({ nullable: true }) lastError!: string | null;

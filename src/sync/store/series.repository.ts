@@ -3,14 +3,14 @@ import { NotFoundException } from '@nestjs/common';
 import { foldCase } from '../../common/text/text.js';
 import { domainOf } from '../../common/urls.js';
 import type { Reader } from '../../database/reader.js';
-import { contains, sql } from '../../database/sql.js';
+import { contains, sql, type Sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
-import { above, atMost, type FindOptions, not, type Where } from '../../database/where.js';
+import { above, atMost, type FindOptions, type Match, not, type Slice, type Where } from '../../database/where.js';
 import { WriteScope } from '../../database/write-scope.js';
 import type { ChapterIdentity } from '../../model/chapter.js';
 import type { Pruning } from '../../runtime/pruning.js';
 import { Changes } from './changes.js';
-import { ScanReport, Series, type SeriesStatus } from './series.entity.js';
+import { ScanReport, Series, SERIES_STATUSES, type SeriesStatus } from './series.entity.js';
 
 /** A view for those who keep rows of their own about series. */
 export const SERIES_FACTS = sql`(
@@ -113,8 +113,11 @@ export const seriesQueries = {
     SELECT check_interval_minutes AS minutes, COUNT(*) AS count FROM manga_registry
     WHERE source_domain = ${domain} AND ${IS_FOLLOWED} GROUP BY check_interval_minutes`),
 
-  list: (reader: Reader, filter: SeriesFilter, options: FindOptions<Series>): Promise<Series[]> =>
-    reader.find(Series, matching(filter), options),
+  /** Ids are paged first, since an index has those, and whole rows would have to be read only to be passed over. */
+  async list(reader: Reader, filter: SeriesFilter, options: FindOptions<Series>): Promise<Series[]> {
+    const id = await reader.column(Series, 'id', matchingInOrder(filter), options);
+    return reader.find(Series, { id }, { orderBy: options.orderBy });
+  },
 
   count: (reader: Reader, filter: SeriesFilter): Promise<number> => reader.count(Series, matching(filter)),
 
@@ -130,6 +133,13 @@ export const seriesQueries = {
   /** The longest overdue first. */
   due: (reader: Reader, now: string, limit: number, mangaIds?: readonly string[]): Promise<Series[]> =>
     reader.find(Series, { nextScanAt: atMost(now), mangaId: mangaIds }, { orderBy: ['nextScanAt'], limit }),
+
+  /** Those that are scanned unasked, and whose next chapter is expected in this span. The soonest first. */
+  async expected(reader: Reader, from: string, to: string, slice: Slice): Promise<{ series: Series[]; total: number }> {
+    const where = [{ expectedAt: above(from) }, { expectedAt: atMost(to) }, IS_FOLLOWED];
+    const series = await reader.find(Series, where, { orderBy: ['expectedAt', 'id'], ...slice });
+    return { series, total: await reader.count(Series, where) };
+  },
 
   oldestDueAt: (reader: Reader, now: string): Promise<string | null> =>
     reader.min(Series, 'nextScanAt', { nextScanAt: atMost(now) }),
@@ -245,6 +255,18 @@ type Derived = Pick<
   | 'updatedAt'
 >;
 
+/** Nearly all series are idle and need no attention. Leaving out the others lets the order's index do the work. */
+function matchingInOrder({ status, needsAttention, ...rest }: SeriesFilter): Where<Series> {
+  const others = SERIES_STATUSES.filter((one) => one !== 'idle');
+  return [
+    ...matching(rest),
+    status === 'idle' ? sql`id NOT IN (SELECT id FROM manga_registry WHERE status IN (${others}))` : { status },
+    needsAttention === false
+      ? sql`id NOT IN (SELECT id FROM manga_registry WHERE needs_attention = TRUE)`
+      : { needsAttention },
+  ];
+}
+
 function matching({
   status,
   sourceDomain,
@@ -252,7 +274,7 @@ function matching({
   lacksChapters,
   autoSyncEnabled,
   title,
-}: SeriesFilter): Where<Series> {
+}: SeriesFilter): (Match<Series> | Sql)[] {
   return [
     { status, sourceDomain, needsAttention, lacksChapters, autoSyncEnabled },
     title ? contains(sql`title_key`, foldCase(title)) : {},

@@ -92,6 +92,7 @@ export class Task implements ChapterIdentity {
 /** A series' pending tasks on one domain. The schedule chooses among these, so it never reads the backlog. */
 @Entity('lanes')
 @Index('ix_lanes_turn', ['domain', 'rank', 'lastTurn'])
+@Index('ix_lanes_best', ['rank', 'lastTurn'])
 @Index('ix_lanes_ready', ['readyAt'])
 export class Lane {
   @TextColumn({ primary: true }) mangaId!: string;

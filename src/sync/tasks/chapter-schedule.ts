@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { lowest } from '../../common/lists.js';
+import { groupBy, lowest } from '../../common/lists.js';
 import type { Service } from '../../common/service-error.js';
 import { Clock, earliest } from '../../common/time/clock.js';
 import { Settings } from '../../config/settings.js';
@@ -10,12 +10,14 @@ import { DomainLimits } from '../../limits/domain-limits.js';
 import { domainRepository } from '../../limits/domain.repository.js';
 import type { Hold } from '../../limits/hold.entity.js';
 import { Sources } from '../../sources/sources.js';
-import { laneRepository } from '../store/lane.repository.js';
+import { laneRepository, type ReadyLane } from '../store/lane.repository.js';
 import type { Task } from '../store/task.entity.js';
 import { taskRepository } from '../store/task.repository.js';
 
 /** Fetching pauses while this many archives wait to be published. */
 const WAITING_ARCHIVES_PER_SLOT = 2;
+/** Some of the best lanes share a domain, or may not start. */
+const SPARE_LANES = 12;
 
 /** A task that may start. If there are `probes`, it goes as the probe of those outages. */
 export type Offer = PublishOffer | FetchOffer;
@@ -48,6 +50,8 @@ export interface Offers {
   isReopening?: boolean;
 }
 
+type FetchOffers = Offers & { offers: FetchOffer[] };
+
 /** Says which chapters may start now, and when to ask again. */
 @Injectable()
 export class ChapterSchedule {
@@ -71,7 +75,8 @@ export class ChapterSchedule {
     this.slotsInAll = slots;
   }
 
-  async offers(reader: Reader, limit: number): Promise<Offers> {
+  /** At least the best `limit`, or with `areAllWanted` every domain's. */
+  async offers(reader: Reader, limit: number, areAllWanted = false): Promise<Offers> {
     const admission = await this.admission.snapshot(reader);
     const runningInAll = await runningIfReopening(reader, admission);
     const library = admission.verdictOn({
@@ -84,7 +89,9 @@ export class ChapterSchedule {
 
     const archives = await taskRepository.archives(reader, admission.holds.heldMangaIds(), this.clock.now(), limit);
     const publishes = archives.ready.map((task): PublishOffer => ({ stage: 'publish', task, probes: [] }));
-    const fetches = await this.fetchOffers(reader, admission);
+    const fetches =
+      (areAllWanted ? null : await this.bestFetchOffers(reader, admission, limit)) ??
+      (await this.fetchOffers(reader, admission));
     const nextAt = earliest(archives.nextAt, fetches.nextAt);
     if (library.probes.length > 0) {
       const probe = await this.libraryProbe(
@@ -110,16 +117,36 @@ export class ChapterSchedule {
     return this.fetchOffers(reader, await this.admission.snapshot(reader), domain);
   }
 
-  private async fetchOffers(
+  /** Spares a look at every domain, if the best few lanes are all there are, or enough of them may start. */
+  private async bestFetchOffers(
     reader: Reader,
     admission: AdmissionSnapshot,
-    onlyDomain?: string,
-  ): Promise<Offers & { offers: FetchOffer[] }> {
+    limit: number,
+  ): Promise<FetchOffers | null> {
+    const wanted = limit + SPARE_LANES;
+    const lanes = await laneRepository.best(reader, this.clock.now(), admission.holds.heldMangaIds(), wanted);
+    const ofEachDomain = [...groupBy(lanes, ({ domain }) => domain).values()].map(([best]) => best);
+    const fetches = await this.offersOf(reader, admission, ofEachDomain);
+    // A probe goes before any other lane, wherever its own is.
+    const isEnough = fetches.offers.length >= limit && admission.domainsDown('chapter').length === 0;
+    return lanes.length < wanted || isEnough ? fetches : null;
+  }
+
+  private async fetchOffers(reader: Reader, admission: AdmissionSnapshot, onlyDomain?: string): Promise<FetchOffers> {
+    const lanes = await laneRepository.ready(reader, this.clock.now(), admission.holds.heldMangaIds(), onlyDomain);
+    return this.offersOf(reader, admission, lanes);
+  }
+
+  private async offersOf(
+    reader: Reader,
+    admission: AdmissionSnapshot,
+    lanes: readonly ReadyLane[],
+  ): Promise<FetchOffers> {
     const [now, onHold] = [this.clock.now(), admission.holds.heldMangaIds()];
     const offers: FetchOffer[] = [];
     const runningInAll = await runningIfReopening(reader, admission);
     let nextAt = await laneRepository.nextReadyAt(reader, now);
-    for (const lane of await laneRepository.ready(reader, now, onHold, onlyDomain)) {
+    for (const lane of lanes) {
       const limits = this.limits.ofGate(lane);
       const services = this.sources.servicesFor(limits, 'chapter');
       const load = { running: lane.running, lastStartedAt: lane.last_claim_at };

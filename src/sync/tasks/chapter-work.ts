@@ -41,7 +41,7 @@ export class ChapterWork implements Work {
   }
 
   async outlook(): Promise<Outlook> {
-    const { offers, nextAt } = await this.schedule.offers(this.database.read, this.slots);
+    const { offers, nextAt } = await this.schedule.offers(this.database.read, this.slots, true);
     const counts = offers.map((offer) =>
       offer.stage === 'fetch' ? Math.min(offer.room, MAX_STARTABLE_PER_DOMAIN) : 1,
     );

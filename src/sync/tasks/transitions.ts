@@ -11,6 +11,8 @@ import type { Archive } from '../../sources/source.js';
 import { Askers } from '../askers.js';
 import { questionOfShort } from '../plan/doubts/placeholders.js';
 import { Reviews } from '../reviews/reviews.js';
+import { hasTimeOfDay } from '../rhythm/releases.js';
+import type { ChapterRecord } from '../store/chapter-record.entity.js';
 import { chapterRepository } from '../store/chapter.repository.js';
 import type { CommitState, Task } from '../store/task.entity.js';
 import { taskRepository } from '../store/task.repository.js';
@@ -141,7 +143,7 @@ export class Transitions {
       archiveToken: null,
     });
     const candidate = candidateOf(task);
-    const isNew = await chapterRepository.recordArrival(tx, task, candidate, libraryId, this.clock.nowIso());
+    const before = await chapterRepository.recordArrival(tx, task, candidate, libraryId, this.clock.nowIso());
     if (status === 'completed') {
       const chapter = { chapter_number: task.chapterNumber, chapter_title: candidate.title };
       await this.events.emit(tx, 'chapter.published', {
@@ -151,7 +153,7 @@ export class Transitions {
       });
       tx.afterCommit(() => this.logger.log(`Published ${nameOf(task)}.`));
     }
-    await this.announceEnd(tx, task, status, isNew);
+    await this.announceEnd(tx, task, status, before);
   }
 
   private async useAttempt(tx: Transaction, task: Task, { isFinal, blamesSource }: Setback): Promise<void> {
@@ -194,19 +196,25 @@ export class Transitions {
       retryCount,
     });
     tx.afterCommit(() => this.logger.error(`Gave up on ${nameOf(task)}. ${task.error ?? ''}`));
-    await this.announceEnd(tx, task, 'failed', false);
+    await this.announceEnd(tx, task, 'failed');
   }
 
   private async announceEnd(
     tx: Transaction,
     task: Task,
     outcome: 'completed' | 'skipped' | 'failed',
-    isNew: boolean,
+    before?: ChapterRecord,
   ): Promise<void> {
+    const isNew = before?.inLibrary === false;
     // A chapter that arrived under its first claim left nothing, and a fleet is spared the message.
     if (outcome !== 'completed' || task.claim > 1) this.tasks.discardKeptPages(tx, task);
     const waitedMs = this.clock.now() - Date.parse(task.createdAt);
-    await this.events.emit(tx, 'chapter.ended', { manga_id: task.mangaId, outcome, waited_ms: waitedMs });
+    await this.events.emit(tx, 'chapter.ended', {
+      manga_id: task.mangaId,
+      outcome,
+      waited_ms: waitedMs,
+      since_release_ms: outcome === 'completed' && isNew ? msSinceRelease(before, this.clock.now()) : undefined,
+    });
     for (const asker of this.askers.all) await asker.taskEnded?.(tx, task, isNew);
   }
 
@@ -222,4 +230,10 @@ export class Transitions {
 
 function nameOf({ chapterNumber, seriesTitle }: Task): string {
   return `chapter ${chapterNumber} of ${seriesTitle}`;
+}
+
+/** Undefined for the backlog, and where the source gives only a day. */
+function msSinceRelease({ isRelease, releasedAt }: ChapterRecord, now: number): number | undefined {
+  const time = Date.parse(releasedAt ?? '');
+  return isRelease && time <= now && hasTimeOfDay({ time }) ? now - time : undefined;
 }
