@@ -43,16 +43,25 @@ const TABLES: TableSpec[] = [
   },
 ];
 
+const DROPPED_INDICES = ['ix_series_due', 'ix_series_status', 'ix_scans_turn', 'ix_scans_ready', 'ix_scans_visiting'];
+const INDICES = {
+  ix_series_due: '"manga_registry" ("next_scan_at") WHERE next_scan_at IS NOT NULL',
+  ix_series_status: `"manga_registry" ("status") WHERE status <> 'idle'`,
+  ix_series_expected: '"manga_registry" ("expected_at")',
+  ix_series_fallbacks: `"manga_registry" ("fallback_urls") WHERE fallback_urls <> '[]'`,
+  ix_scans_turn: '"scans" ("is_running", "domain", "rank", "tried_at")',
+  ix_scans_ready: '"scans" ("ready_at") WHERE ready_at > 0',
+  ix_lanes_best: '"lanes" ("rank", "last_turn")',
+};
+
 export class AddWatches1798300800000 extends ForwardOnly {
   async up(runner: QueryRunner): Promise<void> {
     for (const table of TABLES) await createTable(runner, table);
     for (const column of ['last_full_scan_at', 'expected_at'])
       await runner.query(`ALTER TABLE "manga_registry" ADD COLUMN "${column}" ${TEXT}`);
-    await runner.query('CREATE INDEX "ix_series_expected" ON "manga_registry" ("expected_at")');
-    await runner.query(
-      `CREATE INDEX "ix_series_fallbacks" ON "manga_registry" ("fallback_urls") WHERE fallback_urls <> '[]'`,
-    );
-    await runner.query('CREATE INDEX "ix_lanes_best" ON "lanes" ("rank", "last_turn")');
+    for (const name of DROPPED_INDICES) await runner.query(`DROP INDEX "${name}"`);
+    for (const [name, definition] of Object.entries(INDICES))
+      await runner.query(`CREATE INDEX "${name}" ON ${definition}`);
     // An upgrade sends no site a kind of request that its operator has not chosen.
     await runner.query(`
       INSERT INTO watches (domain, mode, is_failing, has_spared_scans, tried_at, bad_reads, misses, hits)

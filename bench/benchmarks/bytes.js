@@ -1,11 +1,12 @@
 // The processor time that a gigabyte of pages takes, against gallery-dl's for the same pages in ZIPs.
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { Server } from '../harness/server.js';
 import { png, range, startMangaDex, startWordPressSite } from '../harness/simulators.js';
 import { percent, seconds } from '../lib/figures.js';
-import { NO_DELAY, untilStatus } from '../lib/site.js';
+import { NO_DELAY } from '../lib/site.js';
 import { cpuMs, lacksProc } from '../lib/usage.js';
 import { reasonToSkip as lacksPeer } from './gallery-dl.js';
 
@@ -41,8 +42,11 @@ async function cpuMsOfProduct(world, shape) {
     PRIVATE_SOURCE_HOSTS: site.domain,
     SOURCE_REQUESTS_PER_SECOND: 1000,
   });
-  const sync = async ({ url }) =>
-    untilStatus(server, (await server.ok('POST', '/manga', { manga_url: url })).id, 'idle');
+  const sync = async ({ url, chapters }) => {
+    const { id } = await server.ok('POST', '/manga', { manga_url: url });
+    // Seldom, since answering costs processor time too.
+    while ((await server.ok('GET', `/manga/${id}`)).backend_chapter_count < chapters.length) await sleep(500);
+  };
   await sync(site.addSeries({ slug: 'warm', chapters: shape.chapters.slice(0, 6), pages: PAGES }));
   const before = cpuMs(server);
   await sync(site.addSeries({ slug: 'race', ...shape }));

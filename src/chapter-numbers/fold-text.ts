@@ -8,6 +8,8 @@ const PLAIN_LETTERS: Readonly<Record<string, string>> = { ı: 'i', ł: 'l', đ: 
 
 /** Lower case without accents, with ASCII digits and plain punctuation: the form that every pattern here expects. */
 export function foldText(text: string): string {
+  // Most text is plain ASCII, and a scan folds several for each entry.
+  if (/^[ -~]*$/.test(text)) return shorten(text.trim()).replace(/ +/g, ' ').toLowerCase().trim();
   const folded = shorten(text.trim())
     // An em dash sets off the chapter's name. It makes no range or fraction.
     .replaceAll('—', ' - ')

@@ -20,10 +20,12 @@ export class FileCursor {
   private offset = 0;
 
   constructor(
-    private readonly file: ByteSource,
+    private readonly file: ByteSource | Buffer,
     readonly size: number,
   ) {
-    this.buffer = Buffer.allocUnsafe(Math.min(size, BUFFER_BYTES));
+    // Bytes that are in memory are all buffered already.
+    this.buffer = Buffer.isBuffer(file) ? file : Buffer.allocUnsafe(Math.min(size, BUFFER_BYTES));
+    if (Buffer.isBuffer(file)) this.bufferEnd = size;
   }
 
   get position(): number {
@@ -64,6 +66,7 @@ export class FileCursor {
   }
 
   private async refill(minimum: number): Promise<void> {
+    if (Buffer.isBuffer(this.file)) throw new CutOffError();
     let filled = 0;
     while (filled < minimum) {
       const { bytesRead } = await this.file.read(

@@ -1,6 +1,6 @@
 import { open } from 'node:fs/promises';
 import { avif } from './avif.js';
-import { type ByteSource, FileCursor } from './file-cursor.js';
+import { FileCursor } from './file-cursor.js';
 import { gif } from './gif.js';
 import type { ImageExtension, ImageSize } from './image-format.js';
 import { jpeg } from './jpeg.js';
@@ -44,20 +44,13 @@ export async function inspectImage(path: string): Promise<ImageExtension> {
  * @throws InvalidImageError if it is not a complete image of a known type. Disk errors pass through as they are.
  */
 export async function examineImage(image: string | Buffer): Promise<ImageFacts> {
-  if (typeof image !== 'string') return examine(new FileCursor(inMemory(image), image.length));
+  if (typeof image !== 'string') return examine(new FileCursor(image, image.length));
   const file = await open(image);
   try {
     return await examine(new FileCursor(file, (await file.stat()).size));
   } finally {
     await file.close();
   }
-}
-
-function inMemory(bytes: Buffer): ByteSource {
-  return {
-    read: (into, offset, length, position) =>
-      Promise.resolve({ bytesRead: bytes.copy(into, offset, position, position + length) }),
-  };
 }
 
 async function examine(cursor: FileCursor): Promise<ImageFacts> {

@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
+import { crc32 } from 'node:zlib';
 import { groupBy, lowest } from '../common/lists.js';
 import { examineImage, type ImageExtension, InvalidImageError } from './inspect-image.js';
 
 /** Both sides must be this short, since a strip's last slice may be one pixel high. */
 const MAX_BLANK_PIXELS = 4;
+export const COMPARED_BYTES = 32 * 1024;
 const SHA_256 = /(?<![\da-f])[\da-f]{64}(?![\da-f])/i;
 
 export interface CheckedPage {
@@ -21,6 +23,11 @@ export interface PageContent {
 }
 
 export type JudgedPage = Omit<CheckedPage, 'extension'> & PageContent;
+
+/** Compressed pictures of one size that end alike are the same, so the rest need not be summed. */
+export function contentOf(bytes: number, end: Buffer): PageContent {
+  return { bytes, crc: crc32(end.subarray(-COMPARED_BYTES)) };
+}
 
 /** MangaDex puts a page's SHA-256 in its name, and so do we for a page that needs the proof. */
 export function checksumIn(fileName: string): string | undefined {

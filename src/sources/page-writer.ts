@@ -1,10 +1,10 @@
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { crc32 } from 'node:zlib';
-import { entriesOf, FILE_BUFFER_BYTES } from '../common/files/files.js';
+import { entriesOf } from '../common/files/files.js';
 import { assertWithin, CHAPTER_BYTES, limitBytes, PAGE_BYTES } from '../common/size-limits.js';
 import { InvalidImageError } from '../images/inspect-image.js';
-import { type CheckedPage, checkPage, checksumIn, flawOf, type PageContent } from '../images/page-checks.js';
+import { type CheckedPage, checkPage, checksumIn, contentOf, flawOf, type PageContent } from '../images/page-checks.js';
+import { receivePage } from './page-buffer.js';
 
 type WrittenPage = CheckedPage & PageContent;
 
@@ -34,17 +34,25 @@ export class PageWriter {
   async add(index: number, content: AsyncIterable<Buffer>, checksum?: string): Promise<CheckedPage> {
     const what = `Page ${index + 1}`;
     const path = join(this.folder, stemOf(index));
-    const received = { bytes: 0, crc: 0 };
+    const received = { bytes: 0 };
+    let written = path;
     try {
-      const image = await holdOrSave(this.counted(limitBytes(content, PAGE_BYTES, what), received), path);
-      const page = { ...(await checkPage(image, checksum)), ...received };
-      if (typeof image !== 'string') await writeFile(path, image);
-      await rename(path, this.pathOf(index, page));
+      const page = await receivePage(
+        this.counted(limitBytes(content, PAGE_BYTES, what), received),
+        path,
+        async ({ whole, bytes, end }) => {
+          const checked = { ...(await checkPage(whole ?? path, checksum)), ...contentOf(bytes, end) };
+          // One that is in memory is checked there, and written once under its name.
+          if (whole) await writeFile((written = this.pathOf(index, checked)), whole);
+          else await rename(path, this.pathOf(index, checked));
+          return checked;
+        },
+      );
       this.pages.set(index, page);
       return page;
     } catch (cause) {
       this.chapterBytes -= received.bytes;
-      await rm(path, { force: true });
+      await rm(written, { force: true });
       throw cause instanceof InvalidImageError ? new InvalidImageError(`${what} ${cause.message}.`, { cause }) : cause;
     }
   }
@@ -65,7 +73,7 @@ export class PageWriter {
         await rm(path);
         continue;
       }
-      this.pages.set(index, { ...page, bytes: content.length, crc: crc32(content) });
+      this.pages.set(index, { ...page, ...contentOf(content.length, content) });
       this.chapterBytes += content.length;
     }
   }
@@ -90,33 +98,15 @@ export class PageWriter {
     return join(this.folder, `${stemOf(index)}${proof ? `-${proof}` : ''}.${extension}`);
   }
 
-  private async *counted(chunks: AsyncIterable<Buffer>, received: PageContent): AsyncIterable<Buffer> {
+  private async *counted(chunks: AsyncIterable<Buffer>, received: { bytes: number }): AsyncIterable<Buffer> {
     for await (const chunk of chunks) {
       received.bytes += chunk.length;
-      received.crc = crc32(chunk, received.crc);
+
       this.chapterBytes += chunk.length;
       assertWithin(CHAPTER_BYTES, this.chapterBytes, 'The chapter');
       yield chunk;
     }
   }
-}
-
-/** Gives a page's bytes, or else the path where it has been saved. One that is held need not be read back to be checked. */
-async function holdOrSave(chunks: AsyncIterable<Buffer>, path: string): Promise<Buffer | string> {
-  let held: Buffer[] = [];
-  let [heldBytes, isSaved] = [0, false];
-  const save = async (): Promise<void> => {
-    await writeFile(path, Buffer.concat(held), { flag: isSaved ? 'a' : 'w' });
-    [held, heldBytes, isSaved] = [[], 0, true];
-  };
-  for await (const chunk of chunks) {
-    held.push(chunk);
-    heldBytes += chunk.length;
-    if (heldBytes > FILE_BUFFER_BYTES) await save();
-  }
-  if (!isSaved) return Buffer.concat(held);
-  await save();
-  return path;
 }
 
 function stemOf(index: number): string {

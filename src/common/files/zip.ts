@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { PassThrough, Readable } from 'node:stream';
 import { crc32 } from 'node:zlib';
 import { Zip, type ZipInputFile } from 'fflate';
@@ -104,7 +104,23 @@ async function* zipChunks(contents: readonly ZipContent[]): AsyncIterable<Uint8A
   yield* made;
 }
 
-function chunksOf(content: ZipContent): AsyncIterable<Buffer<ArrayBuffer>> | Buffer<ArrayBuffer>[] {
-  if ('text' in content) return [Buffer.from(content.text)];
-  return 'open' in content ? content.open() : createReadStream(content.path, { highWaterMark: FILE_BUFFER_BYTES });
+async function* chunksOf(content: ZipContent): AsyncIterable<Buffer<ArrayBuffer>> {
+  if ('text' in content) yield Buffer.from(content.text);
+  else if ('open' in content) yield* content.open();
+  else yield* readInPieces(content.path);
+}
+
+/** A read stream would take a full buffer for every read, however short, and one more read to see the end. */
+async function* readInPieces(path: string): AsyncIterable<Buffer<ArrayBuffer>> {
+  const file = await open(path);
+  try {
+    for (let left = (await file.stat()).size; left > 0;) {
+      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafeSlow(Math.min(left, FILE_BUFFER_BYTES)));
+      if (bytesRead === 0) throw new Error(`${path} was cut short while it was read.`);
+      left -= bytesRead;
+      yield buffer.subarray(0, bytesRead);
+    }
+  } finally {
+    await file.close();
+  }
 }

@@ -1,14 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import { crc32 } from 'node:zlib';
 import { entriesOf } from '../../common/files/files.js';
 import { isUnsupportedZip, readZip } from '../../common/files/zip.js';
 import { readBytes } from '../../common/http/http-body.js';
-import { InvalidImageError } from '../../images/inspect-image.js';
-import { checkPage, checksumIn, flawOf, type JudgedPage } from '../../images/page-checks.js';
 import { PAGE_BYTES } from '../../common/size-limits.js';
 import { decodeMarkup } from '../../common/text/decode-text.js';
 import { isSystemError, messageOf } from '../../common/text/text.js';
+import { InvalidImageError } from '../../images/inspect-image.js';
+import { checkPage, checksumIn, contentOf, flawOf, type JudgedPage } from '../../images/page-checks.js';
 import { isComicInfoName, readComicInfo } from './comic-info.js';
 import { isImageName } from './names.js';
 
@@ -78,7 +77,7 @@ async function checkFiles(files: readonly BookFile[], signal?: AbortSignal): Pro
     if (!pageFiles.has(file)) continue;
     try {
       const page = UNCHECKED_TYPE.test(name) ? { isBlank: false } : await checkPage(bytes, checksumIn(name));
-      pages.push({ ...page, bytes: bytes.length, crc: crc32(bytes) });
+      pages.push({ ...page, ...contentOf(bytes.length, bytes) });
     } catch (error) {
       if (!(error instanceof InvalidImageError)) throw error;
       return `${file.name} ${error.message}.`;

@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../../common/time/clock.js';
+import { Settings } from '../../config/settings.js';
 import { RunningWork } from '../../runtime/running-work.js';
 import { WorkLoop } from '../../runtime/work-loop.js';
 import { WorkSignals } from '../../runtime/work-signals.js';
-import { Settings } from '../../config/settings.js';
 import { ScanWork } from '../scans/scan-work.js';
 import { ChapterWork } from '../tasks/chapter-work.js';
 import { Dispatcher } from './dispatcher.js';
-import type { Work } from './work.js';
+import type { Claim, Work } from './work.js';
 
 const CLAIMANT = 'embedded';
 
@@ -15,6 +15,8 @@ interface Line {
   work: Work;
   loop: WorkLoop;
   running: RunningWork;
+  /** Those of the running claims that have given up their slots. */
+  ending: Set<Claim>;
 }
 
 /** The dispatcher of a single process. No other can have a claim, so it takes them all back when it starts. */
@@ -32,7 +34,7 @@ export class EmbeddedDispatcher extends Dispatcher {
     super();
     this.lines = [scans, chapters].map((work) => {
       const loop = new WorkLoop(work.kind, () => this.fill(line));
-      const line: Line = { work, loop, running: new RunningWork(() => loop.wake()) };
+      const line: Line = { work, loop, running: new RunningWork(() => loop.wake()), ending: new Set() };
       return line;
     });
   }
@@ -59,11 +61,17 @@ export class EmbeddedDispatcher extends Dispatcher {
     await Promise.all(this.lines.map(({ running }) => running.drain(this.settings.shutdownTimeoutMs)));
   }
 
-  private async fill({ work, running }: Line): Promise<number | null> {
-    const free = work.slots - running.count;
+  private async fill({ work, loop, running, ending }: Line): Promise<number | null> {
+    const free = work.slots - running.count + Math.min(ending.size, work.slots);
     if (free <= 0) return null;
     const { claims, nextAt } = await work.claim(free, CLAIMANT);
-    for (const claim of claims) running.start(claim.id, (signal) => claim.run(signal));
+    for (const claim of claims) {
+      const giveUpSlot = (): void => {
+        ending.add(claim);
+        loop.wake();
+      };
+      running.start(claim.id, (signal) => claim.run(signal, giveUpSlot).finally(() => ending.delete(claim)));
+    }
     return nextAt === null ? null : nextAt - this.clock.now();
   }
 }

@@ -1,8 +1,11 @@
 /** A scan or a chapter that has been claimed, and must now be run. */
 export interface Claim {
   id: string;
-  /** Never fails: whatever happens is stored as the work's outcome. */
-  run(signal: AbortSignal): Promise<void>;
+  /**
+   * Never fails: whatever happens is stored as the work's outcome. It may call `giveUpSlot` when only that is left to do,
+   * so that the next claim shares its commit.
+   */
+  run(signal: AbortSignal, giveUpSlot?: () => void): Promise<void>;
 }
 
 export interface Outlook {

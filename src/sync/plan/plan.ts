@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { describeRanges, type Range, toRanges } from '../../chapter-numbers/ranges.js';
 import { groupBy } from '../../common/lists.js';
 import { MINUTE_MS, toIso } from '../../common/time/clock.js';
@@ -20,6 +21,7 @@ import { SourceWeigher, type WeighedSource } from './source-weigher.js';
 
 /** Earlier entries of a chapter that are remembered after they have gone from the list. */
 const MAX_UNLISTED_BINDINGS = 5;
+const LONG_LIST = 2000;
 
 export interface PlannedChapter {
   number: number;
@@ -59,6 +61,15 @@ export interface ChapterPlan {
 /** Compares the sources with the library. Pure, so that a scan and a preview cannot disagree. */
 export function planChapters(findings: Findings, context: PlanContext): ChapterPlan {
   return new Planner(findings, context).plan();
+}
+
+/** The same, with pauses for other work if the list is long. */
+export async function planChaptersInSteps(findings: Findings, context: PlanContext): Promise<ChapterPlan> {
+  if (findings.entries.length < LONG_LIST) return planChapters(findings, context);
+  await setImmediate();
+  const planner = new Planner(findings, context);
+  await setImmediate();
+  return planner.plan();
 }
 
 class Planner {

@@ -78,6 +78,6 @@ export class ScanWork implements Work {
     await domainRepository.noteScanTurn(tx, scan.domain);
     await this.askers.of(scan)?.scanStarted?.(tx, scan);
     const probing = await this.holds.takeProbes(tx, offer.probes, 'scan');
-    return { id: scan.id, run: (signal) => this.scanner.run(scan, probing, signal) };
+    return { id: scan.id, run: (signal, giveUpSlot) => this.scanner.run(scan, probing, signal, giveUpSlot) };
   }
 }

@@ -1,6 +1,6 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { messageOf } from '../../common/text/text.js';
-import { Clock } from '../../common/time/clock.js';
+import { Clock, sleep } from '../../common/time/clock.js';
 import { Database } from '../../database/database.js';
 import { DatabaseOutageError } from '../../database/engine.js';
 import type { Transaction } from '../../database/transaction.js';
@@ -18,13 +18,16 @@ import { scanRepository } from '../store/scan.repository.js';
 import { FileMoves } from './file-moves.js';
 import type { ScanSubject } from './scan-subject.js';
 import { ScanVisits } from './scan-visits.js';
-import { Scans } from './scans.js';
+import { isAskedForSingly, Scans } from './scans.js';
 import { Surveyor } from './surveyor.js';
+
+const GATHER_MS = 25;
 
 /** Runs a claimed scan, and hands its outcome to whoever asked for it. */
 @Injectable()
 export class Scanner {
   private readonly logger = new Logger(Scanner.name);
+  private gathering?: Promise<void>;
 
   constructor(
     private readonly database: Database,
@@ -41,11 +44,11 @@ export class Scanner {
     private readonly fileMoves: FileMoves,
   ) {}
 
-  async run(scan: Scan, probing: readonly string[], signal: AbortSignal): Promise<void> {
+  async run(scan: Scan, probing: readonly string[], signal: AbortSignal, giveUpSlot?: () => void): Promise<void> {
     try {
       if (!(await scanRepository.stillClaimed(this.database.read, scan))) return;
       const subject = await this.askers.of(scan)?.subjectOf(this.database.read, scan);
-      if (subject) await this.scan(scan, subject, probing, signal);
+      if (subject) await this.scan(scan, subject, probing, signal, giveUpSlot);
       else await this.end(scan);
     } catch (error) {
       const isPostponed = signal.aborted || error instanceof PostponedError || error instanceof DatabaseOutageError;
@@ -59,7 +62,13 @@ export class Scanner {
     }
   }
 
-  private async scan(scan: Scan, subject: ScanSubject, probing: readonly string[], signal: AbortSignal): Promise<void> {
+  private async scan(
+    scan: Scan,
+    subject: ScanSubject,
+    probing: readonly string[],
+    signal: AbortSignal,
+    giveUpSlot?: () => void,
+  ): Promise<void> {
     const startedMs = this.clock.elapsedMs();
     const admit = this.visits.of(scan, probing, signal);
     const expectsInLibrary = subject.expectsInLibrary && !scan.isForced;
@@ -72,12 +81,19 @@ export class Scanner {
       await asker.scanSucceeded(tx, scan, outcome);
     };
     const own = WriteScope.series(scan.mangaId);
+    if (!isAskedForSingly(scan)) await this.gatherEndings();
+    giveUpSlot?.();
     await this.end(scan, succeed, survey.ledTo ? WriteScope.registry.and(own) : own);
     this.events.tell('stage.ended', { stage: 'scan', duration_ms: this.clock.elapsedMs() - startedMs });
 
     if (await this.pause.isPaused()) return;
     const { mangaId, url: mangaUrl, title: seriesTitle } = survey.series;
     await this.library.describe(await this.views.of({ mangaId, mangaUrl, seriesTitle }), signal);
+  }
+
+  /** A commit writes the same dozen pages for one scan as for five, so those that end close together share one. */
+  private gatherEndings(): Promise<void> {
+    return (this.gathering ??= sleep(GATHER_MS).then(() => (this.gathering = undefined)));
   }
 
   private end(

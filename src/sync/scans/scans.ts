@@ -22,6 +22,10 @@ export interface ScanRequest {
   isForced?: boolean;
 }
 
+export function isAskedForSingly({ rank }: Scan): boolean {
+  return rank < URGENCY_STEP / 2;
+}
+
 /** How askers ask for a scan, and call it off. */
 @Injectable()
 export class Scans {

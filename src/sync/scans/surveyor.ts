@@ -24,7 +24,7 @@ import type { ChapterRules } from '../plan/chapter-rules.js';
 import { type Entry, entryReader, withFirstDates } from '../plan/entries.js';
 import type { Findings } from '../plan/findings.js';
 import { movedRecords } from '../plan/moves.js';
-import { planChapters } from '../plan/plan.js';
+import { planChaptersInSteps } from '../plan/plan.js';
 import { SeriesIdentity } from '../series/series-identity.js';
 import type { ChapterRecord } from '../store/chapter-record.entity.js';
 import { chapterRepository } from '../store/chapter.repository.js';
@@ -127,7 +127,7 @@ export class Surveyor {
     if (survey.ledTo) await this.identity.assertNoTwin(reader, survey.series);
     const records = given ?? (await chapterRepository.ofSeries(reader, mangaId));
     const report = (await seriesRepository.reportOf(reader, mangaId)) ?? blankReport(mangaId);
-    const plan = planChapters(
+    const plan = await planChaptersInSteps(
       { ...survey, entries: withFirstDates(survey.entries, records) },
       {
         rules,

@@ -15,9 +15,8 @@ export type Urgency = (typeof URGENCIES)[number];
 
 /** A scan that has been asked for and has not ended. An asker has one at most. */
 @Entity('scans')
-@Index('ix_scans_turn', ['domain', 'isRunning', 'rank', 'triedAt'])
-@Index('ix_scans_ready', ['readyAt'])
-@Index('ix_scans_visiting', ['visiting'])
+@Index('ix_scans_turn', ['isRunning', 'domain', 'rank', 'triedAt'])
+@Index('ix_scans_ready', ['readyAt'], { where: 'ready_at > 0' })
 @Index('ix_scans_manga_id', ['mangaId'])
 export class Scan {
   @TextColumn({ primary: true }) id!: string;

@@ -27,12 +27,13 @@ export const scanQueries = {
 
   count: (reader: Reader): Promise<number> => reader.count(Scan),
 
-  countVisiting: (reader: Reader, domain: string): Promise<number> => reader.count(Scan, { visiting: domain }),
+  countVisiting: (reader: Reader, domain: string): Promise<number> =>
+    reader.count(Scan, { isRunning: true, visiting: domain }),
 
   oldestWaitingAt: (reader: Reader): Promise<string | null> => reader.min(Scan, 'requestedAt', { isRunning: false }),
 
   nextReadyAt: (reader: Reader, now: number): Promise<number | null> =>
-    reader.min(Scan, 'readyAt', { readyAt: above(now) }),
+    reader.min(Scan, 'readyAt', [sql`ready_at > 0`, { readyAt: above(now) }]),
 
   domains: (reader: Reader): Promise<string[]> => reader.distinct(Scan, 'domain'),
 
@@ -49,7 +50,7 @@ export const scanQueries = {
 
   ready: (reader: Reader, now: number): Promise<ReadyScan[]> =>
     reader.rows(sql`
-      SELECT g.*, s.id, s.manga_id, s.rank, (SELECT COUNT(*) FROM scans WHERE visiting = g.domain) AS running
+      SELECT g.*, s.id, s.manga_id, s.rank, (SELECT COUNT(*) FROM scans WHERE is_running = TRUE AND visiting = g.domain) AS running
       FROM ${DOMAIN_GATES} g CROSS JOIN scans s
       WHERE s.id = (
         SELECT id FROM scans WHERE domain = g.domain AND is_running = FALSE AND ready_at <= ${now}

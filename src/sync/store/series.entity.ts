@@ -26,10 +26,11 @@ export type Round = 'clean' | 'failed' | 'counted';
 @Index('ix_series_manga_id', ['mangaId'], { unique: true })
 @Index('ix_series_url', ['mangaUrl'])
 @Index('ix_series_domain', ['sourceDomain', 'mangaSlug'])
-@Index('ix_series_due', ['nextScanAt'])
+// Every scan rewrites these two, and a partial index has fewer pages to write.
+@Index('ix_series_due', ['nextScanAt'], { where: 'next_scan_at IS NOT NULL' })
+@Index('ix_series_status', ['status'], { where: `status <> 'idle'` })
 @Index('ix_series_fallbacks', ['fallbackUrls'], { where: `fallback_urls <> '[]'` })
 @Index('ix_series_expected', ['expectedAt'])
-@Index('ix_series_status', ['status'])
 @Index('ix_series_attention', ['needsAttention'])
 @Index('ix_series_title', ['titleKey', 'id'])
 @Index('ix_series_synced', ['lastSyncedAt', 'id'])

@@ -1,16 +1,17 @@
 import { setImmediate } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { NotFoundException } from '@nestjs/common';
 import { foldCase } from '../../common/text/text.js';
 import { domainOf } from '../../common/urls.js';
 import type { Reader } from '../../database/reader.js';
 import { contains, sql, type Sql } from '../../database/sql.js';
 import type { Transaction } from '../../database/transaction.js';
-import { above, atMost, type FindOptions, type Match, not, type Slice, type Where } from '../../database/where.js';
+import { above, atMost, type FindOptions, not, type Slice, type Where } from '../../database/where.js';
 import { WriteScope } from '../../database/write-scope.js';
 import type { ChapterIdentity } from '../../model/chapter.js';
 import type { Pruning } from '../../runtime/pruning.js';
 import { Changes } from './changes.js';
-import { ScanReport, Series, SERIES_STATUSES, type SeriesStatus } from './series.entity.js';
+import { ScanReport, Series, type SeriesStatus } from './series.entity.js';
 
 /** A view for those who keep rows of their own about series. */
 export const SERIES_FACTS = sql`(
@@ -46,6 +47,8 @@ export interface SeriesAddress {
   isFollowed: boolean;
 }
 
+/** Written into the statement, because only then can the partial index be used. */
+const IS_NOT_IDLE = sql`status <> 'idle'`;
 const IS_FOLLOWED = sql`auto_sync_enabled = TRUE AND blocked = FALSE`;
 
 export const seriesQueries = {
@@ -115,7 +118,7 @@ export const seriesQueries = {
 
   /** Ids are paged first, since an index has those, and whole rows would have to be read only to be passed over. */
   async list(reader: Reader, filter: SeriesFilter, options: FindOptions<Series>): Promise<Series[]> {
-    const id = await reader.column(Series, 'id', matchingInOrder(filter), options);
+    const id = await reader.column(Series, 'id', matching(filter), options);
     return reader.find(Series, { id }, { orderBy: options.orderBy });
   },
 
@@ -155,10 +158,11 @@ export const seriesQueries = {
     return lists.flatMap((list) => JSON.parse(list) as string[]);
   },
 
-  /** A status that no series has is left out. */
+  /** A status that no series has may be left out. */
   async countByStatus(reader: Reader): Promise<Partial<Record<SeriesStatus, number>>> {
     const rows = await reader.rows<{ status: SeriesStatus; count: number }>(
-      sql`SELECT status, COUNT(*) AS count FROM manga_registry GROUP BY status`,
+      sql`SELECT status, COUNT(*) AS count FROM manga_registry WHERE ${IS_NOT_IDLE} GROUP BY status
+UNION ALL SELECT 'idle', (SELECT COUNT(*) FROM manga_registry) - (SELECT COUNT(*) FROM manga_registry WHERE ${IS_NOT_IDLE})`,
     );
     return Object.fromEntries(rows.map(({ status, count }) => [status, count]));
   },
@@ -182,12 +186,12 @@ export const seriesRepository = {
   /** Its status is derived anew before the commit. */
   change(tx: Transaction, series: Series, changes: Partial<Series>): Promise<Series> {
     Changes.of(tx).noteSeries(series.mangaId);
-    return tx.change(Series, series, changes);
+    return tx.change(Series, series, withoutIdleWrites(series, changes));
   },
 
   /** For what is itself derived. */
   storeDerived: (tx: Transaction, series: Series, changes: Partial<Derived>): Promise<Series> =>
-    tx.change<Series>(Series, series, changes),
+    tx.change<Series>(Series, series, withoutIdleWrites(series, changes)),
 
   noteScanAttempt: (tx: Transaction, mangaId: string, at: string): Promise<number> =>
     tx.changeWhere(Series, { mangaId }, { lastScanAttemptAt: at }),
@@ -231,6 +235,24 @@ export const seriesRepository = {
   },
 };
 
+/** They have an index, which is rewritten whenever they are set, and only `change` and `storeDerived` write them. */
+const INDEXED = [
+  'mangaUrl',
+  'sourceDomain',
+  'mangaSlug',
+  'titleKey',
+  'priority',
+  'fallbackUrls',
+  'status',
+  'needsAttention',
+  'expectedAt',
+] as const;
+
+function withoutIdleWrites(series: Series, changes: Partial<Series>): Partial<Series> {
+  const same = INDEXED.filter((name) => isDeepStrictEqual(changes[name], series[name]));
+  return { ...changes, ...Object.fromEntries(same.map((name) => [name, undefined])) };
+}
+
 interface AddressRow {
   manga_id: string;
   manga_url: string;
@@ -255,28 +277,13 @@ type Derived = Pick<
   | 'updatedAt'
 >;
 
-/** Nearly all series are idle and need no attention. Leaving out the others lets the order's index do the work. */
-function matchingInOrder({ status, needsAttention, ...rest }: SeriesFilter): Where<Series> {
-  const others = SERIES_STATUSES.filter((one) => one !== 'idle');
+/** Nearly all series are idle and need no attention. Leaving out the others lets an order's index do the work. */
+function matching({ status, needsAttention, title, ...rest }: SeriesFilter): Where<Series> {
+  const allBut = (condition: Sql): Sql => sql`id NOT IN (SELECT id FROM manga_registry WHERE ${condition})`;
   return [
-    ...matching(rest),
-    status === 'idle' ? sql`id NOT IN (SELECT id FROM manga_registry WHERE status IN (${others}))` : { status },
-    needsAttention === false
-      ? sql`id NOT IN (SELECT id FROM manga_registry WHERE needs_attention = TRUE)`
-      : { needsAttention },
-  ];
-}
-
-function matching({
-  status,
-  sourceDomain,
-  needsAttention,
-  lacksChapters,
-  autoSyncEnabled,
-  title,
-}: SeriesFilter): (Match<Series> | Sql)[] {
-  return [
-    { status, sourceDomain, needsAttention, lacksChapters, autoSyncEnabled },
+    rest,
+    ...(status === 'idle' ? [allBut(IS_NOT_IDLE)] : status ? [IS_NOT_IDLE, { status }] : []),
+    needsAttention === false ? allBut(sql`needs_attention = TRUE`) : { needsAttention },
     title ? contains(sql`title_key`, foldCase(title)) : {},
   ];
 }

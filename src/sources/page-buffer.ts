@@ -1,0 +1,46 @@
+import { writeFile } from 'node:fs/promises';
+import { COMPARED_BYTES } from '../images/page-checks.js';
+
+const BUFFER_BYTES = 1024 * 1024;
+const MAX_IDLE_BUFFERS = 16;
+/** Used again, since collecting a buffer for each page would cost as much as checking it. */
+const idle: Buffer[] = [];
+
+export interface ReceivedPage {
+  /** All of it, unless it was too large to hold and has been saved. */
+  whole: Buffer | null;
+  bytes: number;
+  end: Buffer;
+}
+
+/** Takes a page in through one buffer, which is valid until `use` ends. One that does not fit is saved at `path`. */
+export async function receivePage<Result>(
+  chunks: AsyncIterable<Buffer>,
+  path: string,
+  use: (page: ReceivedPage) => Promise<Result>,
+): Promise<Result> {
+  const buffer = idle.pop() ?? Buffer.allocUnsafeSlow(BUFFER_BYTES);
+  let [held, saved] = [0, 0];
+  const save = async (length: number): Promise<void> => {
+    await writeFile(path, buffer.subarray(0, length), { flag: saved > 0 ? 'a' : 'w' });
+    saved += length;
+  };
+  try {
+    for await (const chunk of chunks) {
+      for (let taken = 0; taken < chunk.length;) {
+        if (held === BUFFER_BYTES) {
+          // The rest stays, so that the page's end is always at hand.
+          await save(held - COMPARED_BYTES);
+          held = buffer.copy(buffer, 0, held - COMPARED_BYTES);
+        }
+        const copied = chunk.copy(buffer, held, taken);
+        [held, taken] = [held + copied, taken + copied];
+      }
+    }
+    const [end, bytes, fits] = [buffer.subarray(0, held), saved + held, saved === 0];
+    if (!fits) await save(held);
+    return await use({ whole: fits ? end : null, bytes, end });
+  } finally {
+    if (idle.length < MAX_IDLE_BUFFERS) idle.push(buffer);
+  }
+}
