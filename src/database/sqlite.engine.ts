@@ -7,7 +7,7 @@ import { Sql } from './sql.js';
 
 const OUTAGE_CODES = /^SQLITE_(FULL|IOERR|BUSY)/;
 /** No request is served while a group is written, so it takes no more writes after this long. */
-const MAX_GROUP_MS = 20;
+const MAX_GROUP_MS = 50;
 const MAX_BUSY_MS = 50;
 
 interface Write {

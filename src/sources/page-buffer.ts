@@ -13,10 +13,10 @@ export interface ReceivedPage {
   end: Buffer;
 }
 
-/** Takes a page in through one buffer, which is valid until `use` ends. One that does not fit is saved at `path`. */
+/** Takes a page in through one buffer, which is valid until `use` ends. One that does not fit is saved at `path`. `count` may throw to stop it. */
 export async function receivePage<Result>(
   chunks: AsyncIterable<Buffer>,
-  path: string,
+  { path, count }: { path: string; count: (bytes: number) => void },
   use: (page: ReceivedPage) => Promise<Result>,
 ): Promise<Result> {
   const buffer = idle.pop() ?? Buffer.allocUnsafeSlow(BUFFER_BYTES);
@@ -27,6 +27,7 @@ export async function receivePage<Result>(
   };
   try {
     for await (const chunk of chunks) {
+      count(chunk.length);
       for (let taken = 0; taken < chunk.length;) {
         if (held === BUFFER_BYTES) {
           // The rest stays, so that the page's end is always at hand.

@@ -127,9 +127,11 @@ export class PageDownloader {
         if (name !== basename(request.url.pathname) && NOTICE_NAME.test(name)) {
           throw unusable(`Page ${index + 1} leads to ${name}, which is a notice and no page.`);
         }
-        const page = await pages.add(index, measured(body, outcome), checksum).catch((error: unknown) => {
-          throw error instanceof InvalidImageError ? unusable(messageOf(error)) : error;
-        });
+        const page = await pages
+          .add(index, download.onPageEnded ? measured(body, outcome) : body, checksum)
+          .catch((error: unknown) => {
+            throw error instanceof InvalidImageError ? unusable(messageOf(error)) : error;
+          });
         if (!page.isBlank || page.proof) return;
         await pages.remove(index);
         if (!mayBeStray) throw unusable(`Page ${index + 1} is a blank of a pixel or so.`);

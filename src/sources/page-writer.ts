@@ -1,7 +1,8 @@
-import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { writeFileSync } from 'node:fs';
+import { readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { entriesOf } from '../common/files/files.js';
-import { assertWithin, CHAPTER_BYTES, limitBytes, PAGE_BYTES } from '../common/size-limits.js';
+import { assertWithin, CHAPTER_BYTES, PAGE_BYTES } from '../common/size-limits.js';
 import { InvalidImageError } from '../images/inspect-image.js';
 import { type CheckedPage, checkPage, checksumIn, contentOf, flawOf, type PageContent } from '../images/page-checks.js';
 import { receivePage } from './page-buffer.js';
@@ -34,24 +35,26 @@ export class PageWriter {
   async add(index: number, content: AsyncIterable<Buffer>, checksum?: string): Promise<CheckedPage> {
     const what = `Page ${index + 1}`;
     const path = join(this.folder, stemOf(index));
-    const received = { bytes: 0 };
-    let written = path;
+    let [written, receivedBytes] = [path, 0];
+    const count = (bytes: number): void => {
+      receivedBytes += bytes;
+      this.chapterBytes += bytes;
+      assertWithin(PAGE_BYTES, receivedBytes, what);
+      assertWithin(CHAPTER_BYTES, this.chapterBytes, 'The chapter');
+    };
     try {
-      const page = await receivePage(
-        this.counted(limitBytes(content, PAGE_BYTES, what), received),
-        path,
-        async ({ whole, bytes, end }) => {
-          const checked = { ...(await checkPage(whole ?? path, checksum)), ...contentOf(bytes, end) };
-          // One that is in memory is checked there, and written once under its name.
-          if (whole) await writeFile((written = this.pathOf(index, checked)), whole);
-          else await rename(path, this.pathOf(index, checked));
-          return checked;
-        },
-      );
+      const page = await receivePage(content, { path, count }, async ({ whole, bytes, end }) => {
+        const checked = { ...(await checkPage(whole ?? path, checksum)), ...contentOf(bytes, end) };
+        // One that is in memory is checked there, and written once under its name. For so little, a thread costs
+        // more than the write, and the database waits for this disk anyway.
+        if (whole) writeFileSync((written = this.pathOf(index, checked)), whole);
+        else await rename(path, this.pathOf(index, checked));
+        return checked;
+      });
       this.pages.set(index, page);
       return page;
     } catch (cause) {
-      this.chapterBytes -= received.bytes;
+      this.chapterBytes -= receivedBytes;
       await rm(written, { force: true });
       throw cause instanceof InvalidImageError ? new InvalidImageError(`${what} ${cause.message}.`, { cause }) : cause;
     }
@@ -96,16 +99,6 @@ export class PageWriter {
   /** A proof travels in the name, so that whoever checks the page later can accept it too. */
   private pathOf(index: number, { extension, proof }: CheckedPage): string {
     return join(this.folder, `${stemOf(index)}${proof ? `-${proof}` : ''}.${extension}`);
-  }
-
-  private async *counted(chunks: AsyncIterable<Buffer>, received: { bytes: number }): AsyncIterable<Buffer> {
-    for await (const chunk of chunks) {
-      received.bytes += chunk.length;
-
-      this.chapterBytes += chunk.length;
-      assertWithin(CHAPTER_BYTES, this.chapterBytes, 'The chapter');
-      yield chunk;
-    }
   }
 }
 

@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { mkdir, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm, stat, unlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { type FileLock, tryLock } from '../common/files/file-lock.js';
@@ -108,7 +108,11 @@ export class Spool implements OnApplicationShutdown {
   /** Takes a task's id too, for its kept pages. Never fails: what cannot go now is left to `sweep`. */
   async remove(token: string): Promise<void> {
     if (!FOLDER_NAME.test(token)) return;
-    await rm(this.folderOf(token), { recursive: true, force: true }).catch(() => undefined);
+    const folder = this.folderOf(token);
+    // `rm` would look at each page before it removes it.
+    const names = await readdir(folder).catch(() => []);
+    await Promise.allSettled(names.map((name) => unlink(join(folder, name))));
+    await rm(folder, { recursive: true, force: true }).catch(() => undefined);
     this.ownTokens.delete(token);
   }
 

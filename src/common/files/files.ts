@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { codeOf } from '../text/text.js';
 
-type Content = AsyncIterable<Buffer> | Iterable<Buffer>;
+type Content = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 const PART_FILE = /^\.[\w.]+-[\da-f]{12}\.part$/;
 
@@ -67,9 +67,13 @@ export async function writePart(
 ): Promise<string> {
   const path = join(folder, `.${label}-${randomBytes(6).toString('hex')}.part`);
   try {
-    await pipeline(content, createWriteStream(path, { flags: 'wx', flush: true, highWaterMark: FILE_BUFFER_BYTES }), {
-      signal,
-    });
+    await pipeline(
+      content,
+      createWriteStream(path, { flags: 'wx', flush: true, highWaterMark: 4 * FILE_BUFFER_BYTES }),
+      {
+        signal,
+      },
+    );
     return path;
   } catch (error) {
     await rm(path, { force: true }).catch(() => undefined);

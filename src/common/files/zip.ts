@@ -1,4 +1,4 @@
-import { open } from 'node:fs/promises';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { PassThrough, Readable } from 'node:stream';
 import { crc32 } from 'node:zlib';
 import { Zip, type ZipInputFile } from 'fflate';
@@ -83,7 +83,7 @@ export function streamZip(contents: readonly ZipContent[]): Readable {
 }
 
 /** The checksums are Node's, which take a tenth of the time of any in JavaScript. */
-async function* zipChunks(contents: readonly ZipContent[]): AsyncIterable<Uint8Array> {
+export async function* zipChunks(contents: readonly ZipContent[]): AsyncIterable<Uint8Array> {
   const made: Uint8Array[] = [];
   const zip = new Zip((error, chunk) => {
     if (error) throw error;
@@ -104,23 +104,23 @@ async function* zipChunks(contents: readonly ZipContent[]): AsyncIterable<Uint8A
   yield* made;
 }
 
-async function* chunksOf(content: ZipContent): AsyncIterable<Buffer<ArrayBuffer>> {
-  if ('text' in content) yield Buffer.from(content.text);
-  else if ('open' in content) yield* content.open();
-  else yield* readInPieces(content.path);
+function chunksOf(content: ZipContent): AsyncIterable<Buffer<ArrayBuffer>> | Iterable<Buffer<ArrayBuffer>> {
+  if ('text' in content) return [Buffer.from(content.text)];
+  return 'open' in content ? content.open() : readInPieces(content.path);
 }
 
-/** A read stream would take a full buffer for every read, however short, and one more read to see the end. */
-async function* readInPieces(path: string): AsyncIterable<Buffer<ArrayBuffer>> {
-  const file = await open(path);
+/** For files on this machine's own disk: a piece is read in less time than it takes to hand that to a thread. */
+function* readInPieces(path: string): Iterable<Buffer<ArrayBuffer>> {
+  const file = openSync(path, 'r');
   try {
-    for (let left = (await file.stat()).size; left > 0;) {
-      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafeSlow(Math.min(left, FILE_BUFFER_BYTES)));
+    for (let left = fstatSync(file).size; left > 0;) {
+      const buffer = Buffer.allocUnsafeSlow(Math.min(left, FILE_BUFFER_BYTES));
+      const bytesRead = readSync(file, buffer);
       if (bytesRead === 0) throw new Error(`${path} was cut short while it was read.`);
       left -= bytesRead;
       yield buffer.subarray(0, bytesRead);
     }
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }

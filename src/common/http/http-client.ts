@@ -4,7 +4,7 @@ import type { z } from 'zod';
 import { Settings } from '../../config/settings.js';
 import { PRODUCT_NAME, PRODUCT_VERSION } from '../product.js';
 import { badReply, subjectOf } from '../service-error.js';
-import { assertWithin, DOCUMENT_BYTES, limitBytes } from '../size-limits.js';
+import { assertWithin, DOCUMENT_BYTES, TooLargeError } from '../size-limits.js';
 import { Clock } from '../time/clock.js';
 import { parseHttpUrl } from '../urls.js';
 import { basicAuthorization } from './basic-authorization.js';
@@ -136,16 +136,15 @@ export class HttpClient implements OnApplicationShutdown {
   private async accept(exchange: Exchange, response: Response): Promise<HttpReply> {
     const { request, url } = exchange;
     const { statusCode: status, headers } = response;
-    const body = readBody(exchange, response);
     if (status < 200 || status >= 300) {
-      const start = await readBytes(body, REFUSAL_BYTES).catch(() => '');
+      const start = await readBytes(readBody(exchange, response), REFUSAL_BYTES).catch(() => '');
       request.signal?.throwIfAborted();
       throw refusalError(request, { status, headers, text: start.toString() }, this.clock.now(), url);
     }
     const limit = request.limit ?? DOCUMENT_BYTES;
     const what = `The reply from ${subjectOf(blameFor(request, url))}`;
     assertWithin(limit, Number(headers['content-length'] ?? 0), what);
-    return { status, headers, url, body: limitBytes(body, limit, what) };
+    return { status, headers, url, body: readBody(exchange, response, (bytes) => assertWithin(limit, bytes, what)) };
   }
 }
 
@@ -154,11 +153,26 @@ function isToSource({ reach }: HttpRequest): boolean {
 }
 
 /** Only failures of the connection are translated here, so that a reader's own, such as a full disk, stay its own. */
-async function* readBody(exchange: Exchange, response: Response): AsyncIterable<Buffer> {
+async function* readBody(
+  exchange: Exchange,
+  response: Response,
+  assertSize?: (bytes: number) => void,
+): AsyncIterable<Buffer> {
   const { request, url, signal } = exchange;
+  const encoding = response.headers['content-encoding'];
+  // Every generator that a chunk passes through costs, and images come unpacked.
+  const chunks: AsyncIterable<Buffer> = encoding
+    ? decompressed(notingProgress(response.body, exchange), encoding)
+    : response.body;
+  let bytes = 0;
   try {
-    yield* decompressed(notingProgress(response.body, exchange), response.headers['content-encoding']);
+    for await (const chunk of chunks) {
+      exchange.noteProgress();
+      assertSize?.((bytes += chunk.length));
+      yield chunk;
+    }
   } catch (error) {
+    if (error instanceof TooLargeError) throw error;
     throw signal.aborted ? signal.reason : connectionError(request, error, url);
   }
 }

@@ -5,7 +5,7 @@ import { Readable } from 'node:stream';
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
 import { finishPart, writePart } from '../../common/files/files.js';
-import { readZip, streamZip } from '../../common/files/zip.js';
+import { readZip, zipChunks } from '../../common/files/zip.js';
 import { readBytes } from '../../common/http/http-body.js';
 import { groupBy } from '../../common/lists.js';
 import { PAGE_BYTES } from '../../common/size-limits.js';
@@ -69,7 +69,7 @@ export class BookMover {
           ? { name: entry.name, text }
           : { name: entry.name, open: () => Readable.from(entry.read(PAGE_BYTES, entry.name)) },
       );
-      await finishPart(await writePart(dirname(path), PART_LABEL, this.root.inProgress(streamZip(contents))), path);
+      await finishPart(await writePart(dirname(path), PART_LABEL, this.root.inProgress(zipChunks(contents))), path);
       return true;
     });
   }

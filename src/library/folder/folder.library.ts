@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { Injectable, Logger } from '@nestjs/common';
 import { finishPart, writePart } from '../../common/files/files.js';
-import { streamZip } from '../../common/files/zip.js';
+import { zipChunks } from '../../common/files/zip.js';
 import { FinalError } from '../../common/service-error.js';
 import { messageOf } from '../../common/text/text.js';
 import { slugOf } from '../../common/urls.js';
@@ -118,7 +118,7 @@ export class FolderLibrary extends Library {
     await this.partFiles.removeDead(folder, label);
 
     const info = { name: COMIC_INFO, text: writeComicInfo(folder.seriesName, series, chapter, pages.length) };
-    const part = await writePart(path, label, this.root.inProgress(streamZip([info, ...pages])), signal);
+    const part = await writePart(path, label, this.root.inProgress(zipChunks([info, ...pages])), signal);
     return {
       commit: () => this.root.write(() => this.commit(series, folder, chapter, part)),
       discard: () => this.root.tidy(() => rm(part, { force: true })),

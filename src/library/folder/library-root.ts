@@ -50,7 +50,7 @@ export class LibraryRoot {
   }
 
   /** So that writing a large file is not taken for hanging. */
-  async *inProgress(content: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+  async *inProgress(content: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
     for await (const chunk of content) {
       this.calls.noteProgress();
       yield chunk;
