@@ -1,23 +1,37 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { entriesOf } from '../common/files/files.js';
 import { assertWithin, CHAPTER_BYTES, PAGE_BYTES } from '../common/size-limits.js';
 import { InvalidImageError } from '../images/inspect-image.js';
 import { type CheckedPage, checkPage, checksumIn, contentOf, flawOf, type PageContent } from '../images/page-checks.js';
 import { receivePage } from './page-buffer.js';
+import type { Block } from './page-memory.js';
 
 type WrittenPage = CheckedPage & PageContent;
+
+export interface HeldPage {
+  name: string;
+  bytes: Buffer;
+  crc: number;
+}
 
 /** Every page is a whole image, but together they are not the chapter. The message is a clause that says why. */
 export class NoChapterError extends Error {}
 
-/** Streams one chapter's pages to disk, in any order, and checks each. Indexes count from 0. */
+/** Takes one chapter's pages in, in any order, and checks each. Indexes count from 0. */
 export class PageWriter {
   private readonly pages = new Map<number, WrittenPage>();
   private chapterBytes = 0;
 
-  constructor(private readonly folder: string) {}
+  /** The pages that are in memory and not on disk, by the paths that they would have. */
+  readonly held = new Map<string, Omit<HeldPage, 'name'>>();
+
+  constructor(
+    private readonly folder: string,
+    readonly block: Block | null = null,
+  ) {}
 
   /** A place for one file that is not a page. Remove it before the archive is used. */
   get scratchPath(): string {
@@ -35,7 +49,7 @@ export class PageWriter {
   async add(index: number, content: AsyncIterable<Buffer>, checksum?: string): Promise<CheckedPage> {
     const what = `Page ${index + 1}`;
     const path = join(this.folder, stemOf(index));
-    let [written, receivedBytes] = [path, 0];
+    let receivedBytes = 0;
     const count = (bytes: number): void => {
       receivedBytes += bytes;
       this.chapterBytes += bytes;
@@ -45,9 +59,7 @@ export class PageWriter {
     try {
       const page = await receivePage(content, { path, count }, async ({ whole, bytes, end }) => {
         const checked = { ...(await checkPage(whole ?? path, checksum)), ...contentOf(bytes, end) };
-        // One that is in memory is checked there, and written once under its name. For so little, a thread costs
-        // more than the write, and the database waits for this disk anyway.
-        if (whole) writeFileSync((written = this.pathOf(index, checked)), whole);
+        if (whole) this.keep(this.pathOf(index, checked), whole);
         else await rename(path, this.pathOf(index, checked));
         return checked;
       });
@@ -55,15 +67,29 @@ export class PageWriter {
       return page;
     } catch (cause) {
       this.chapterBytes -= receivedBytes;
-      await rm(written, { force: true });
+      await rm(path, { force: true });
       throw cause instanceof InvalidImageError ? new InvalidImageError(`${what} ${cause.message}.`, { cause }) : cause;
     }
+  }
+
+  /** Writes the pages that are in memory to disk, and frees that. If it fails, those are lost. */
+  saveHeld(): void {
+    try {
+      for (const [path, { bytes }] of this.held) this.save(path, bytes);
+    } finally {
+      this.dropHeld();
+    }
+  }
+
+  dropHeld(): void {
+    this.held.clear();
+    this.block?.release();
   }
 
   async remove(index: number): Promise<void> {
     const page = this.pages.get(index);
     this.pages.delete(index);
-    if (page) await rm(this.pathOf(index, page));
+    if (page && !this.held.delete(this.pathOf(index, page))) await rm(this.pathOf(index, page));
   }
 
   /** Takes over the pages that an earlier attempt left in the folder. A crash may have cut them since. */
@@ -90,10 +116,28 @@ export class PageWriter {
     const pages = entries.map(([, page]) => page);
     const flaw = flawOf(pages);
     if (flaw) throw new NoChapterError(flaw);
+    if (entries.some(([index], place) => place !== index)) this.saveHeld();
     for (const [place, [index, page]] of entries.entries()) {
       if (place !== index) await rename(this.pathOf(index, page), this.pathOf(place, page));
     }
     return pages.length;
+  }
+
+  private keep(path: string, page: Buffer): void {
+    const copy = this.block?.hold(page);
+    // Summed now, while it is in the processor's cache.
+    if (copy) this.held.set(path, { bytes: copy, crc: crc32(page) });
+    else this.save(path, page);
+  }
+
+  /** For a megabyte at most, a thread costs more than the write. Half a page must not pass for one. */
+  private save(path: string, page: Buffer): void {
+    try {
+      writeFileSync(path, page);
+    } catch (error) {
+      rmSync(path, { force: true });
+      throw error;
+    }
   }
 
   /** A proof travels in the name, so that whoever checks the page later can accept it too. */

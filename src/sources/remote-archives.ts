@@ -1,13 +1,13 @@
 import { rm } from 'node:fs/promises';
 import { Injectable } from '@nestjs/common';
 import { saveStream } from '../common/files/files.js';
-import { readZip } from '../common/files/zip.js';
+import { readZip, type ZipContent } from '../common/files/zip.js';
 import { HttpClient } from '../common/http/http-client.js';
-import { checksumIn } from '../images/page-checks.js';
 import { type Service, ServiceError } from '../common/service-error.js';
 import { CHAPTER_BYTES, PAGE_BYTES, TooLargeError } from '../common/size-limits.js';
 import { isSystemError, messageOf } from '../common/text/text.js';
 import { Settings } from '../config/settings.js';
+import { checksumIn } from '../images/page-checks.js';
 import { NoChapterError, type PageWriter } from './page-writer.js';
 import { type Archive, type LocalArchive, type RemoteArchive, UnusableArchiveError } from './source.js';
 import { type Page, Spool } from './spool.js';
@@ -26,19 +26,21 @@ export class RemoteArchives {
   ) {}
 
   /** Hands over any archive's pages as checked files on this machine, for as long as `use` takes. */
-  async withPages<Result>(
+  withPages<Result>(archive: Archive, signal: AbortSignal, use: (pages: Page[]) => Promise<Result>): Promise<Result> {
+    return this.withLocal(archive, signal, async (local) =>
+      use(unlessLacking(await this.spool.pagesOf(local.token), local)),
+    );
+  }
+
+  /** The same, but pages that are in memory are handed over from there. */
+  withContents<Result>(
     archive: Archive,
     signal: AbortSignal,
-    use: (pages: Page[]) => Promise<Result>,
+    use: (pages: ZipContent[]) => Promise<Result>,
   ): Promise<Result> {
-    const local = 'token' in archive ? archive : await this.unpack(archive, signal);
-    try {
-      const pages = await this.spool.pagesOf(local.token);
-      if (pages.length !== local.pageCount) throw new UnusableArchiveError('Pages have gone from the data folder.');
-      return await use(pages);
-    } finally {
-      if (local !== archive) await this.spool.remove(local.token);
-    }
+    return this.withLocal(archive, signal, (local) =>
+      this.spool.withContents(local.token, (pages) => use(unlessLacking(pages, local))),
+    );
   }
 
   /** @throws UnusableArchiveError if the ZIP has gone, or is not the whole chapter. */
@@ -61,6 +63,24 @@ export class RemoteArchives {
       throw new UnusableArchiveError(`The scraper's ZIP is not the chapter: ${cause.message}.`, { cause });
     });
   }
+
+  private async withLocal<Result>(
+    archive: Archive,
+    signal: AbortSignal,
+    use: (local: LocalArchive) => Promise<Result>,
+  ): Promise<Result> {
+    const local = 'token' in archive ? archive : await this.unpack(archive, signal);
+    try {
+      return await use(local);
+    } finally {
+      if (local !== archive) await this.spool.remove(local.token);
+    }
+  }
+}
+
+function unlessLacking<Item>(pages: Item[], { pageCount }: LocalArchive): Item[] {
+  if (pages.length !== pageCount) throw new UnusableArchiveError('Pages have gone from the data folder.');
+  return pages;
 }
 
 function extract(zipPath: string, pageCount: number, pages: PageWriter, signal: AbortSignal): Promise<void> {

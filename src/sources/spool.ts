@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { mkdir, readdir, rename, rm, stat, unlink } from 'node:fs/promises';
-import { join } from 'node:path';
+import { mkdir, rename, rm, stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { type FileLock, tryLock } from '../common/files/file-lock.js';
 import { entriesOf, makeFolder, unlessAbsent } from '../common/files/files.js';
@@ -10,7 +10,8 @@ import { assertWithin, CHAPTER_PAGES } from '../common/size-limits.js';
 import { UUID_PATTERN } from '../common/uuid.js';
 import { Settings } from '../config/settings.js';
 import { checkPage, checksumIn } from '../images/page-checks.js';
-import { PageWriter } from './page-writer.js';
+import { PageMemory } from './page-memory.js';
+import { type HeldPage, PageWriter } from './page-writer.js';
 import type { LocalArchive } from './source.js';
 
 export const SPOOL: Service = { key: 'spool', name: 'the data folder' };
@@ -31,7 +32,7 @@ export interface Resumable {
   signal: AbortSignal;
 }
 
-/** Keeps a chapter's pages on disk between fetching and publishing, in one folder for each archive. */
+/** Keeps a chapter's pages between fetching and publishing, in one folder for each archive. */
 @Injectable()
 export class Spool implements OnApplicationShutdown {
   /** This process's alone. */
@@ -39,6 +40,10 @@ export class Spool implements OnApplicationShutdown {
   private readonly lock: FileLock | null = null;
   /** Made by this process and not yet removed. Others were not synced to disk, so a crash may have cut them. */
   private readonly ownTokens = new Set<string>();
+
+  /** Of the archives that may have pages in memory. */
+  private readonly writers = new Map<string, PageWriter>();
+  private memory?: PageMemory;
 
   constructor(settings: Settings) {
     this.root = join(settings.dataFolder, 'spool');
@@ -49,6 +54,11 @@ export class Spool implements OnApplicationShutdown {
       this.root = join(settings.dataFolder, number === 1 ? 'spool' : `spool-${number}`);
       this.lock = tryLock(`${this.root}.lock`);
     }
+  }
+
+  /** For a library that takes its pages through `withContents`. A crash then costs the chapters that were being published. */
+  holdPagesInMemory(): void {
+    this.memory ??= new PageMemory();
   }
 
   onApplicationShutdown(): void {
@@ -68,7 +78,8 @@ export class Spool implements OnApplicationShutdown {
     if (pageCount === 0) throw new Error('The chapter has no pages.');
     assertWithin(CHAPTER_PAGES, pageCount, 'The chapter');
     const token = randomBytes(16).toString('hex');
-    const pages = new PageWriter(this.folderOf(token));
+    const pages = new PageWriter(this.folderOf(token), await this.memory?.take());
+    this.writers.set(token, pages);
     const resumes = resumable !== undefined && FOLDER_NAME.test(resumable.taskId);
     this.ownTokens.add(token);
     try {
@@ -87,16 +98,37 @@ export class Spool implements OnApplicationShutdown {
   }
 
   /** In reading order. */
-  async pagesOf(token: string): Promise<Page[]> {
-    const folder = this.folderOf(token);
-    const names = (await entriesOf(folder)).map(({ name }) => name).sort();
-    return names.map((name) => ({ name, path: join(folder, name) }));
+  pagesOf(token: string): Promise<Page[]> {
+    this.putAway(token);
+    return this.pagesOnDisk(token);
+  }
+
+  /** Like `pagesOf`, but those that are in memory stay there. They are valid until `use` ends. */
+  withContents<Result>(token: string, use: (pages: (Page | HeldPage)[]) => Promise<Result>): Promise<Result> {
+    const writer = this.writers.get(token);
+    const held = new Map([...(writer?.held ?? [])].map(([path, page]) => [basename(path), page]));
+    const read = async (): Promise<Result> => {
+      const others = (await this.pagesOnDisk(token)).filter(({ name }) => !held.has(name));
+      const pages = [...others, ...[...held].map(([name, page]) => ({ name, ...page }))];
+      return use(pages.sort((a, b) => (a.name < b.name ? -1 : 1)));
+    };
+    return writer?.block ? writer.block.whileReading(read) : read();
+  }
+
+  /** For an archive that has to wait: all of it goes to disk. Never fails: what does not fit is fetched again. */
+  putAway(token: string): void {
+    try {
+      this.writers.get(token)?.saveHeld();
+    } catch {
+      // `isWhole` tells.
+    }
   }
 
   async isWhole({ token, pageCount }: LocalArchive): Promise<boolean> {
+    if (this.ownTokens.has(token))
+      return this.withContents(token, (pages) => Promise.resolve(pages.length === pageCount));
     const pages = await this.pagesOf(token);
     if (pages.length !== pageCount) return false;
-    if (this.ownTokens.has(token)) return true;
     try {
       for (const { name, path } of pages) await checkPage(path, checksumIn(name));
       return true;
@@ -108,11 +140,9 @@ export class Spool implements OnApplicationShutdown {
   /** Takes a task's id too, for its kept pages. Never fails: what cannot go now is left to `sweep`. */
   async remove(token: string): Promise<void> {
     if (!FOLDER_NAME.test(token)) return;
-    const folder = this.folderOf(token);
-    // `rm` would look at each page before it removes it.
-    const names = await readdir(folder).catch(() => []);
-    await Promise.allSettled(names.map((name) => unlink(join(folder, name))));
-    await rm(folder, { recursive: true, force: true }).catch(() => undefined);
+    this.writers.get(token)?.dropHeld();
+    this.writers.delete(token);
+    await rm(this.folderOf(token), { recursive: true, force: true }).catch(() => undefined);
     this.ownTokens.delete(token);
   }
 
@@ -126,6 +156,12 @@ export class Spool implements OnApplicationShutdown {
     }
   }
 
+  private async pagesOnDisk(token: string): Promise<Page[]> {
+    const folder = this.folderOf(token);
+    const names = (await entriesOf(folder)).map(({ name }) => name).sort();
+    return names.map((name) => ({ name, path: join(folder, name) }));
+  }
+
   /** The pages are moved rather than shared, so that two attempts never write in one folder. */
   private async takeKeptPages(resumable: Resumable, token: string): Promise<boolean> {
     const taken = rename(this.keptFolderOf(resumable), this.folderOf(token)).then(() => true);
@@ -133,6 +169,7 @@ export class Spool implements OnApplicationShutdown {
   }
 
   private async keepPages(resumable: Resumable, token: string): Promise<void> {
+    this.putAway(token);
     await this.remove(resumable.taskId);
     await mkdir(this.folderOf(resumable.taskId));
     await rename(this.folderOf(token), this.keptFolderOf(resumable));

@@ -75,7 +75,10 @@ async function* readEntry(zip: ZipFile, entry: Entry, limit: SizeLimit, what: st
 }
 
 export type ZipContent =
-  { name: string; path: string } | { name: string; text: string } | { name: string; open: () => Readable };
+  | { name: string; path: string }
+  | { name: string; text: string }
+  | { name: string; bytes: Buffer; crc: number }
+  | { name: string; open: () => Readable };
 
 /** A ZIP made as it is read, one file at a time. Images are stored as they are, since they do not compress. */
 export function streamZip(contents: readonly ZipContent[]): Readable {
@@ -94,7 +97,7 @@ export async function* zipChunks(contents: readonly ZipContent[]): AsyncIterable
     zip.add(file);
     for await (const chunk of chunksOf(content)) {
       file.size += chunk.length;
-      file.crc = crc32(chunk, file.crc);
+      file.crc = 'crc' in content ? content.crc : crc32(chunk, file.crc);
       file.ondata?.(null, chunk, false);
       yield* made.splice(0);
     }
@@ -106,6 +109,7 @@ export async function* zipChunks(contents: readonly ZipContent[]): AsyncIterable
 
 function chunksOf(content: ZipContent): AsyncIterable<Buffer<ArrayBuffer>> | Iterable<Buffer<ArrayBuffer>> {
   if ('text' in content) return [Buffer.from(content.text)];
+  if ('bytes' in content) return [content.bytes as Buffer<ArrayBuffer>];
   return 'open' in content ? content.open() : readInPieces(content.path);
 }
 

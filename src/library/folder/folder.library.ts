@@ -1,14 +1,14 @@
 import { rm } from 'node:fs/promises';
 import { Injectable, Logger } from '@nestjs/common';
 import { finishPart, writePart } from '../../common/files/files.js';
-import { zipChunks } from '../../common/files/zip.js';
+import { zipChunks, type ZipContent } from '../../common/files/zip.js';
 import { FinalError } from '../../common/service-error.js';
 import { messageOf } from '../../common/text/text.js';
 import { slugOf } from '../../common/urls.js';
 import type { Notice } from '../../model/notice.js';
 import { RemoteArchives, ZIP_STORE } from '../../sources/remote-archives.js';
 import type { Archive } from '../../sources/source.js';
-import { type Page, SPOOL } from '../../sources/spool.js';
+import { Spool, SPOOL } from '../../sources/spool.js';
 import {
   Library,
   type LibraryChapter,
@@ -46,8 +46,10 @@ export class FolderLibrary extends Library {
     private readonly remoteArchives: RemoteArchives,
     private readonly mover: BookMover,
     private readonly catalogue: FolderCatalogue,
+    spool: Spool,
   ) {
     super();
+    spool.holdPagesInMemory();
   }
 
   listChapters(series: LibrarySeries, _signal: AbortSignal, tentative = false): Promise<LibraryContents> {
@@ -72,7 +74,7 @@ export class FolderLibrary extends Library {
     archive: Archive,
     signal: AbortSignal,
   ): Promise<StagedChapter> {
-    const staged = await this.remoteArchives.withPages(archive, signal, (pages) =>
+    const staged = await this.remoteArchives.withContents(archive, signal, (pages) =>
       this.root.write(() => this.stagePages(series, chapter, pages, signal)),
     );
     await this.describe(series, signal);
@@ -108,7 +110,7 @@ export class FolderLibrary extends Library {
   private async stagePages(
     series: LibrarySeries,
     chapter: NewChapter,
-    pages: Page[],
+    pages: ZipContent[],
     signal: AbortSignal,
   ): Promise<StagedChapter> {
     const folder = await this.folders.of(series);

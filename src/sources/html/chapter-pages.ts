@@ -34,7 +34,8 @@ export class ChapterPages {
     const reading = this.read(chapterPage);
     const isLacking = reading.kind === 'none' || reading.kind === 'incomplete';
     const asked = rules?.filter(({ always }) => isLacking || (always && reading.kind === 'images'));
-    const requests = this.site.read(() => furtherRequestsOf(chapterPage, asked));
+    // Each timed step starts a thread, so none is made for a rule that the profile lacks.
+const requests = asked ? this.site.read(() => furtherRequestsOf(chapterPage, asked)) : [];
     if (requests.length > 0) {
       const replied = await firstFruitful(requests, async (request) => {
         const reply = await this.site.open({ ...request, what: "the chapter's list of images" });
@@ -44,7 +45,7 @@ export class ChapterPages {
       return replied ?? this.imagesIn(chapterPage, isLacking ? reading : { kind: 'none' });
     }
     const images = this.imagesIn(chapterPage, reading);
-    if (this.site.read(() => holdsOnlySome(chapterPage, rules))) {
+    if (rules && this.site.read(() => holdsOnlySome(chapterPage, rules))) {
       throw this.incomplete(chapterPage, 'the page has nothing to ask for the rest of its images with');
     }
     const paged = this.site.read(() => pagerOf(chapterPage, this.site.profile.pages));

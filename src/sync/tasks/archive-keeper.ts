@@ -24,6 +24,7 @@ export class ArchiveKeeper {
 
   /** Stores the archive with the task. With `goesOn` the worker keeps its claim, and publishes at once. */
   async keep(task: Task, archive: Archive, goesOn: boolean): Promise<Task> {
+    if (!goesOn) this.putAway(archive);
     const holder = this.settings.databaseUrl ? this.address.directUrl() : null;
     try {
       return await this.transitions.fetched(task, { archive, holder, goesOn });
@@ -31,6 +32,11 @@ export class ArchiveKeeper {
       await this.discard(archive);
       throw error;
     }
+  }
+
+  /** For an archive that may have to wait, and so must outlast this process. */
+  putAway(archive: Archive | null): void {
+    if (archive && 'token' in archive) this.spool.putAway(archive.token);
   }
 
   async discard(archive: Archive): Promise<void> {

@@ -24,7 +24,7 @@ import { Sources } from '../../sources/sources.js';
 import { mayBeTooShort } from '../plan/doubts/placeholders.js';
 import { ShortChapters } from '../reviews/short-chapters.js';
 import { LibraryViews } from '../series/library-views.js';
-import type { Task } from '../store/task.entity.js';
+import { archiveOf, type Task } from '../store/task.entity.js';
 import { ArchiveKeeper } from './archive-keeper.js';
 import { candidateOf } from './candidates.js';
 import { PausableFetches } from './pausable-fetches.js';
@@ -94,10 +94,16 @@ export class Pipeline {
     let task = await this.unlessInLibrary(start);
     if (task?.status === 'scraping') task = await this.obtain({ ...start, task });
     if (!task?.claimedBy) return;
-    if (this.clock.elapsedMs() - checkedAtMs > LIBRARY_CHECK_LIFE_MS) {
-      task = await this.unlessInLibrary({ ...start, task });
+    const archive = archiveOf(task);
+    try {
+      if (this.clock.elapsedMs() - checkedAtMs > LIBRARY_CHECK_LIFE_MS) {
+        task = await this.unlessInLibrary({ ...start, task });
+      }
+      if (task) await this.publish({ ...start, task });
+    } catch (error) {
+      this.archives.putAway(archive);
+      throw error;
     }
-    if (task) await this.publish({ ...start, task });
   }
 
   /** Gives the task with its archive, unless that turned out to be a placeholder. */
