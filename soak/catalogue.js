@@ -1,6 +1,6 @@
 // The series of a run, spread over the scraper and the built-in sources.
 import { randomUUID } from 'node:crypto';
-import { png, range, startMangaDex, startWordPressSite } from '../bench/harness/simulators.js';
+import { png, range, startFeed, startMangaDex, startWordPressSite } from '../bench/harness/simulators.js';
 
 export const PAGES = 3;
 const SCRAPER_DOMAINS = 6;
@@ -26,8 +26,9 @@ class Series {
   doubt = null;
   titleOf = (number) => `Chapter ${number}`;
 
-  constructor({ title, mangaId, source, numbers, simulated }) {
-    Object.assign(this, { title, mangaId, source, numbers, simulated });
+  constructor({ title, mangaId, source, numbers, simulated, feed }) {
+    Object.assign(this, { title, mangaId, source, numbers, simulated, feed });
+    this.domain = new URL(simulated.url).hostname;
     this.body = { manga_url: simulated.url, manga_id: mangaId, series_title: title };
   }
 
@@ -45,6 +46,7 @@ class Series {
   /** Puts an entry at the end of the source's list. */
   list(title, slug) {
     this.simulated.release({ title, slug, url: `${this.simulated.url}${slug}/` });
+    this.feed?.post(this.simulated.chapters.at(-1).url);
     return this.simulated.chapters.at(-1);
   }
 
@@ -66,13 +68,14 @@ class Series {
   }
 }
 
-/** Starts the built-in sources. `domainSources` is what each of their domains must be set to. */
+/** Starts the built-in sources. `domains` is what each domain must be set to. */
 export async function createCatalogue(world, upstream, chapterCount, random) {
   const mangadex = await startMangaDex(world, { rateLimits: false });
   const madara = await startWordPressSite(world, { theme: 'madara', variant: 'ajax', host: '127.0.0.2' });
   const themesia = await startWordPressSite(world, { theme: 'themesia', host: '127.0.0.3' });
   const builtIn = { mangadex, madara, themesia };
 
+  const feeds = await Promise.all(range(1, SCRAPER_DOMAINS).map(() => startFeed(world)));
   const allSeries = [];
   const longest = Math.min(CHAPTERS.most, Math.floor(chapterCount / FEWEST_SERIES));
   for (let left = chapterCount; left > 0; left -= allSeries.at(-1).numbers.length) {
@@ -87,13 +90,19 @@ export async function createCatalogue(world, upstream, chapterCount, random) {
     // This also makes the series known to the backend, whatever its source.
     const atScraper = upstream.addSeries({ ...shape, mangaId, domain: `comics-${index % SCRAPER_DOMAINS}.example` });
     const simulated = source === 'scraper' ? atScraper : builtIn[source].addSeries(shape);
-    allSeries.push(new Series({ title, mangaId, source, numbers, simulated }));
+    const feed = source === 'scraper' ? feeds[index % SCRAPER_DOMAINS] : undefined;
+    allSeries.push(new Series({ title, mangaId, source, numbers, simulated, feed }));
   }
 
   return {
     allSeries,
     env: { ...mangadex.env, PRIVATE_SOURCE_HOSTS: `127.0.0.1,${madara.domain},${themesia.domain}` },
-    domainSources: { 'mangadex.org': 'mangadex', [madara.domain]: 'madara', [themesia.domain]: 'mangathemesia' },
+    domains: {
+      'mangadex.org': { source: 'mangadex' },
+      [madara.domain]: { source: 'madara' },
+      [themesia.domain]: { source: 'mangathemesia' },
+      ...Object.fromEntries(feeds.map(({ url }, index) => [`comics-${index}.example`, { watch_url: url }])),
+    },
   };
 }
 

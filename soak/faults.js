@@ -2,13 +2,14 @@ import { is } from '../bench/harness/simulators.js';
 import { FAULT_KINDS } from './fault-kinds.js';
 
 const USUAL_CHANCE = 0.015;
-/** Creates are where a chapter can be doubled, and purges are few. The receiver pauses after each fault. */
-const CHANCES = { 'backend create': 0.04, purge: 0.05, receiver: 0.005 };
+/** Creates are where a chapter can be doubled, and purges are few. The receiver pauses after each fault.
+ * Feeds fail often enough for a watch to be failing now and then. */
+const CHANCES = { 'backend create': 0.04, purge: 0.05, receiver: 0.005, feed: 0.2 };
 /** Until a service has had each kind once, so that a small run meets them all too. */
 const OPENING_CHANCE = 0.25;
 const SERVICES = [
   ...['scraper', 'ZIP store', 'uploader', 'backend', 'backend create', 'purge', 'receiver'],
-  ...['mangadex', 'mangadex-images', 'site:127.0.0.2', 'site:127.0.0.3'],
+  ...['mangadex', 'mangadex-images', 'site:127.0.0.2', 'site:127.0.0.3', 'feed'],
 ];
 
 /** Decides which requests go wrong. Each service has its own dice, so the others' traffic does not change its luck. */

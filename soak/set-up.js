@@ -15,12 +15,13 @@ import { Workload } from './workload.js';
 /** Starts the services and the product, and gives the parts of a run. No series is registered yet. */
 export async function setUp(world, options, findings, random) {
   const upstream = await startUpstream(world);
-  const { allSeries, env, domainSources } = await createCatalogue(world, upstream, options.chapters, random.fork());
+  const { allSeries, env, domains } = await createCatalogue(world, upstream, options.chapters, random.fork());
   const library =
     options.library === 'site' ? new SiteLibrary(upstream) : new FolderLibrary(upstream, join(world.folder, 'library'));
 
   const { api, servers } = await startProduct(world, options.fleet, { ...SETTINGS, ...env, ...library.env });
-  for (const [domain, source] of Object.entries(domainSources)) await api.ok('PUT', `/domains/${domain}`, { source });
+  for (const [domain, fields] of Object.entries(domains))
+    await api.ok('PUT', `/domains/${domain}`, { ...fields, watch: 'on' });
   const receiver = new Receiver(findings);
   await receiver.subscribe(world, api);
 

@@ -1,5 +1,8 @@
 // What can happen to a series in a run. Whatever the story, somebody still wants every chapter at its end.
 // `arrival(count)` waits until the library has that many of the series' chapters, or patience runs out.
+import { until } from '../bench/harness/waiting.js';
+
+const WATCH_PATIENCE_MS = 600_000;
 
 async function followedAsItIsReleased({ series, operator, arrival, someOf }) {
   series.releaseUpTo(someOf(series.numbers.length));
@@ -7,6 +10,24 @@ async function followedAsItIsReleased({ series, operator, arrival, someOf }) {
   await arrival(someOf(series.released));
   series.releaseAll();
   await operator.announceRelease(series);
+}
+
+/** A watch that fails hands over to timed scans, which are hours away, so only then is the release announced. */
+async function leftToTheWatch({ series, operator, library, untilArrived, someOf }) {
+  const watchState = async () => (await operator.get(`/domains/${series.domain}`)).watch_state;
+  series.releaseUpTo(someOf(series.numbers.length));
+  await operator.register(series);
+  await untilArrived(series.released);
+  await until(`a healthy watch of ${series.domain}`, WATCH_PATIENCE_MS, async () => (await watchState()) === 'healthy');
+  const before = series.released;
+  series.releaseAll();
+  await until(`the watch to find a release of ${series.title}`, WATCH_PATIENCE_MS, async () => {
+    if (library.count(series) > before || before === series.released) {
+      operator.actions.add('releases left to the watch');
+      return true;
+    }
+    return (await watchState()) === 'failing' && operator.announceRelease(series).then(() => true);
+  });
 }
 
 async function fetchedByJob({ series, operator }) {
@@ -52,6 +73,7 @@ export async function leftToTheTimer({ series, operator, arrival }) {
 
 export const STORIES = [
   followedAsItIsReleased,
+  leftToTheWatch,
   fetchedByJob,
   wantedBySeriesAndJob,
   jobDeletedAndSplit,

@@ -76,6 +76,11 @@ export function slugOf(url: string): string {
   return segments.findLast(Boolean) ?? '';
 }
 
+/** The address without its last part: `https://comics.example/manga/` for a series that lies there. */
+export function parentOf(url: string): string {
+  return url.slice(0, url.replace(/\/$/, '').lastIndexOf('/') + 1);
+}
+
 /** Stands in for a series' title until its source gives one. */
 export function titleFromUrl(url: string): string {
   return slugOf(url).slice(0, 200) || domainOf(url);

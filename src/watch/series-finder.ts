@@ -2,7 +2,7 @@ import { unescape } from 'node:querystring';
 import { foldText } from '../chapter-numbers/fold-text.js';
 import { CHAPTER_WORDS, EPISODE_WORDS, VOLUME_WORDS } from '../chapter-numbers/words.js';
 import { ascending, groupBy } from '../common/lists.js';
-import { sameUrlKey } from '../common/urls.js';
+import { parentOf, sameUrlKey } from '../common/urls.js';
 import { UUID_PATTERN } from '../common/uuid.js';
 import type { Update } from '../sources/updates.js';
 import type { SeriesAddress } from '../sync/index.js';
@@ -22,10 +22,15 @@ export class SeriesFinder {
   private readonly bySlug: Map<string, SeriesAddress[]>;
   private readonly byTitle: Map<string, SeriesAddress[]>;
 
+  /** Such as `/manga/`. */
+  private readonly folders: Set<string>;
+
   constructor(all: readonly SeriesAddress[]) {
+    this.folders = new Set(all.map(({ url }) => parentOf(addressOf(url))).filter((folder) => folder !== '/'));
     this.byAddress = groupBy(all, ({ url }) => addressOf(url));
     this.byId = groupBy(all, ({ url }) => idsIn(url)[0]);
-    this.bySlug = groupBy(all, ({ url }) => slugsIn(url).at(-1) ?? '');
+    // With a query, the path is every series'.
+    this.bySlug = groupBy(all, ({ url }) => (url.includes('?') ? '' : (slugsIn(url).at(-1) ?? '')));
     this.byTitle = groupBy(all, ({ title }) => toSlug(title));
   }
 
@@ -33,7 +38,9 @@ export class SeriesFinder {
   find({ url, title }: Pick<Update, 'url' | 'title'>): SeriesAddress[] {
     // A number alone is as likely a chapter's, or a year.
     const named = slugsIn(url).filter((slug) => /\p{L}/u.test(slug));
-    const slugs = named.flatMap(seriesSlugsOf);
+    // Among the series' own pages, `tale-2` is a sequel.
+    const isAmongSeries = this.folders.has(parentOf(addressOf(url)).replace(/^(\/[^/]+\/).+/, '$1'));
+    const slugs = named.flatMap((slug) => seriesSlugsOf(slug, !isAmongSeries));
     return (
       firstIn(this.byAddress, withParents(addressOf(url))) ??
       firstIn(this.byId, idsIn(url)) ??
@@ -79,9 +86,9 @@ function slugsIn(url: string): string[] {
  * What the series may be called in `tale-chapter-2` or `tale-2`, the longest first. Nothing but a chapter's own words is
  * taken off, so neither `tale-of-more-chapter-2` nor `tale-2-chapter-5` is one of `tale`.
  */
-function seriesSlugsOf(slug: string): string[] {
+function seriesSlugsOf(slug: string, mayEndInNumber = true): string[] {
   const words = [...slug.matchAll(COUNTING_WORD), ...slug.matchAll(EXTRA_WORD)];
-  const cuts = words.length > 0 ? words : [...slug.matchAll(/-(?=\d[\d-]*$)/g)];
+  const cuts = words.length > 0 || !mayEndInNumber ? words : [...slug.matchAll(/-(?=\d[\d-]*$)/g)];
   return [
     slug,
     ...ascending(cuts.map(({ index }) => index))

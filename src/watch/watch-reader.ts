@@ -4,6 +4,7 @@ import { distinct, groupBy, lowest } from '../common/lists.js';
 import { ServiceError } from '../common/service-error.js';
 import { messageOf, oneLine } from '../common/text/text.js';
 import { Clock, DAY_MS, toIso } from '../common/time/clock.js';
+import { parentOf } from '../common/urls.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { DatabaseOutageError } from '../database/engine.js';
@@ -171,6 +172,6 @@ export class WatchReader {
 
 /** One in the folder that most are in, since a series may have been registered under an old path. */
 function typicalOf(addresses: readonly SeriesAddress[]): string {
-  const folders = groupBy(addresses, ({ url }) => url.replace(/[^/]*\/?$/, ''));
+  const folders = groupBy(addresses, ({ url }) => parentOf(url));
   return lowest(folders.values(), ({ length }) => [-length])?.[0].url ?? '';
 }

@@ -7,7 +7,7 @@ import {
 } from '@nestjs/common';
 import { FinalError } from '../common/service-error.js';
 import { messageOf } from '../common/text/text.js';
-import { domainOf } from '../common/urls.js';
+import { domainOf, parentOf } from '../common/urls.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { Admission } from '../limits/admission.js';
@@ -52,7 +52,7 @@ export class SourceHints {
     let named = finder.find({ url });
     const [any] = addresses;
     // What lies among the series' pages is another series, or a chapter of one.
-    if (named.length === 0 && any && !url.startsWith(any.url.replace(/[^/]*\/?$/, ''))) {
+    if (named.length === 0 && any && !url.startsWith(parentOf(any.url))) {
       const seriesUrl = await this.askSource(any.url, url);
       if (seriesUrl) named = finder.find({ url: seriesUrl });
     }

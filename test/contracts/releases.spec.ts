@@ -44,6 +44,11 @@ describe.each(readdirSync(RELEASES))('what version %s stored', (version) => {
     expect((await app.ok('GET', '/domains')).sources).toContain('tinted');
   });
 
+  it('has its domains unwatched until the operator says so', async () => {
+    const { domains } = await (await open({ withDatabase: true })).ok('GET', '/domains');
+    if (version < '0.1.2') expect([...new Set(domains.map(({ watch }) => watch))]).toEqual(['off']);
+  });
+
   it('goes on syncing, and fetches only what it lacked', async () => {
     const app = await open({ withDatabase: true });
     const series = (await startWordPressSite(world, { theme: 'madara' })).addSeries(CROW);

@@ -152,13 +152,14 @@ export async function startMangaDex(world, { latency = {}, side = 64, rateLimits
 
   function answer({ method, path, query }) {
     if (method === 'GET' && path === '/ping') return { headers: { 'content-type': 'text/plain' }, body: 'pong' };
+    if (method === 'GET' && path === '/chapter') return listFeed([...allSeries.values()], query);
     const [, kind, id, feed] = path.match(/^\/(manga|chapter|at-home\/server)\/([^/]+)(\/feed)?$/) ?? [];
     if (method !== 'GET' || !UUID.test(id) || (feed && kind !== 'manga')) {
       return notFound(`No route found for "${method} ${path}"`);
     }
     const found = (kind === 'manga' ? allSeries : allChapters).get(id);
     if (!found) return notFound(`${kind === 'manga' ? 'Manga' : 'Chapter'} \`${id}\` not found.`);
-    if (feed) return listFeed(found, query);
+    if (feed) return listFeed([found], query);
     if (kind === 'at-home/server') return assignServer(found);
     const data = (kind === 'manga' ? describeSeries : describeChapter)(
       found,
@@ -229,7 +230,7 @@ function createLimits() {
 
 const isFuture = (chapter) => Date.parse(chapter.publishAt) > Date.now();
 
-function listFeed(series, rawQuery) {
+function listFeed(ofSeries, rawQuery) {
   const query = new URLSearchParams([...rawQuery].map(([name, value]) => [name.replace(/\[\d+\]$/, '[]'), value]));
   const [wrong] = [...query].find(([name, value]) => !FEED_PARAMETERS.get(name)?.test(value)) ?? [];
   if (wrong !== undefined) {
@@ -241,10 +242,16 @@ function listFeed(series, rawQuery) {
   if (offset + limit > RESULT_WINDOW) {
     return refuse(400, 'bad_request_http_exception', `Result window is too large: at most ${RESULT_WINDOW}`);
   }
-  const found = series.chapters.filter((chapter) => matches(series, chapter, query)).sort(comparing(query));
-  const data = found
-    .slice(offset, offset + limit)
-    .map((chapter) => describeChapter(chapter, query.getAll('includes[]'), series));
+  const found = ofSeries
+    .flatMap((series) => series.chapters.filter((chapter) => matches(series, chapter, query)))
+    .sort(comparing(query));
+  const data = found.slice(offset, offset + limit).map((chapter) =>
+    describeChapter(
+      chapter,
+      query.getAll('includes[]'),
+      ofSeries.find(({ id }) => id === chapter.seriesId),
+    ),
+  );
   return { json: { result: 'ok', response: 'collection', data, limit, offset, total: found.length } };
 }
 

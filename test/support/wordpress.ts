@@ -13,6 +13,7 @@ const ENTITIES = {
   '’': '&#8217;',
   '–': '&#8211;',
 };
+const UPDATES_PER_PAGE = 10;
 const LONG_DATE = new Intl.DateTimeFormat('en-US', { dateStyle: 'long', timeZone: 'UTC' });
 
 const escape = (text) => String(text).replace(/[&<>"'’–]/g, (character) => ENTITIES[character]);
@@ -102,6 +103,8 @@ export async function startWordPressSite(
     if (allSeries.has(`${path}/`) || readers.has(`${path}/`)) {
       return { status: 301, headers: { location: `${origin}${path}/${url.search}` } };
     }
+    const updatesPage = theme.updatesPageOf(call);
+    if (updatesPage) return listUpdates(updatesPage);
     const series = allSeries.get(path);
     if (series) return page(series.title, theme.seriesClass, theme.series(series, variant), series);
     const reader = readers.get(path);
@@ -116,6 +119,15 @@ export async function startWordPressSite(
     return path === '/'
       ? page('Home', 'home', '<h1>Latest updates</h1>')
       : { ...page('Page not found', 'error404', '<h1>Nothing here</h1>'), status: 404 };
+  }
+
+  function listUpdates(number) {
+    const lastPostOf = ({ chapters, id }) => chapters.at(-1)?.id ?? id;
+    const inOrder = [...allSeries.values()].sort((a, b) => lastPostOf(b) - lastPostOf(a));
+    const shown = inOrder.slice((number - 1) * UPDATES_PER_PAGE, number * UPDATES_PER_PAGE);
+    return shown.length > 0
+      ? page('Latest', 'archive', `<div class="listupd">${each(shown, theme.update)}</div>`)
+      : undefined;
   }
 
   /** WordPress answers an action it does not know with 400 and "0". */
@@ -156,6 +168,14 @@ const madara = {
   seriesClass: 'wp-manga-template-default single single-wp-manga wp-manga-page manga-page',
   readerClass: 'wp-manga-template-default single single-wp-manga wp-manga-page reading-manga',
   chapterUrl: (origin, series, slug) => `${series.url}${slug}/`,
+  updatesPageOf: ({ path, query }) => query.get('m_orderby') === 'latest' && Number(/page\/(\d+)/.exec(path)?.[1] ?? 1),
+  update: ({
+    url,
+    title,
+    chapters,
+  }) => `<div class="page-item-detail"><h3 class="post-title"><a href="${url}">${escape(title)}</a></h3>
+<div class="chapter-item"><span class="chapter">${escape(chapters.at(-1)?.title ?? '')}</span>
+<span class="post-on">${Math.round(performance.now())} seconds ago</span></div></div>`,
 
   series(series, variant) {
     const row = (label, value) => `<div class="post-content_item">
@@ -234,6 +254,9 @@ const themesia = {
   seriesClass: 'darkmode',
   readerClass: 'darkmode',
   chapterUrl: (origin, series, slug) => `${origin}/${series.slug}-${slug}/`,
+  updatesPageOf: ({ query }) => query.get('order') === 'update' && Number(query.get('page') ?? 1),
+  update: ({ url, title, chapters }) => `<div class="bs"><div class="bsx"><a href="${url}" title="${escape(title)}">
+<div class="epxs">${escape(chapters.at(-1)?.title ?? '')}</div></a></div></div>`,
 
   series(series) {
     const link = (chapter) =>

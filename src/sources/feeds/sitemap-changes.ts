@@ -19,7 +19,7 @@ export function partsToRead(
   index: readonly SitemapEntry[],
   { parts: before, newestMs = -Infinity }: SitemapState,
 ): string[] {
-  const parts = index.filter(({ loc }) => !NO_CHAPTERS.test(URL.parse(loc)?.pathname ?? ''));
+  const parts = index.filter(({ loc }) => !NO_CHAPTERS.test(URL.parse(loc)?.pathname ?? loc));
   const sinceMs = (before ? newestMs : newestOf(parts)) - TIME_MARGIN_MS;
   const dated = parts.filter(
     ({ loc, lastmod }) => lastmod && lastmod !== before?.[loc] && !(Date.parse(lastmod) < sinceMs),

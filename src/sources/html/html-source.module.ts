@@ -4,12 +4,11 @@ import { Robots } from './fetching/robots.js';
 import { SiteClient } from './fetching/site-client.js';
 import { SiteRequests } from './fetching/site-requests.js';
 import { HtmlSource } from './html.source.js';
-import { LatestUpdates } from './latest-updates.js';
 import { SiteReader } from './site-reader.js';
 
 @Module({
   imports: [SourcesModule],
-  providers: [HtmlSource, LatestUpdates, Robots, SiteClient, SiteReader, SiteRequests],
+  providers: [HtmlSource, Robots, SiteClient, SiteReader, SiteRequests],
   exports: [SiteClient],
 })
 export class HtmlSourceModule {}

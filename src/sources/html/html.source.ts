@@ -14,7 +14,7 @@ import { Sources } from '../sources.js';
 import { SPOOL } from '../spool.js';
 import type { UpdatesPage, UpdatesRequest } from '../updates.js';
 import { explainBarrier } from './fetching/barriers.js';
-import { LatestUpdates } from './latest-updates.js';
+import { readLatestUpdates } from './latest-updates.js';
 import { pageIdsOf } from './page-ids.js';
 import { SiteProfiles } from './profiles/site-profiles.js';
 import { SiteReader } from './site-reader.js';
@@ -29,7 +29,6 @@ export class HtmlSource extends Source {
     private readonly reader: SiteReader,
     private readonly profiles: SiteProfiles,
     private readonly downloader: PageDownloader,
-    private readonly latest: LatestUpdates,
     sources: Sources,
   ) {
     super();
@@ -59,7 +58,7 @@ export class HtmlSource extends Source {
   }
 
   override readUpdates(request: UpdatesRequest): Promise<UpdatesPage | null> {
-    return this.latest.read(request);
+    return readLatestUpdates(this.reader, request);
   }
 
   override async findSeriesOf(request: ChapterRequest): Promise<string | null> {

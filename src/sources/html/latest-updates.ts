@@ -1,11 +1,10 @@
-import { Injectable } from '@nestjs/common';
 import { unlessUnchanged, type Validators } from '../../common/http/validators.js';
 import { unchangedSince, type Update, type UpdatesPage, type UpdatesRequest } from '../updates.js';
 import type { LatestRules } from './profiles/profile.js';
 import { readField, readLinks } from './reading/fields.js';
 import type { HtmlPage, Selected } from './reading/html-page.js';
 import { DEFAULT_LINK } from './reading/list-page.js';
-import { SiteReader } from './site-reader.js';
+import type { SiteReader } from './site-reader.js';
 
 interface State {
   /** Spares a series page after a restart. */
@@ -14,27 +13,22 @@ interface State {
 }
 
 /** Reads the list that a profile's `latest` section describes. */
-@Injectable()
-export class LatestUpdates {
-  constructor(private readonly reader: SiteReader) {}
-
-  async read(request: UpdatesRequest): Promise<UpdatesPage | null> {
-    const state = request.state as State | undefined;
-    const site = await this.reader.siteOf(request, state?.profile);
-    const { latest: rules, name: profile } = site.profile;
-    if (!rules) return null;
-    const [number, link] = JSON.parse(request.page ?? '[1, null]') as [number, string | null];
-    const url = link ? new URL(link) : addressOf(number > 1 ? (rules.later_url ?? '') : rules.url, request, number);
-    const validators = number === 1 && state?.profile === profile ? state.validators : undefined;
-    const page = await unlessUnchanged(validators, site.open({ url, what: 'the latest updates', validators }));
-    if (!page) return unchangedSince(state);
-    const { updates, nextUrl } = site.read(() => ({
-      updates: page.select(rules.row).flatMap((row) => readUpdate(page, row, rules)),
-      nextUrl: readLinks(page, rules.next_page)[0] ?? null,
-    }));
-    const next = nextUrl || rules.later_url ? JSON.stringify([number + 1, nextUrl]) : null;
-    return { updates, next, state: { profile, validators: page.validators } satisfies State };
-  }
+export async function readLatestUpdates(reader: SiteReader, request: UpdatesRequest): Promise<UpdatesPage | null> {
+  const state = request.state as State | undefined;
+  const site = await reader.siteOf(request, state?.profile);
+  const { latest: rules, name: profile } = site.profile;
+  if (!rules) return null;
+  const [number, link] = JSON.parse(request.page ?? '[1, null]') as [number, string | null];
+  const url = link ? new URL(link) : addressOf(number > 1 ? (rules.later_url ?? '') : rules.url, request, number);
+  const validators = number === 1 && state?.profile === profile ? state.validators : undefined;
+  const page = await unlessUnchanged(validators, site.open({ url, what: 'the latest updates', validators }));
+  if (!page) return unchangedSince(state);
+  const { updates, nextUrl } = site.read(() => ({
+    updates: page.select(rules.row).flatMap((row) => readUpdate(page, row, rules)),
+    nextUrl: readLinks(page, rules.next_page)[0] ?? null,
+  }));
+  const next = nextUrl || rules.later_url ? JSON.stringify([number + 1, nextUrl]) : null;
+  return { updates, next, state: { profile, validators: page.validators } satisfies State };
 }
 
 function addressOf(template: string, { seriesUrl }: UpdatesRequest, page: number): URL {

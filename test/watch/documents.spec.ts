@@ -1,0 +1,82 @@
+import { gzipSync } from 'node:zlib';
+import { expect, it } from '@jest/globals';
+import { withEtag } from '../support/feed.js';
+import { is } from '../support/upstream.js';
+import { callsTo, until, world } from '../support/world.js';
+import { DOMAIN, startWithFeed, untilRead, untilWatch } from './watching.js';
+
+const each = (posts, render) => posts.map(render).join('');
+const urlset = (posts, isDated = true) =>
+  `<?xml version="1.0"?><?xml-stylesheet href="s.xsl"?><urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">${each(
+    posts,
+    ({ link, at }) =>
+      `<url><loc><![CDATA[${link}]]></loc>${isDated ? `<lastmod>${at}</lastmod>` : ''}<image:image><image:loc>https://${DOMAIN}/manga/tale/</image:loc></image:image></url>`,
+  )}</urlset>`;
+const index = (parts) =>
+  `<sitemapindex>${each(parts, ([loc, at]) => `<sitemap><loc>${loc}</loc>${at ? `<lastmod>${at}</lastmod>` : ''}</sitemap>`)}</sitemapindex>`;
+const rss = (posts) =>
+  `<rss version="2.0"><channel><title>é</title>${each(posts, ({ link, at }) => `<item><guid>${link}</guid><pubDate>${at}</pubDate></item>`)}</channel></rss>`;
+
+/** Each gives a site's documents by their paths, from its posts, oldest first. */
+const SITES = {
+  'an Atom feed whose first link is to the comments': (posts) => ({
+    '/list': `<feed xmlns="http://www.w3.org/2005/Atom">${each(posts.toReversed(), ({ link, at }) => `<entry><updated>${at}</updated><link rel="replies" href="https://${DOMAIN}/manga/tale/"/><link href="${link}"/></entry>`)}</feed>`,
+  }),
+  'an RSS feed with its oldest first': (posts) => ({ '/list': rss(posts) }),
+  'an RSS feed in UTF-16': (posts) => ({ '/list': Buffer.from(`\ufeff${rss(posts.toReversed())}`, 'utf16le') }),
+  'a sitemap': (posts) => ({ '/list': urlset(posts) }),
+  'a packed sitemap without dates': (posts) => ({ '/list': gzipSync(urlset(posts, false)) }),
+  'an index with dates': (posts) => ({
+    '/list': index([
+      ['/post-1.xml', '2020-01-01'],
+      ['/post-2.xml', posts.at(-1).at],
+    ]),
+    '/post-2.xml': urlset(posts),
+  }),
+  'an index without dates, whose last part fills up': (posts) => ({
+    '/list': index([
+      ['/posts-8.xml'],
+      ['/posts-9.xml'],
+      ...(posts.length > 1 ? [['/posts-10.xml']] : []),
+      ['/taxonomies-tag-1.xml'],
+    ]),
+    '/posts-9.xml': urlset(posts, false),
+    '/posts-10.xml': urlset([{ link: `https://${DOMAIN}/more-news/` }], false),
+  }),
+};
+
+async function watchSite(documentsOf) {
+  const { app, feed, tale, sequel, watch } = await startWithFeed();
+  const posts = [{ link: tale.chapters[0].url, at: new Date(Date.now() - 60_000).toISOString() }];
+  world.fault = (call) => (documentsOf(posts)[call.path] ? withEtag(call, documentsOf(posts)[call.path]) : undefined);
+  await watch(`${feed.origin}/list`);
+  world.calls.length = 0;
+  return { app, posts, tale, sequel };
+}
+
+it.each(Object.keys(SITES))('finds a release, and nothing else, in %s', async (name) => {
+  const { app, posts, sequel } = await watchSite(SITES[name]);
+  await untilRead(app);
+  sequel.release(2);
+  posts.push({ link: sequel.chapters[1].url, at: new Date().toISOString() });
+  await until('the release', () => sequel.rows.length === 2);
+  await untilRead(app);
+  expect(callsTo(is.list).map(({ query }) => query.get('url'))).toEqual([sequel.url]);
+});
+
+it('stops scanning a series that a sitemap dates anew at every request', async () => {
+  const { app } = await watchSite(([{ link }]) => ({ '/list': urlset([{ link, at: new Date().toISOString() }]) }));
+  for (let reads = 0; reads < 8; reads++) await untilRead(app);
+  expect(callsTo(is.list).length).toBeLessThanOrEqual(3);
+});
+
+it.each([
+  ['<urlset><url><loc>https://comics.example/a/</loc></url><url><lo', 'cut off'],
+  ['<urlset></urlset>', 'sitemap is empty'],
+  ['<!DOCTYPE html><h1>Hello</h1>', 'no whole RSS or Atom feed'],
+])('says what is wrong with %s', async (body, words) => {
+  const { app, feed } = await startWithFeed();
+  world.fault = ({ path }) => (path === '/list' ? { body } : undefined);
+  await app.ok('PUT', `/domains/${DOMAIN}`, { watch: 'on', watch_url: `${feed.origin}/list` });
+  expect((await untilWatch(app, 'failing')).watch_error).toContain(words);
+});
