@@ -57,11 +57,13 @@ const INDICES = {
 export class AddWatches1798300800000 extends ForwardOnly {
   async up(runner: QueryRunner): Promise<void> {
     for (const table of TABLES) await createTable(runner, table);
-    for (const column of ['last_full_scan_at', 'expected_at'])
+    for (const column of ['last_full_scan_at', 'expected_at']) {
       await runner.query(`ALTER TABLE "manga_registry" ADD COLUMN "${column}" ${TEXT}`);
+    }
     for (const name of DROPPED_INDICES) await runner.query(`DROP INDEX "${name}"`);
-    for (const [name, definition] of Object.entries(INDICES))
+    for (const [name, definition] of Object.entries(INDICES)) {
       await runner.query(`CREATE INDEX "${name}" ON ${definition}`);
+    }
     // An upgrade sends no site a kind of request that its operator has not chosen.
     await runner.query(`
       INSERT INTO watches (domain, mode, is_failing, has_spared_scans, tried_at, bad_reads, misses, hits)

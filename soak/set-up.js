@@ -20,8 +20,9 @@ export async function setUp(world, options, findings, random) {
     options.library === 'site' ? new SiteLibrary(upstream) : new FolderLibrary(upstream, join(world.folder, 'library'));
 
   const { api, servers } = await startProduct(world, options.fleet, { ...SETTINGS, ...env, ...library.env });
-  for (const [domain, fields] of Object.entries(domains))
+  for (const [domain, fields] of Object.entries(domains)) {
     await api.ok('PUT', `/domains/${domain}`, { ...fields, watch: 'on' });
+  }
   const receiver = new Receiver(findings);
   await receiver.subscribe(world, api);
 

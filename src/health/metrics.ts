@@ -125,8 +125,9 @@ export class Metrics {
 
   private async readWatches(): Promise<void> {
     const states = (await this.watches.all()).map(stateOf);
-    for (const state of ['healthy', 'failing'])
+    for (const state of ['healthy', 'failing']) {
       this.watchStates.set({ state }, states.filter((one) => one === state).length);
+    }
   }
 
   private named(

@@ -14,8 +14,9 @@ export class PageMemory {
   /** Null if all are taken. One whose chapter is already being written is worth a short wait. */
   async take(): Promise<Block | null> {
     const signal = this.isWorthWaiting() ? AbortSignal.timeout(MAX_WAIT_MS) : null;
-    while (signal && !signal.aborted && this.isWorthWaiting())
+    while (signal && !signal.aborted && this.isWorthWaiting()) {
       await once(this.releases, 'release', { signal }).catch(() => undefined);
+    }
     if (this.inUse.size === MAX_BLOCKS) return null;
     const block = new Block(this.idle.pop()?.deref() ?? Buffer.allocUnsafeSlow(BLOCK_BYTES), (reusable) => {
       this.inUse.delete(block);

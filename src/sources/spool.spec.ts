@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, it, jest } from '@jest/globals';
@@ -36,4 +36,22 @@ it('refuses a chapter of no pages, or of over 2,000', async () => {
   const spool = spoolIn(tempFolder());
   await expect(collect(spool, 0)).rejects.toThrow('no pages');
   await expect(collect(spool, 2001)).rejects.toThrow('limit of 2,000 pages');
+});
+
+it('takes a page of several megabytes whole, beside those that stay in memory', async () => {
+  const spool = spoolIn(tempFolder());
+  spool.holdPagesInMemory();
+  const contents = [png('small'), png('large', 1600), png('other')];
+  const { token } = await spool.collect(3, async (pages) => {
+    for (const [index, content] of contents.entries()) await pages.add(index, Readable.from([content]));
+  });
+  const bytesOf = (page) => page.bytes ?? readFileSync(page.path);
+  const isSame = (pages) => pages.map((page, index) => bytesOf(page).equals(contents[index]));
+  expect(
+    await spool.withContents(token, (pages) => Promise.resolve([pages.map((page) => 'bytes' in page), isSame(pages)])),
+  ).toEqual([
+    [true, false, true],
+    [true, true, true],
+  ]);
+  expect(isSame(await spool.pagesOf(token))).toEqual([true, true, true]);
 });

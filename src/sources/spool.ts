@@ -125,8 +125,9 @@ export class Spool implements OnApplicationShutdown {
   }
 
   async isWhole({ token, pageCount }: LocalArchive): Promise<boolean> {
-    if (this.ownTokens.has(token))
+    if (this.ownTokens.has(token)) {
       return this.withContents(token, (pages) => Promise.resolve(pages.length === pageCount));
+    }
     const pages = await this.pagesOf(token);
     if (pages.length !== pageCount) return false;
     try {

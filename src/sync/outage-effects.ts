@@ -41,8 +41,9 @@ export class OutageEffects {
         continue;
       }
       await this.tasks.retry(tx, [task]);
-      for (const revived of await taskRepository.unfinishedAmong(tx, [task.id]))
+      for (const revived of await taskRepository.unfinishedAmong(tx, [task.id])) {
         await this.tasks.change(tx, revived, { wasExcused: true });
+      }
       const series = await seriesRepository.find(tx, task.mangaId);
       const isCleanAgain = series?.round === 'failed' && (await taskRepository.failedOf(tx, series, 1)).length === 0;
       if (isCleanAgain) await seriesRepository.change(tx, series, { round: 'clean' });

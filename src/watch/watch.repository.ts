@@ -23,8 +23,9 @@ export const watchRepository = {
   /** Writes only what has changed. */
   async saveCursor(tx: Transaction, before: WatchCursor | null, after: WatchCursor): Promise<void> {
     if (!before || !isDeepStrictEqual(before.seen, after.seen)) await tx.upsert(WatchCursor, after);
-    else if (JSON.stringify(before.state) !== JSON.stringify(after.state))
+    else if (JSON.stringify(before.state) !== JSON.stringify(after.state)) {
       await tx.change(WatchCursor, before, { state: after.state });
+    }
   },
 
   /** The next read is a first one. */

@@ -62,8 +62,9 @@ export class Watcher {
       const dueInMs = nextReadAt(watch, intervalMs) - this.clock.now();
       const { isAdmitted } = admission.verdictOn({ work: 'scan', services: [domainService(watch.domain)], limits });
       if (dueInMs > 0 || !isAdmitted) delayMs = Math.min(delayMs, dueInMs > 0 ? dueInMs : intervalMs);
-      else if (this.running.count < MAX_READS_AT_ONCE)
+      else if (this.running.count < MAX_READS_AT_ONCE) {
         this.running.start(watch.domain, (signal) => this.reader.read(watch, limits, signal));
+      }
     }
     return delayMs;
   }

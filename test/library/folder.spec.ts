@@ -2,6 +2,7 @@ import fs, { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSyn
 import { join } from 'node:path';
 import { describe, expect, it, jest } from '@jest/globals';
 import { HOUR_MS, MINUTE_MS } from '../../src/common/time/clock.js';
+import { PageWriter } from '../../src/sources/page-writer.js';
 import { startWithSite } from '../support/app.js';
 import { listFiles, png, samePages, strayFiles, writeZip } from '../support/files.js';
 import { serve } from '../support/http.js';
@@ -262,6 +263,25 @@ describe('an outage of the library', () => {
     expect(readdirSync(library)).toEqual([]);
   });
 
+  it('puts the pages that were in memory on disk, where they outlast a restart', async () => {
+    const { app, series, library, sync, expectWhole } = await start(SETTINGS, [1]);
+    const { id } = await sync();
+    const isSecond = isPageOf(series.release(2));
+    const release = holdCalls(isSecond);
+    await app.ok('POST', `/manga/${id}/force-scan`);
+    await untilCalls(isSecond);
+    renameSync(library, `${library}-unmounted`);
+    release();
+    await app.waitFor(id, (one) => one.waiting_for);
+    await app.stop();
+    renameSync(`${library}-unmounted`, library);
+    await app.start();
+    await app.advance(11 * MINUTE_MS);
+    await app.waitForStatus(id);
+    expectWhole([1, 2]);
+    expect(callsTo(isSecond)).toHaveLength(series.pagesOf(2).length);
+  });
+
   it('is not a library that was copied without its hidden files', async () => {
     const { app, library, sync } = await start(SETTINGS, [1]);
     const { id } = await sync();
@@ -276,11 +296,15 @@ describe('an outage of the library', () => {
   ])('is $code in the $place folder, which costs no attempt', async ({ code, place, reason }) => {
     const { app, library, sync, expectWhole } = await start(SETTINGS);
     const realOpen: any = fs.open;
-    const open = jest.spyOn(fs, 'open').mockImplementation((path, flags, ...rest: any[]) => {
-      const isRefused = String(path).startsWith(join(app.folder, place)) && String(flags).startsWith('w');
-      if (!isRefused) return realOpen(path, flags, ...rest);
-      process.nextTick(rest.at(-1), Object.assign(new Error(code), { code, syscall: 'open' }));
-    });
+    const error = Object.assign(new Error(code), { code, syscall: 'open' });
+    const open =
+      place === 'data'
+        ? jest.spyOn(PageWriter.prototype, 'add').mockRejectedValue(error)
+        : jest.spyOn(fs, 'open').mockImplementation((path, flags, ...rest: any[]) => {
+            const isRefused = String(path).startsWith(join(app.folder, place)) && String(flags).startsWith('w');
+            if (!isRefused) return realOpen(path, flags, ...rest);
+            process.nextTick(rest.at(-1), error);
+          });
     const { id } = await sync('syncing');
     expect((await app.waitFor(id, (one) => one.waiting_for)).waiting_for).toMatch(reason);
     expect(Object.values((await app.health()).services)).toContainEqual(expect.objectContaining({ state: 'down' }));

@@ -190,8 +190,9 @@ describe('chapters that alone break a service', () => {
   it('let a sound series have the probe', async () => {
     const { upstream, app } = await startWithUpstream(QUICK_PROBES);
     failCalls((call) => is.pages(call) && call.query.get('url').includes('/broken-'), { status: 500, json: {} });
-    for (const number of [1, 2, 3])
+    for (const number of [1, 2, 3]) {
       await app.register(upstream.addSeries({ slug: `broken-${number}`, chapters: [1] }).body);
+    }
     await untilHeld(app);
     const sound = upstream.addSeries({ slug: 'sound', chapters: range(1, 4) });
     await app.sync(sound.body);

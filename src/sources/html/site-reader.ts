@@ -109,12 +109,13 @@ export class SiteReader {
       validators,
       this.open(request, new URL(request.seriesUrl), 'series', validators),
     );
-    if (!opened)
+    if (!opened) {
       return this.toListing(request, this.through(profile as Profile, request), null, {
         rows,
         isPaged: false,
         validators,
       });
+    }
     const seriesUrl = seriesOfChapterPage(opened.site, opened.page, new URL(request.seriesUrl));
     if (!seriesUrl) return this.list(request, opened);
     const ofSeries = { ...request, seriesUrl: seriesUrl.href };

@@ -76,8 +76,9 @@ export class SeriesAsker implements Asker {
     // What a source that is away would have said is not known, so nothing is forgotten meanwhile.
     const dismissed = plan.isComplete ? report.dismissed.filter((lack) => lacks.includes(lack)) : report.dismissed;
     const reported = { ...report, ...sightings, details: details ?? report.details, notices: plan.notices, dismissed };
-    if (series.lastScannedAt === null || JSON.stringify(reported) !== JSON.stringify(report))
+    if (series.lastScannedAt === null || JSON.stringify(reported) !== JSON.stringify(report)) {
       await seriesRepository.saveReport(tx, reported);
+    }
     await memoRepository.replace(tx, series.mangaId, outcome.memos.before, outcome.memos.after);
 
     const missing = plan.chapters.filter(
