@@ -30,3 +30,9 @@ function isLower(score: number[], other: number[]): boolean {
   const part = score.findIndex((value, index) => value !== other[index]);
   return (score[part] ?? 0) < (other[part] ?? 0);
 }
+
+/** The steps up, less the steps down. */
+export function trendOf(values: readonly number[]): number {
+  const known = values.filter((value) => !Number.isNaN(value));
+  return known.reduce((trend, value, index) => trend + Math.sign(value - (known[index - 1] ?? value)), 0);
+}

@@ -42,7 +42,12 @@ export interface EventData {
   'subscription.test': { message: string };
   'scan.started': { manga_id: string };
   /** A registered series' own scan has succeeded. */
-  'scan.ended': { manga_id: string; previous_scan_at: string | null; domains_with_release: string[] };
+  'scan.ended': {
+    manga_id: string;
+    previous_scan_at: string | null;
+    domains_grown: string[];
+    domains_with_release: string[];
+  };
   /** A series' scan and the chapters that it found have all ended, or were called off. */
   'round.ended': { manga_id: string; outcome: 'completed' | 'failed' | 'cancelled' };
   'series.blocked': { manga_id: string };

@@ -104,6 +104,8 @@ export interface ListRequest extends SourceRequest {
   memo?: ListMemo;
   /** All was read less than a day ago, so what has not changed may come from `memo`, and `details` may be null. */
   isRoutine?: boolean;
+  /** A person or a hint has asked for this scan, so a site's word that nothing has changed is not to be taken. */
+  expectsNews?: boolean;
 }
 
 export interface ChapterRequest extends SourceRequest {

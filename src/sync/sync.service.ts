@@ -136,6 +136,11 @@ export class SyncService {
     this.seriesScans.isWatched = isWatched;
   }
 
+  /** Brings its planned scan forward to this time, unless it is sooner. */
+  scanBy(tx: Transaction, series: Series, time: string): Promise<void> {
+    return this.seriesScans.scanBy(tx, series, time);
+  }
+
   /** Plans its next scan anew, since it may no longer be spared. */
   bringScanForward(tx: Transaction, series: Series): Promise<void> {
     return this.seriesScans.bringForward(tx, series);

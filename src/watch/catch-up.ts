@@ -6,6 +6,8 @@ const MAX_PAGES = 20;
 /** A later read has to find where this one began, also if entries have been taken off the first page. */
 const PAGES_AT_FIRST = 2;
 const SEEN_KEPT = 500;
+/** An entry of a window that has no mark, such as an undated page of a sitemap, may be shown again at any time. */
+const LASTING = { prefix: '!', kept: 100_000 };
 /** So many entries at a page's end must be in their old order. */
 const STEADY_ENTRIES = 3;
 
@@ -34,14 +36,16 @@ export async function catchUp(read: ReadPage, cursor: Cursor | null): Promise<Ne
   let isCaughtUp = false;
   for await (const [number, { updates, next }] of pagesFrom(first, read)) {
     const before = found.size;
-    for (const update of updates) found.set(digestOfUpdate(update), update);
+    for (const update of updates)
+      found.set((first.isWindow && !update.mark ? LASTING.prefix : '') + digestOfUpdate(update), update);
     // A site may pin some series to the top of every page, or give the same page again.
     const fresh = [...found.keys()].slice(before);
     isCaughtUp = first.isWindow ? next === null : meets(fresh, places, number);
     if (!first.isWindow && (fresh.length === 0 || (cursor ? isCaughtUp : number === PAGES_AT_FIRST))) break;
   }
   const moved = first.isWindow ? new Set<string>() : risen([...found.keys()], places);
-  const older = cursor?.seen.filter((digest) => !found.has(digest)) ?? [];
+  const older = (cursor?.seen ?? []).filter((digest) => !found.has(digest));
+  const kept = older.filter((digest, place) => place < (digest.startsWith(LASTING.prefix) ? LASTING.kept : SEEN_KEPT));
   return {
     updates: cursor
       ? [...found].flatMap(([digest, update]) => (!places.has(digest) || moved.has(digest) ? [update] : []))
@@ -49,7 +53,7 @@ export async function catchUp(read: ReadPage, cursor: Cursor | null): Promise<Ne
     hasGap: cursor !== null && !isCaughtUp,
     // A read of nothing must forget nothing.
     cursor: {
-      seen: [...found.keys(), ...(found.size > 0 ? older.slice(0, SEEN_KEPT) : older)],
+      seen: [...found.keys(), ...(found.size > 0 ? kept : older)],
       state: first.state ?? null,
     },
   };

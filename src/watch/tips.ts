@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { distinct } from '../common/lists.js';
-import { Clock } from '../common/time/clock.js';
+import { Clock, HOUR_MS, toIso } from '../common/time/clock.js';
 import { domainOf } from '../common/urls.js';
 import type { Reader } from '../database/reader.js';
 import type { Transaction } from '../database/transaction.js';
@@ -9,7 +9,7 @@ import { Events } from '../events/events.js';
 import { type Series, SyncService } from '../sync/index.js';
 import { tipRepository, watchRepository } from './watch.repository.js';
 
-/** Some sitemaps date every page anew at each request. Past this many hints in vain, a series is left to its timed scans. */
+/** A list may name a series again and again for nothing. Past this many hints in vain, its scans are an hour apart. */
 const MAX_IDLE_HINTS = 3;
 
 /** Pairs what a watch tells with what scans find. That shows its misses, and which series it can stand in for. */
@@ -25,14 +25,16 @@ export class Tips {
     events.observe('series.removed', (tx, { manga_id }) => tipRepository.remove(tx, { mangaId: manga_id }));
   }
 
-  /** Asks for the series' scan. */
+  /** Asks for the series' scan. Of one that is not scanned unasked, it is only noted. */
   async noteHint(tx: Transaction, series: Series, domain: string): Promise<void> {
     const key = { mangaId: series.mangaId, domain };
     const tip = (await tipRepository.ofSeries(tx, series.mangaId)).find((one) => one.domain === domain);
     const hints = (tip?.hints ?? 0) + 1;
     if (tip?.kind === 'found') await tipRepository.remove(tx, key);
     else await tipRepository.save(tx, { ...key, kind: 'hinted', at: this.clock.nowIso(), hints });
+    if (!series.autoSyncEnabled || series.blocked) return;
     if (hints <= MAX_IDLE_HINTS) await this.sync.scanSeries(tx, series, 'single');
+    else await this.sync.scanBy(tx, series, toIso(Date.parse(series.lastScanAttemptAt ?? series.createdAt) + HOUR_MS));
   }
 
   private async noteScan(tx: Transaction, scan: EventData['scan.ended']): Promise<void> {
@@ -41,7 +43,7 @@ export class Tips {
     const hints = (await tipRepository.ofSeries(tx, mangaId)).filter(({ kind }) => kind === 'hinted');
     for (const { domain, at } of hints) {
       // A series' page may lag behind the list, so a hint lasts for two scans.
-      if (released.includes(domain) || at < previousAt) await tipRepository.remove(tx, { mangaId, domain });
+      if (scan.domains_grown.includes(domain) || at < previousAt) await tipRepository.remove(tx, { mangaId, domain });
     }
     const untold = released.filter((domain) => !hints.some((hint) => hint.domain === domain));
     for (const { domain, unbrokenSince } of untold.length > 0 ? await watchRepository.healthyAmong(tx, untold) : []) {

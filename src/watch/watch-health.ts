@@ -9,7 +9,7 @@ const MAX_BACK_OFF = 8;
 const HITS_THAT_EXCUSE_A_MISS = 50;
 const MISSED = 'A scan has found a release that the list of updates never showed.';
 
-const LOSES_ITS_PLACE = 'The list of updates changes faster than it is read.';
+const LOSES_ITS_PLACE = 'The list of updates changes faster than it is read, or shows everything as new.';
 
 export interface GoodRead {
   startedAt: string;

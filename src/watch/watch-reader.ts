@@ -1,5 +1,5 @@
-import { setImmediate } from 'node:timers/promises';
 import { Injectable, Logger } from '@nestjs/common';
+import { inSteps } from '../common/in-steps.js';
 import { distinct, groupBy, lowest } from '../common/lists.js';
 import { ServiceError } from '../common/service-error.js';
 import { messageOf, oneLine } from '../common/text/text.js';
@@ -8,7 +8,6 @@ import { parentOf } from '../common/urls.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { DatabaseOutageError } from '../database/engine.js';
-import { inChunks } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import type { Limits } from '../limits/domain-limits.js';
 import { ServiceWatch } from '../limits/service-watch.js';
@@ -26,6 +25,7 @@ import { Watches } from './watches.js';
 
 /** A scan may find a release just before the list shows it. It is a miss once so many intervals have passed. */
 const INTERVALS_OF_GRACE = 2;
+const MANY_SERIES = 10;
 const NOWHERE_TO_LOOK = 'Its source knows no list of updates. Give it the address of a feed or sitemap.';
 
 type Outcome = { news: News | null } | { error: string };
@@ -52,10 +52,8 @@ export class WatchReader {
     const startedAt = this.clock.nowIso();
     // Before the request, so that neither a crash nor a new leader makes it again at once.
     await this.change(watch, (stored) => ({ ...stored, triedAt: this.clock.now() }));
-    const addresses = (await this.sync.series.addressesOn(this.database.read, domain)).filter(
-      ({ isFollowed }) => isFollowed,
-    );
-    if (addresses.length === 0) return;
+    const addresses = await this.sync.series.addressesOn(this.database.read, domain);
+    if (!addresses.some(({ isFollowed }) => isFollowed)) return;
     const listKey = watch.url ?? limits.source;
     const cursor = await watchRepository.cursorOf(this.database.read, domain, listKey);
     const outcome = await this.ask(watch, limits, addresses, cursor, signal);
@@ -66,24 +64,28 @@ export class WatchReader {
       if (watch.mode === 'on') await this.change(watch, (stored) => afterBadRead(stored, NOWHERE_TO_LOOK));
       return;
     }
-    const isAnotherGap = news.hasGap && hasHadGap(watch, this.clock.now());
+    const named = await this.namedBy(news.updates, addresses);
+    // Some sitemaps date every page anew at each request, which says no more than a gap does.
+    const hasGap = news.hasGap || (watch.url !== null && named.length > Math.max(addresses.length / 2, MANY_SERIES));
+    const isAnotherGap = hasGap && hasHadGap(watch, this.clock.now());
     // Before the cursor moves, so that a crash can only repeat them.
-    const named =
-      isAnotherGap && watch.isFailing ? new Set<string>() : await this.hint(domain, addresses, news.updates);
+    if (!isAnotherGap || (news.hasGap && !watch.isFailing))
+      await this.sync.withEachSeries(named, (tx, series) => this.tips.noteHint(tx, series, domain));
     // A watch that is not healthy has spared no scan.
-    if (news.hasGap && !isAnotherGap && watch.unbrokenSince !== null) await this.scanAllBut(named, domain, addresses);
+    if (hasGap && !isAnotherGap && watch.unbrokenSince !== null)
+      await this.scanAllBut(new Set(named), domain, addresses);
     await this.change(watch, async (stored, tx) => {
       await watchRepository.saveCursor(tx, cursor, { domain, listKey, ...news.cursor });
       // What fell into a gap was not missed.
-      const graceMs = news.hasGap ? -DAY_MS : INTERVALS_OF_GRACE * this.watches.intervalOf(watch);
+      const graceMs = hasGap ? -DAY_MS : INTERVALS_OF_GRACE * this.watches.intervalOf(watch);
       const found = await tipRepository.takeFoundBefore(tx, domain, toIso(Date.parse(startedAt) - graceMs));
       if (isAnotherGap) return afterAnotherGap(stored, startedAt);
       return afterGoodRead(stored, {
         startedAt,
         isFirst: !cursor,
-        hasGap: news.hasGap,
-        hits: named.size,
-        misses: news.hasGap ? 0 : found,
+        hasGap,
+        hits: named.length,
+        misses: hasGap ? 0 : found,
       });
     });
   }
@@ -119,23 +121,15 @@ export class WatchReader {
   }
 
   /** Gives the `manga_id`s of the series that the updates name. */
-  private async hint(
-    domain: string,
-    addresses: readonly SeriesAddress[],
-    updates: readonly Update[],
-  ): Promise<Set<string>> {
+  private async namedBy(updates: readonly Update[], addresses: readonly SeriesAddress[]): Promise<string[]> {
     const finder = new SeriesFinder(updates.length > 0 ? addresses : []);
     const named = new Set<string>();
-    for (const some of inChunks(updates)) {
-      for (const { language, ...update } of some) {
-        for (const address of finder.find(update)) {
-          if (!language || language === this.languageOf(address)) named.add(address.mangaId);
-        }
+    await inSteps(updates, ({ language, ...update }) => {
+      for (const address of finder.find(update)) {
+        if (!language || language === this.languageOf(address)) named.add(address.mangaId);
       }
-      await setImmediate();
-    }
-    await this.sync.withEachSeries([...named], (tx, series) => this.tips.noteHint(tx, series, domain));
-    return named;
+    });
+    return [...named];
   }
 
   private async scanAllBut(
@@ -144,7 +138,9 @@ export class WatchReader {
     addresses: readonly SeriesAddress[],
   ): Promise<void> {
     this.logger.warn(`The updates of ${domain} do not go back to the last read, so all its series are scanned.`);
-    const others = distinct(addresses.map(({ mangaId }) => mangaId)).filter((mangaId) => !named.has(mangaId));
+    const others = distinct(addresses.flatMap(({ mangaId, isFollowed }) => (isFollowed ? [mangaId] : []))).filter(
+      (mangaId) => !named.has(mangaId),
+    );
     await this.sync.withEachSeries(others, (tx, series) => this.sync.scanSeries(tx, series, 'due'));
   }
 

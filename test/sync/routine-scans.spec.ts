@@ -9,11 +9,11 @@ import { startMangaDex } from '../support/mangadex.js';
 import { is, range } from '../support/upstream.js';
 import { callsTo, world } from '../support/world.js';
 
-/** Has the series scanned as a hint would, and gives the requests for lists and details that this took. */
-async function scan(app, id) {
+/** Has the series scanned as a hint or the timer would, and gives the requests for lists and details that this took. */
+async function scan(app, id, isTimed = false) {
   const before = (await app.detail(id)).last_scanned_at;
   world.calls.length = 0;
-  await app.ok('POST', '/webhooks/source', { manga_id: id });
+  await (isTimed ? app.advance(6 * HOUR_MS) : app.ok('POST', '/webhooks/source', { manga_id: id }));
   await app.waitFor(id, ({ last_scanned_at, status }) => last_scanned_at !== before && status === 'idle');
   return callsTo((call) => call.method === 'GET' && !is.pages(call) && call.path !== '/robots.txt');
 }
@@ -129,21 +129,21 @@ describe('a site', () => {
     let last = 3;
     const { app, id, listed } = await start((call) => withEtag(call, rowsOf(range(1, last))));
     await app.restart();
-    expect([await scan(app, id), await listed()]).toMatchObject([[{ status: 304 }], 3]);
+    expect([await scan(app, id, true), await listed()]).toMatchObject([[{ status: 304 }], 3]);
     last++;
-    expect([await scan(app, id), await listed()]).toMatchObject([[{ status: 200 }], 4]);
+    expect([await scan(app, id, true), await listed()]).toMatchObject([[{ status: 200 }], 4]);
   });
 
-  it('whose validators have hidden a change is not asked conditionally again', async () => {
+  it('whose validators hide a change is not believed after a hint, and then never again', async () => {
     let last = 3;
     const headers = { 'last-modified': 'Sun, 15 Feb 2026 00:00:00 GMT' };
     const { app, id, listed } = await start((call) =>
       call.headers['if-modified-since'] ? { status: 304 } : { headers, body: rowsOf(range(1, last)) },
     );
     last++;
-    await app.rescan(id);
-    last++;
     await scan(app, id);
+    last++;
+    await scan(app, id, true);
     expect(await listed()).toBe(5);
   });
 });

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { expect, it } from '@jest/globals';
 import { withEtag } from '../support/feed.js';
-import { is } from '../support/upstream.js';
+import { is, range } from '../support/upstream.js';
 import { callsTo, until, world } from '../support/world.js';
 import { DOMAIN, startWithFeed, untilRead, untilWatch } from './watching.js';
 
@@ -64,7 +64,7 @@ it.each(Object.keys(SITES))('finds a release, and nothing else, in %s', async (n
   expect(callsTo(is.list).map(({ query }) => query.get('url'))).toEqual([sequel.url]);
 });
 
-it('stops scanning a series that a sitemap dates anew at every request', async () => {
+it('seldom scans a series that a sitemap dates anew at every request', async () => {
   const { app } = await watchSite(([{ link }]) => ({ '/list': urlset([{ link, at: new Date().toISOString() }]) }));
   for (let reads = 0; reads < 8; reads++) await untilRead(app);
   expect(callsTo(is.list).length).toBeLessThanOrEqual(3);
@@ -79,4 +79,37 @@ it.each([
   world.fault = ({ path }) => (path === '/list' ? { body } : undefined);
   await app.ok('PUT', `/domains/${DOMAIN}`, { watch: 'on', watch_url: `${feed.origin}/list` });
   expect((await untilWatch(app, 'failing')).watch_error).toContain(words);
+});
+
+it('pages back past an old post that is pinned at the top of a feed', async () => {
+  const { app, feed, sequel, watch } = await startWithFeed();
+  const post = (link, minute) => ({ link, at: new Date(Date.UTC(2026, 1, 1, 0, minute)).toISOString() });
+  const news = (first, last) =>
+    range(first, last)
+      .map((minute) => post(`https://${DOMAIN}/news-${minute}/`, minute))
+      .reverse();
+  let posts = news(1, 20);
+  world.fault = ({ path, query }) => {
+    const end = 10 * Number(query.get('paged') ?? 1);
+    return path === '/list'
+      ? { body: rss([post(`https://${DOMAIN}/rules/`, 0), ...posts.slice(end - 10, end)]) }
+      : undefined;
+  };
+  await watch(`${feed.origin}/list`);
+  sequel.release(2);
+  posts = [...news(22, 33), post(sequel.chapters[1].url, 21), ...posts];
+  await until('the release', () => sequel.rows.length === 2);
+  expect((await untilWatch(app, 'healthy')).watch_misses).toBe(0);
+});
+
+it('gives up on a sitemap that shows most series as new at every read', async () => {
+  const { upstream, app, feed } = await startWithFeed();
+  const all = range(1, 12).map((number) => upstream.addSeries({ slug: `s${number}x`, chapters: [1], have: [1] }));
+  for (const { body } of all) await app.sync(body);
+  world.fault = ({ path }) =>
+    path === '/list'
+      ? { body: urlset(all.map(({ url }) => ({ link: url, at: new Date().toISOString() }))) }
+      : undefined;
+  await app.ok('PUT', `/domains/${DOMAIN}`, { watch: 'on', watch_url: `${feed.origin}/list` });
+  expect((await untilWatch(app, 'failing')).watch_error).toContain('everything as new');
 });

@@ -109,6 +109,30 @@ describe('a healthy watch', () => {
     await until('the timed scan', async () => (await hoursToScan(app, tale.mangaId)) <= 6);
   });
 
+  it('neither blames itself for a paused series, nor puts off the scan of one that is resumed', async () => {
+    const { app, tale, watch, release } = await startWithFeed();
+    await watch();
+    await app.rescan(tale.mangaId);
+    await app.update(tale.mangaId, { auto_sync_enabled: false });
+    release(tale, 2);
+    await app.rescan(tale.mangaId);
+    release(tale, 3);
+    for (let reads = 0; reads < 5; reads++) await untilRead(app);
+    await app.update(tale.mangaId, { auto_sync_enabled: true });
+    expect(await hoursToScan(app, tale.mangaId)).toBeLessThan(6.01);
+    expect(await domainOf(app)).toMatchObject({ watch_state: 'healthy', watch_misses: 0 });
+  });
+
+  it('goes on hinting at a series whose old chapters are being filled in', async () => {
+    const { tale, watch, release } = await startWithFeed();
+    await watch();
+    for (const [index, number] of [0.1, 0.2, 0.3, 0.4, 2].entries()) {
+      release(tale, number);
+      await untilPublished(tale, index + 2);
+    }
+    expect(tale.published()).toContain(2);
+  });
+
   it('sends nothing while its domain is paused or has asked for a wait', async () => {
     const { app, tale, watch, release } = await startWithFeed();
     await watch();

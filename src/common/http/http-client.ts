@@ -19,6 +19,8 @@ import { SourceProxy } from './source-proxy.js';
 const USER_AGENT = `${PRODUCT_NAME}/${PRODUCT_VERSION}`;
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 5;
+/** With the default, the connection is paused and resumed for every chunk. */
+const BODY_BUFFER_BYTES = 1024 * 1024;
 const REFUSAL_BYTES = 16 * 1024;
 // Each exchange has timers of its own.
 const NO_STAGE_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
@@ -109,6 +111,7 @@ export class HttpClient implements OnApplicationShutdown {
         path: url.pathname + url.search,
         method: request.method ?? 'GET',
         headers: this.headersOf(request, url),
+        highWaterMark: BODY_BUFFER_BYTES,
         body: request.json === undefined ? request.body : JSON.stringify(request.json),
         signal,
       });

@@ -2,6 +2,7 @@ import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { Injectable } from '@nestjs/common';
 import { unlessUnchanged, type Validators, validatorsOf } from '../../common/http/validators.js';
+import { trendOf } from '../../common/lists.js';
 import { badReply, domainService } from '../../common/service-error.js';
 import { assertWithin, DOCUMENT_BYTES, type SizeLimit } from '../../common/size-limits.js';
 import { decodeMarkup } from '../../common/text/decode-text.js';
@@ -23,6 +24,8 @@ const INDEX_PARTS: SizeLimit = {
 
 interface State extends SitemapState {
   validators?: Validators;
+  /** Of the parts of an index that were read last. */
+  ofParts?: Record<string, Validators | undefined>;
 }
 
 interface Document {
@@ -56,27 +59,40 @@ export class FeedReader {
     state: State,
   ): Promise<UpdatesPage> {
     if (entries.length === 0) throw badReply(visit.site, 'its sitemap is empty.');
-    const pages = isIndex ? await this.readParts(visit, partsToRead(entries, state), url) : entries;
+    const { pages, ofParts } = isIndex
+      ? await this.readParts(visit, partsToRead(entries, state), url, state)
+      : { pages: entries, ofParts: undefined };
     const updates = recentEntries(pages, state).flatMap(({ loc, lastmod }) => toUpdate(url, loc, lastmod));
     const next: State = {
       // An entry that is dated ahead must not hide those that come before then.
       newestMs: Math.min(Math.max(newestOf(pages), state.newestMs ?? 0), this.clock.now()),
       parts: isIndex ? Object.fromEntries(entries.map(({ loc, lastmod = '' }) => [loc, lastmod])) : undefined,
+      ofParts,
       // An index without dates stays the same while its parts change.
       validators: isIndex && entries.some(({ lastmod }) => !lastmod) ? undefined : validators,
     };
     return { updates, next: null, state: next, isWindow: true };
   }
 
-  private async readParts(visit: Visit, links: readonly string[], base: URL): Promise<SitemapEntry[]> {
+  private async readParts(
+    visit: Visit,
+    links: readonly string[],
+    base: URL,
+    state: State,
+  ): Promise<Pick<State, 'ofParts'> & { pages: SitemapEntry[] }> {
     assertWithin(INDEX_PARTS, links.length, "The sitemap's index");
     const parts: SitemapEntry[][] = [];
+    const ofParts = new Map<string, Validators | undefined>();
     for (const link of links) {
-      const part = await sitemapIn(visit, await this.download(visit, link, undefined, base));
+      const validators = state.ofParts?.[link];
+      const document = await unlessUnchanged(validators, this.download(visit, link, validators, base));
+      ofParts.set(link, document ? document.validators : validators);
+      if (!document) continue;
+      const part = await sitemapIn(visit, document);
       if (!part || part.isIndex) throw badReply(visit.site, `${link} is no sitemap of pages.`);
       parts.push(part.entries);
     }
-    return parts.flat();
+    return { pages: parts.flat(), ofParts: Object.fromEntries(ofParts) };
   }
 
   private async download(visit: Visit, link: string, validators?: Validators, base?: URL): Promise<Document> {
@@ -107,8 +123,9 @@ async function readFeed({ site }: Visit, { text, url, validators }: Document): P
     .catch((error: unknown) => {
       throw badReply(site, `${url.href} is no whole RSS or Atom feed, and no sitemap (${messageOf(error)}).`);
     });
-  const [first, last] = [Date.parse(entries[0]?.time ?? ''), Date.parse(entries.at(-1)?.time ?? '')];
-  const updates = (first < last ? entries.toReversed() : entries).flatMap(({ link, id = '', time = '', title }) =>
+  // By most of its steps, since an old post may be pinned at the top.
+  const isOldestFirst = trendOf(entries.map(({ time }) => Date.parse(time ?? ''))) > 0;
+  const updates = (isOldestFirst ? entries.toReversed() : entries).flatMap(({ link, id = '', time = '', title }) =>
     toUpdate(url, link, `${id} ${time} ${title ?? ''}`, title),
   );
   return {

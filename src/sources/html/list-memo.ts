@@ -53,7 +53,11 @@ export class KnownList {
   }
 
   get validators(): Validators | undefined {
-    return this.request.needsDetails ? undefined : this.stamp?.validators;
+    return this.request.needsDetails || this.request.expectsNews ? undefined : this.stamp?.validators;
+  }
+
+  get distrustsValidators(): boolean {
+    return this.stamp?.distrustsValidators ?? false;
   }
 
   memoOf(profile: Profile, { rows, isPaged, validators }: ReadRows, isNewestFirst: boolean): ListMemo | undefined {

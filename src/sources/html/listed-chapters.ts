@@ -1,6 +1,6 @@
 import { readChapterNumber } from '../../chapter-numbers/chapter-number.js';
 import { normaliseLanguage } from '../../common/language.js';
-import { distinct, groupBy } from '../../common/lists.js';
+import { distinct, groupBy, trendOf } from '../../common/lists.js';
 import { oneLine } from '../../common/text/text.js';
 import { inferDateOrder } from '../dates/numeric-date.js';
 import { isRelativeDate, readDate } from '../dates/read-date.js';
@@ -76,12 +76,6 @@ function runsForward(chapters: readonly ListedChapter[], seriesNames: string[]):
   );
   const times = sample.map(({ releasedAt }) => Date.parse(releasedAt ?? ''));
   return (trendOf(numbers) || trendOf(times)) > 0;
-}
-
-/** The steps up, less the steps down. */
-function trendOf(values: readonly number[]): number {
-  const known = values.filter((value) => !Number.isNaN(value));
-  return known.reduce((trend, value, index) => trend + Math.sign(value - (known[index - 1] ?? value)), 0);
 }
 
 /** Locked rows may have no link, or all lead to one shop page. Their titles tell them apart from scan to scan. */

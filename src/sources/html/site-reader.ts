@@ -51,6 +51,8 @@ interface Opened {
 export class SiteReader {
   /** Profiles' names. They only spare a request, by telling how to ask. The page still decides how it is read. */
   private readonly lastRecognised = new LRUCache<string, string>({ max: MAX_REMEMBERED_SITES });
+  /** The sites whose validators have hidden a change of any series. */
+  private readonly misleading = new LRUCache<string, true>({ max: MAX_REMEMBERED_SITES });
   private readonly budget = new ParseBudget();
   private readonly readParts = new LRUCache<string, ReaderPart>({ max: MAX_REMEMBERED_PARTS });
 
@@ -104,7 +106,9 @@ export class SiteReader {
     const profile =
       this.profileOf(domainOf(request.seriesUrl), request.choice) ?? this.profiles.named(known.profileName);
     const rows = known.rowsUnder(profile);
-    const validators = rows.length > 0 ? known.validators : undefined;
+    if (known.distrustsValidators) this.misleading.set(domainOf(request.seriesUrl), true);
+    const validators =
+      rows.length > 0 && !this.misleading.has(domainOf(request.seriesUrl)) ? known.validators : undefined;
     const opened = await unlessUnchanged(
       validators,
       this.open(request, new URL(request.seriesUrl), 'series', validators),

@@ -25,6 +25,7 @@ export interface ScanSubject {
   memos?: Memos;
   /** It may stop reading a list where the rest is as it was. */
   isRoutine?: boolean;
+  expectsNews?: boolean;
 }
 
 export interface ScanOutcome {

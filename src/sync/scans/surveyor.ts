@@ -276,7 +276,7 @@ export class Surveyor {
     const probing = [...options.probing, ...(await options.admit(domain))];
     const limits = await this.limits.of(this.database.read, domain);
     const source = this.sources.for(limits);
-    const { language, needsTitle: needsDetails, isRoutine } = subject;
+    const { language, needsTitle: needsDetails, isRoutine, expectsNews } = subject;
     const listKey = `${source.name} ${language} ${url}`;
     const trace = url === subject.urls[0] ? options.trace : undefined;
     const request = {
@@ -287,6 +287,7 @@ export class Surveyor {
       signal: options.signal,
       trace,
       isRoutine,
+      expectsNews,
       memo: subject.memos?.get(listKey),
     };
     // A site that cannot be reached may be a slip in the URL, and is told as this series' failure.

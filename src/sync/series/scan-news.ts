@@ -9,14 +9,25 @@ import type { Series } from '../store/series.entity.js';
 
 // What a scan's outcome says about the series as a whole.
 
+export function grownSources({ report, sightings }: ScanOutcome): string[] {
+  return Object.entries(sightings.entryCounts).flatMap(([url, count]) =>
+    count > (report.entryCounts[url] ?? Infinity) ? [url] : [],
+  );
+}
+
 /** Those whose list has grown by a chapter that can be had, and is higher than any before. */
-export function domainsWithRelease({ plan, records, report, sightings }: ScanOutcome): string[] {
+export function domainsWithRelease(outcome: ScanOutcome): string[] {
+  const { plan, records } = outcome;
   const highest = records.findLast(({ listedUrl }) => listedUrl !== null)?.number ?? Infinity;
-  const hasGrown = (url: string): boolean => (sightings.entryCounts[url] ?? 0) > (report.entryCounts[url] ?? Infinity);
+
   const sources = plan.chapters
     .flatMap(({ number, candidates }) => (number > highest ? candidates : []))
     .map(({ seriesUrl }) => seriesUrl);
-  return distinct(distinct(sources).filter(hasGrown).map(domainOf));
+  return distinct(
+    grownSources(outcome)
+      .filter((url) => sources.includes(url))
+      .map(domainOf),
+  );
 }
 
 export function countsOf({ chapters, inLibrary, isComplete }: ChapterPlan, series: Series): Partial<Series> {

@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
+import { distinct } from '../../common/lists.js';
 import { foldCase } from '../../common/text/text.js';
 import { Clock, HOUR_MS } from '../../common/time/clock.js';
+import { domainOf } from '../../common/urls.js';
 import { Settings } from '../../config/settings.js';
 import type { Reader } from '../../database/reader.js';
 import type { Transaction } from '../../database/transaction.js';
@@ -10,6 +12,7 @@ import { type Asker, Askers } from '../askers.js';
 import type { ChapterPlan } from '../plan/plan.js';
 import { Reviews } from '../reviews/reviews.js';
 import { type ScanOutcome, type ScanSubject, subjectOf } from '../scans/scan-subject.js';
+import { isAskedForSingly } from '../scans/scans.js';
 import { chapterRepository } from '../store/chapter.repository.js';
 import { memoRepository } from '../store/memo.repository.js';
 import type { Review } from '../store/review.entity.js';
@@ -22,7 +25,7 @@ import { candidateOf } from '../tasks/candidates.js';
 import { Tasks, type WantedChapter } from '../tasks/tasks.js';
 import { Transitions } from '../tasks/transitions.js';
 import { Rounds } from './rounds.js';
-import { countsOf, domainsWithRelease, expectedAfter } from './scan-news.js';
+import { countsOf, domainsWithRelease, expectedAfter, grownSources } from './scan-news.js';
 import { SERIES_ASKER } from './series-scans.js';
 import { SeriesTasks } from './series-tasks.js';
 
@@ -57,6 +60,7 @@ export class SeriesAsker implements Asker {
     return {
       ...subjectOf(series, this.settings.defaultLanguage),
       memos: await memoRepository.ofSeries(reader, series.mangaId),
+      expectsNews: isAskedForSingly(scan),
       isRoutine: !scan.isForced && isSound && sinceFullMs >= 0 && sinceFullMs < FULL_SCAN_AFTER_MS,
     };
   }
@@ -107,6 +111,7 @@ export class SeriesAsker implements Asker {
     await this.events.emit(tx, 'scan.ended', {
       manga_id: series.mangaId,
       previous_scan_at: series.lastScannedAt,
+      domains_grown: distinct(grownSources(outcome).map(domainOf)),
       domains_with_release: series.sourceChapterCount > 0 ? domainsWithRelease(outcome) : [],
     });
     await this.seriesTasks.want(tx, scanned, chapters, { insist: scan.isForced });

@@ -90,7 +90,12 @@ export class SeriesScans {
   async bringForward(tx: Transaction, series: Series): Promise<void> {
     if (series.nextScanAt === null) return;
     const nextScanAt = await this.nextScanAt(tx, series, Date.parse(series.lastScanAttemptAt ?? series.createdAt));
-    if (nextScanAt === null || nextScanAt >= series.nextScanAt) return;
+    if (nextScanAt !== null) await this.scanBy(tx, series, nextScanAt);
+  }
+
+  /** Does nothing for a series that has no scan planned, or an earlier one. */
+  async scanBy(tx: Transaction, series: Series, nextScanAt: string): Promise<void> {
+    if (series.nextScanAt === null || nextScanAt >= series.nextScanAt) return;
     if (nextScanAt <= this.clock.nowIso()) await this.request(tx, series, 'due');
     else await seriesRepository.storeDerived(tx, series, { nextScanAt });
   }
