@@ -25,16 +25,18 @@ export async function* measure(world, { quick }) {
   }));
   const isPage = ({ path, service }) => path.includes('WP-manga') || service === 'mangadex-images';
   world.fault = (call) => (isPage(call) ? pages[parseInt(call.path.split('/').pop())] : undefined);
-  const [ours, theirs] = [await cpuMsOfProduct(world, shape), await cpuMsOfPeer(world, shape)];
-  yield {
-    what: `Processor time for ${shape.chapters.length} chapters of ${PAGES} pages of 500 kB, against gallery-dl's`,
+  const [[first, second], theirs] = [await cpuMsOfProduct(world, shape), await cpuMsOfPeer(world, shape)];
+  const judge = (what, ours) => ({
+    what: `Processor time for ${what} ${shape.chapters.length} chapters of ${PAGES} pages of 500 kB, against gallery-dl's`,
     figure: `${percent(ours / theirs)} (${seconds(ours)} against ${seconds(theirs)})`,
     target: 'at most 80%',
     isMet: ours <= 0.8 * theirs,
-  };
+  });
+  yield judge('the first', first);
+  yield judge('the next', second);
 }
 
-/** Of a server that has been running for a while. */
+/** After six chapters, when Node is still compiling the code that it runs most, and then once more. */
 async function cpuMsOfProduct(world, shape) {
   const site = await startWordPressSite(world, { theme: 'madara' });
   const server = await Server.start(world, {
@@ -48,9 +50,13 @@ async function cpuMsOfProduct(world, shape) {
     while ((await server.ok('GET', `/manga/${id}`)).backend_chapter_count < chapters.length) await sleep(500);
   };
   await sync(site.addSeries({ slug: 'warm', chapters: shape.chapters.slice(0, 6), pages: PAGES }));
-  const before = cpuMs(server);
-  await sync(site.addSeries({ slug: 'race', ...shape }));
-  return cpuMs(server) - before;
+  const costs = [];
+  for (const slug of ['first', 'second']) {
+    const before = cpuMs(server);
+    await sync(site.addSeries({ slug, ...shape }));
+    costs.push(cpuMs(server) - before);
+  }
+  return costs;
 }
 
 async function cpuMsOfPeer(world, shape) {
