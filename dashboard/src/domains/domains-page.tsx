@@ -12,7 +12,7 @@ import { type Column, Table } from '../ui/table';
 import { DomainState } from './domain-state';
 import { LimitsForm } from './limits-form';
 import { MoveButton } from './move-domain';
-import { WatchCell, WatchForm } from './watch';
+import { WatchForm, WatchState } from './watch';
 
 export function DomainsPage() {
   const list = useApi('GET /domains', { query: { page: usePageNumber(), page_size: 50 } });
@@ -29,7 +29,7 @@ export function DomainsPage() {
       name: 'Limits',
       cell: (domain) => `${domain.max_concurrent_chapters} at once, ${domain.delay_between_chapters_ms / 1000} s apart`,
     },
-    { name: 'New chapters', cell: (domain) => <WatchCell domain={domain} /> },
+
     { name: 'Read as', kind: 'minor', cell: ({ source }) => source },
     { name: 'Actions', kind: 'actions', cell: (domain) => <Actions domain={domain} sources={sources} /> },
   ];
@@ -58,11 +58,13 @@ export function DomainsPage() {
   );
 }
 
-function NameCell({ domain: { domain, waiting_for: wait, notes } }: { domain: DomainView }) {
+function NameCell({ domain }: { domain: DomainView }) {
+  const { waiting_for: wait, notes } = domain;
   return (
     <>
-      <strong>{domain}</strong>
+      <strong>{domain.domain}</strong>
       {wait && <small className="warn-text">{wait}</small>}
+      <WatchState domain={domain} />
       {notes && <small>{notes}</small>}
     </>
   );

@@ -1,7 +1,7 @@
 import { call } from '../api/client';
 import type { DomainView } from '../api/schema';
 import { count, formatDuration } from '../format';
-import { Badge } from '../ui/badge';
+
 import { ActionButton } from '../ui/button';
 import { Input, Select } from '../ui/fields';
 import { Form } from '../ui/form';
@@ -17,7 +17,7 @@ function describeSaving({ watch_reads_per_day: reads, watch_spared_scans_per_day
 }
 
 /** How soon a domain's new chapters are noticed. */
-export function WatchCell({ domain }: { domain: DomainView }) {
+export function WatchState({ domain }: { domain: DomainView }) {
   const { watch: mode, watch_state: state, watch_error: error, watch_misses: misses } = domain;
   const isOffered = mode === 'off' && domain.can_watch && domain.series_count >= SERIES_WORTH_OFFERING;
   const turnOn = async (): Promise<string> => {
@@ -26,22 +26,19 @@ export function WatchCell({ domain }: { domain: DomainView }) {
   };
   return (
     <>
-      {state === 'healthy' && <Badge tone="good">Watched</Badge>}
-      {state === 'failing' && <Badge tone="warn">Watch failing</Badge>}
-      {state === 'off' &&
-        (mode === 'on' && domain.series_count > 0 ? <Badge tone="busy">Starting</Badge> : 'Timed scans')}
-      {domain.watch_read_at && (
+      {state === 'healthy' && (
         <small>
-          Read <Time at={domain.watch_read_at} />
-          {misses > 0 && `, ${count(misses, 'release')} missed`}
+          Watched, read <Time at={domain.watch_read_at} />
         </small>
       )}
-      {error && (
+      {state === 'off' && mode === 'on' && domain.series_count > 0 && <small>Its watch is starting.</small>}
+      {state === 'failing' && (
         <small className="warn-text">
-          {error}
-          {state === 'failing' && ' Timed scans have taken over.'}
+          Its watch is failing. Timed scans have taken over. Last good read: <Time at={domain.watch_read_at} />.
         </small>
       )}
+      {error && <small className="warn-text">{error}</small>}
+      {misses > 0 && <small>Its watch has missed {count(misses, 'release')}.</small>}
       {isOffered && (
         <>
           <small>{describeSaving(domain)}</small>
