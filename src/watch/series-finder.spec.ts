@@ -34,6 +34,7 @@ it.each([
   ['/tale-of-more-chapter-2/', 'Tale of More'],
   ['/manga/tale-of-more/chapter-2/', 'Tale of More'],
   ['/7654321-level-9-chapter-3/', 'Level 9'],
+  ['/series/r2311170-level-9', 'Level 9'],
   ['/level-9-3/', 'Level 9'],
   ['/read.php?id=12&chapter=3', "The Clerk's Café"],
   ['/the-clerks-cafe-chapter-3/', "The Clerk's Café"],

@@ -8,7 +8,7 @@ import type { Update } from '../sources/updates.js';
 import type { SeriesAddress } from '../sync/index.js';
 const UUID = new RegExp(UUID_PATTERN, 'gi');
 /** Some sites put a number before every slug, and change it now and then. */
-const CHANGING_PREFIX = /^\d{5,}-/;
+const CHANGING_PREFIX = /^[a-z]?\d{5,}-/;
 const COUNTING_WORD = new RegExp(
   `-(?:${[...CHAPTER_WORDS, ...EPISODE_WORDS, ...VOLUME_WORDS, 'season', 's', 'c', 'v'].map(toSlug).join('|')})-?\\d`,
   'gu',

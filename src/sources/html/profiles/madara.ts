@@ -84,6 +84,8 @@ export const MADARA: Profile = {
     later_url: '{folder}/page/{page}/?m_orderby=latest',
     row: ['div.page-item-detail', '.manga__item'],
     link: ['.post-title a', 'a'],
+    // Some sites keep changing a suffix of their slugs.
+    title: '.post-title a',
     chapter: ['.chapter-item .chapter', '.chapter-item a:first', '.chapter a'],
   },
 };

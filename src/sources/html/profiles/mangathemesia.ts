@@ -77,7 +77,7 @@ export const MANGATHEMESIA: Profile = {
   latest: {
     url: '{folder}/?order=update',
     later_url: '{folder}/?order=update&page={page}',
-    row: ['.listupd .bs .bsx', '.utao .uta', '.listo .bs .bsx'],
+    row: ['.listupd .bs .bsx', '.utao .uta', '.listo .bs .bsx', '.bsx'],
     title: { selector: 'a', attribute: 'title' },
     chapter: ['.epxs', '.fivchap', '.luf li a'],
   },
