@@ -36,8 +36,9 @@ export async function catchUp(read: ReadPage, cursor: Cursor | null): Promise<Ne
   let isCaughtUp = false;
   for await (const [number, { updates, next }] of pagesFrom(first, read)) {
     const before = found.size;
-    for (const update of updates)
+    for (const update of updates) {
       found.set((first.isWindow && !update.mark ? LASTING.prefix : '') + digestOfUpdate(update), update);
+    }
     // A site may pin some series to the top of every page, or give the same page again.
     const fresh = [...found.keys()].slice(before);
     isCaughtUp = first.isWindow ? next === null : meets(fresh, places, number);

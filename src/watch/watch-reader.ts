@@ -69,11 +69,13 @@ export class WatchReader {
     const hasGap = news.hasGap || (watch.url !== null && named.length > Math.max(addresses.length / 2, MANY_SERIES));
     const isAnotherGap = hasGap && hasHadGap(watch, this.clock.now());
     // Before the cursor moves, so that a crash can only repeat them.
-    if (!isAnotherGap || (news.hasGap && !watch.isFailing))
+    if (!isAnotherGap || (news.hasGap && !watch.isFailing)) {
       await this.sync.withEachSeries(named, (tx, series) => this.tips.noteHint(tx, series, domain));
+    }
     // A watch that is not healthy has spared no scan.
-    if (hasGap && !isAnotherGap && watch.unbrokenSince !== null)
+    if (hasGap && !isAnotherGap && watch.unbrokenSince !== null) {
       await this.scanAllBut(new Set(named), domain, addresses);
+    }
     await this.change(watch, async (stored, tx) => {
       await watchRepository.saveCursor(tx, cursor, { domain, listKey, ...news.cursor });
       // What fell into a gap was not missed.

@@ -35,7 +35,7 @@ export class ChapterPages {
     const isLacking = reading.kind === 'none' || reading.kind === 'incomplete';
     const asked = rules?.filter(({ always }) => isLacking || (always && reading.kind === 'images'));
     // Each timed step starts a thread, so none is made for a rule that the profile lacks.
-const requests = asked ? this.site.read(() => furtherRequestsOf(chapterPage, asked)) : [];
+    const requests = asked ? this.site.read(() => furtherRequestsOf(chapterPage, asked)) : [];
     if (requests.length > 0) {
       const replied = await firstFruitful(requests, async (request) => {
         const reply = await this.site.open({ ...request, what: "the chapter's list of images" });

@@ -47,7 +47,6 @@ export const laneRepository = {
       ORDER BY rank, last_turn LIMIT ${limit}) l
     CROSS JOIN ${DOMAIN_GATES} g WHERE g.domain = l.domain ORDER BY l.rank, l.last_turn`),
 
-
   nextReadyAt: (reader: Reader, now: number): Promise<number | null> =>
     reader.min(Lane, 'readyAt', { readyAt: above(now) }),
 
