@@ -113,7 +113,6 @@ it('drops an outage that nothing waits for, and keeps one that work does', async
   failCalls(is.upload, { status: 503 });
   const id = await app.register(series.body);
   await untilDown(app, 'uploader');
-  await app.ok('POST', '/pause');
   await app.advance(5 * MINUTE_MS);
   expect(await stateOf(app, 'uploader')).toBe('down');
   await app.ok('DELETE', `/manga/${id}`);
