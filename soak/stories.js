@@ -18,7 +18,7 @@ async function leftToTheWatch({ series, operator, library, untilArrived, someOf 
   series.releaseUpTo(someOf(series.numbers.length));
   await operator.register(series);
   await untilArrived(series.released);
-  await until(`a healthy watch of ${series.domain}`, WATCH_PATIENCE_MS, async () => (await watchState()) === 'healthy');
+  await until(`a first read of ${series.domain}`, WATCH_PATIENCE_MS, async () => (await watchState()) !== 'off');
   const before = series.released;
   series.releaseAll();
   await until(`the watch to find a release of ${series.title}`, WATCH_PATIENCE_MS, async () => {

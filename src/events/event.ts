@@ -44,6 +44,7 @@ export interface EventData {
   /** A registered series' own scan has succeeded. */
   'scan.ended': {
     manga_id: string;
+    started_at: string | null;
     previous_scan_at: string | null;
     domains_grown: string[];
     domains_with_release: string[];

@@ -41,7 +41,8 @@ export class Tips {
     const { manga_id: mangaId, domains_with_release: released } = scan;
     const previousAt = scan.previous_scan_at ?? '';
     const hints = (await tipRepository.ofSeries(tx, mangaId)).filter(({ kind }) => kind === 'hinted');
-    for (const { domain, at } of hints) {
+    // One that came during this scan may be of a release that it has not seen.
+    for (const { domain, at } of hints.filter((hint) => hint.at <= (scan.started_at ?? ''))) {
       // A series' page may lag behind the list, so a hint lasts for two scans.
       if (scan.domains_grown.includes(domain) || at < previousAt) await tipRepository.remove(tx, { mangaId, domain });
     }

@@ -3,7 +3,7 @@ import { DAY_MS } from '../../src/common/time/clock.js';
 import { startApp, startWithSite } from '../support/app.js';
 import { startMangaDex } from '../support/mangadex.js';
 import { is, range } from '../support/upstream.js';
-import { callsTo, failCalls, heal, until, untilCalls, world } from '../support/world.js';
+import { callsTo, failCalls, heal, holdCalls, until, untilCalls, world } from '../support/world.js';
 import { DOMAIN, domainOf, hoursToScan, QUICK_READS, startWithFeed, untilRead, untilWatch } from './watching.js';
 
 const isFeed = ({ service, path }) => service === 'feed' && path !== '/robots.txt';
@@ -120,6 +120,23 @@ describe('a healthy watch', () => {
     for (let reads = 0; reads < 5; reads++) await untilRead(app);
     await app.update(tale.mangaId, { auto_sync_enabled: true });
     expect(await hoursToScan(app, tale.mangaId)).toBeLessThan(6.01);
+    expect(await domainOf(app)).toMatchObject({ watch_state: 'healthy', watch_misses: 0 });
+  });
+
+  it('has missed nothing if it told of a release while a scan was finding the one before', async () => {
+    const { app, tale, watch, release } = await startWithFeed();
+    await watch();
+    await app.rescan(tale.mangaId);
+    world.calls.length = 0;
+    const isLibraryList = ({ service }) => service === 'backend';
+    const letGo = holdCalls(isLibraryList);
+    release(tale, 2);
+    await untilCalls(isLibraryList);
+    release(tale, 3);
+    await untilRead(app);
+    letGo();
+    await untilPublished(tale, 3);
+    for (let reads = 0; reads < 5; reads++) await untilRead(app);
     expect(await domainOf(app)).toMatchObject({ watch_state: 'healthy', watch_misses: 0 });
   });
 

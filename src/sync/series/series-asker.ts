@@ -110,6 +110,7 @@ export class SeriesAsker implements Asker {
     });
     await this.events.emit(tx, 'scan.ended', {
       manga_id: series.mangaId,
+      started_at: series.lastScanAttemptAt,
       previous_scan_at: series.lastScannedAt,
       domains_grown: distinct(grownSources(outcome).map(domainOf)),
       domains_with_release: series.sourceChapterCount > 0 ? domainsWithRelease(outcome) : [],
