@@ -7,7 +7,7 @@ const ROWS = [
   ['events', 'limits'],
   ['sources', 'library'],
   ['sync'],
-  ['manga', 'reviews', 'domains', 'sync-jobs', 'jobs', 'nightly', 'watch', 'fleet'],
+  ['manga', 'matching', 'reviews', 'domains', 'sync-jobs', 'jobs', 'nightly', 'watch', 'fleet'],
   ['notifications', 'webhooks', 'health', 'maintenance', 'dashboard', 'cli', 'contracts', 'compat'],
 ];
 const COMPOSITION_ROOT = '^src/[^/]+$';

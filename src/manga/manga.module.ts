@@ -29,6 +29,6 @@ import { TransferController } from './transfer.controller.js';
     SeriesEditor,
     SeriesQueries,
   ],
-  exports: [Registrar, SeriesQueries],
+  exports: [Registrar, SeriesEditor, SeriesQueries],
 })
 export class MangaModule {}

@@ -1,8 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { distinct } from '../common/lists.js';
-import { foldCase } from '../common/text/text.js';
 import { normaliseSeriesUrl, titleFromUrl } from '../common/urls.js';
-import { DEFAULT_INTERVAL_MINUTES, NO_RULES, type Series, urlColumns } from '../sync/index.js';
+import {
+  DEFAULT_INTERVAL_MINUTES,
+  NO_RULES,
+  type Series,
+  tagColumns,
+  titleColumns,
+  urlColumns,
+} from '../sync/index.js';
 import type { NewSeries, SeriesChanges } from './dto/series-input.js';
 
 /** The columns that a request sets. What it leaves out is not among them. */
@@ -10,7 +16,8 @@ export function columnsFrom(input: SeriesChanges): Partial<Series> {
   const { manga_url: url, series_title: title } = input;
   const columns: Partial<Series> = {
     ...(url && urlColumns(url)),
-    ...(title && { seriesTitle: title, titleKey: foldCase(title), needsTitle: false }),
+    ...(title && { ...titleColumns(title), needsTitle: false }),
+    ...(input.tags && tagColumns(input.tags)),
     autoSyncEnabled: input.auto_sync_enabled,
     blocked: input.blocked,
     checkIntervalMinutes: input.check_interval_minutes,
@@ -36,13 +43,11 @@ export function columnsFrom(input: SeriesChanges): Partial<Series> {
 }
 
 export function newSeries(input: NewSeries, mangaId: string, now: string): Series {
-  const standIn = titleFromUrl(input.manga_url);
   return {
     id: randomUUID(),
     mangaId,
     ...urlColumns(input.manga_url),
-    seriesTitle: standIn,
-    titleKey: foldCase(standIn),
+    ...titleColumns(titleFromUrl(input.manga_url)),
     needsTitle: true,
     autoSyncEnabled: true,
     blocked: false,
@@ -53,6 +58,7 @@ export function newSeries(input: NewSeries, mangaId: string, now: string): Serie
     ...NO_RULES,
     fallbackUrls: [],
     folder: null,
+    ...tagColumns([]),
 
     publicationStatus: 'unknown',
     sourceChapterCount: 0,

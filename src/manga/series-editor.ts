@@ -15,11 +15,16 @@ export class SeriesEditor {
   ) {}
 
   update(id: string, input: SeriesChanges): Promise<void> {
-    const change = async (tx: Transaction, series: Series): Promise<void> => {
-      await this.assertNoClash(tx, series, input);
-      await this.sync.changeSeries(tx, series, columnsFrom(input));
-    };
-    return this.sync.withSeries(id, change, WriteScope.registry);
+    return this.sync.withSeries(id, (tx, series) => this.change(tx, series, input), WriteScope.registry);
+  }
+
+  /**
+   * The transaction's scope must cover the registry and the series.
+   * @throws ConflictException before anything is written.
+   */
+  async change(tx: Transaction, series: Series, input: SeriesChanges): Promise<void> {
+    await this.assertNoClash(tx, series, input);
+    await this.sync.changeSeries(tx, series, columnsFrom(input));
   }
 
   /** Stops its work, and leaves the library alone. */
@@ -29,7 +34,8 @@ export class SeriesEditor {
     return this.sync.withSeries(id, remove, WriteScope.registry);
   }
 
-  private async assertNoClash(tx: Transaction, series: Series, input: SeriesChanges): Promise<void> {
+  /** @throws ConflictException */
+  async assertNoClash(tx: Transaction, series: Series, input: SeriesChanges): Promise<void> {
     const { manga_url = series.mangaUrl, language = series.language, folder = null } = input;
     const isMoved = manga_url !== series.mangaUrl || language !== series.language;
     const twin = isMoved ? await this.sync.identity.findKnown(tx, { manga_url, language }) : null;

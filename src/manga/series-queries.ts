@@ -32,6 +32,7 @@ export class SeriesQueries {
       status,
       sourceDomain: domain,
       title,
+      tag: query.tag,
       autoSyncEnabled: query.auto_sync_enabled && query.auto_sync_enabled === 'true',
       needsAttention: query.needs_attention && query.needs_attention === 'true',
     };

@@ -15,9 +15,12 @@ export {
   type Series,
   SERIES_STATUSES,
   type SeriesStatus,
+  tagColumns,
+  tagKey,
+  titleColumns,
   urlColumns,
 } from './store/series.entity.js';
-export { SERIES_FACTS, type SeriesAddress } from './store/series.repository.js';
+export { SERIES_FACTS, type SeriesAddress, type SeriesFilter } from './store/series.repository.js';
 export { rankOf, type Task, type TaskStatus } from './store/task.entity.js';
 export { TASK_STATES } from './store/task.repository.js';
 

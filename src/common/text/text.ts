@@ -1,3 +1,6 @@
+/** Letters whose mark is no accent to Unicode. */
+const PLAIN_LETTERS: Readonly<Record<string, string>> = { ł: 'l', đ: 'd', ø: 'o', æ: 'ae', œ: 'oe' };
+
 /** One line of at most `maxLength` UTF-16 units, for text that came from outside. */
 export function oneLine(text: string, maxLength: number): string {
   const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
@@ -8,6 +11,16 @@ export function oneLine(text: string, maxLength: number): string {
 /** The form in which texts are searched and compared. SQLite folds the case of ASCII only, so it is done here. */
 export function foldCase(text: string): string {
   return text.normalize('NFKC').toUpperCase().toLowerCase().replaceAll('ς', 'σ');
+}
+
+/** As `foldCase`, and without what people leave out when they type: accents, and the curl of a quote. */
+export function searchKey(text: string): string {
+  return foldCase(text.replace(/[‘’‚‛ʼ´`′]/g, "'").replace(/[“”„‟″]/g, '"'))
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFC')
+    .replace(/[łđøæœ]/g, (letter) => PLAIN_LETTERS[letter] ?? letter)
+    .replace(/\p{Pd}/gu, '-');
 }
 
 export function capitalise(text: string): string {

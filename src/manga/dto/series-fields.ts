@@ -10,6 +10,14 @@ export const checkInterval = integerFrom(1, 525_600);
 export const groupNames = listOf(textUpTo(200), 100);
 export const fallbackUrls = listOf(seriesUrl, 4);
 
+export const MAX_TAGS = 50;
+export const tag: FieldType = {
+  ...textUpTo(100),
+  expected: 'one line of 1 to 100 characters',
+  accepts: (value) => textUpTo(100).accepts(value) && !/\p{Cc}/u.test(value as string),
+};
+export const tags = listOf(tag, MAX_TAGS);
+
 export const language: FieldType = {
   expected: 'a language code such as en or pt-br',
   schema: { type: 'string', example: 'en' },

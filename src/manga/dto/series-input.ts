@@ -90,6 +90,9 @@ export class SeriesOptions {
 
   @Field(oneOf(UPGRADES), { description: 'Which newer versions replace a file. `never` unless given.' })
   upgrade?: Upgrade;
+
+  @Field(fields.tags, { description: 'Your own labels, to filter by.' })
+  tags?: string[];
 }
 
 export class NewSeries extends SeriesOptions {
@@ -124,8 +127,11 @@ export class SeriesQuery extends PageQuery {
   @Field(domainName)
   source_domain?: string;
 
-  @Field(textUpTo(500, 0), { description: 'A part of the title, in any letter case.' })
+  @Field(textUpTo(500, 0), { description: 'A part of the title, in any letter case, with or without accents.' })
   title?: string;
+
+  @Field(fields.tag)
+  tag?: string;
 
   @Field(oneOf(['true', 'false']), {
     description: 'It has a failure, a review, or a notice that chapters are lacking.',

@@ -14,6 +14,7 @@ import {
   type SeriesStatus,
   TaskView,
 } from '../../sync/index.js';
+import { settingsOf } from '../series-settings.js';
 
 export class SeriesView {
   @ApiProperty() id!: string;
@@ -45,6 +46,7 @@ export class SeriesView {
   @ApiProperty() needs_approval!: boolean;
   @ApiProperty() delay_minutes!: number;
   @ApiProperty({ enum: UPGRADES }) upgrade!: Upgrade;
+  @ListOf(String) tags!: string[];
 
   @ApiProperty({ enum: SERIES_STATUSES }) status!: SeriesStatus;
   @TextOrNull('When the first chapter that waits for `delay_minutes` is due.') delayed_until!: string | null;
@@ -93,30 +95,9 @@ export function toSeriesView(series: Series, waitingFor: string | null = null, d
   return {
     id: series.id,
     manga_id: series.mangaId,
-    manga_url: series.mangaUrl,
     source_domain: series.sourceDomain,
     manga_slug: series.mangaSlug,
-    series_title: series.seriesTitle,
-    auto_sync_enabled: series.autoSyncEnabled,
-    blocked: series.blocked,
-    check_interval_minutes: series.checkIntervalMinutes,
-    check_mode: series.checkMode,
-    priority: series.priority,
-    language: series.language,
-    preferred_groups: series.preferredGroups,
-    excluded_groups: series.excludedGroups,
-    start_chapter: series.startChapter,
-    ignored_chapters: series.ignoredChapters,
-    fallback_urls: series.fallbackUrls,
-    folder: series.folder,
-    chapter_overrides: series.chapterOverrides,
-    numbering: series.numbering,
-    number_offset: series.numberOffset,
-    extras: series.extras,
-    guard: series.guard,
-    needs_approval: series.needsApproval,
-    delay_minutes: series.delayMinutes,
-    upgrade: series.upgrade,
+    ...settingsOf(series),
     status: series.status,
     delayed_until: series.delayedUntil,
     lacks_chapters: series.lacksChapters,

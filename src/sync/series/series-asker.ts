@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { distinct } from '../../common/lists.js';
-import { foldCase } from '../../common/text/text.js';
 import { Clock, HOUR_MS } from '../../common/time/clock.js';
 import { domainOf } from '../../common/urls.js';
 import { Settings } from '../../config/settings.js';
@@ -17,7 +16,7 @@ import { chapterRepository } from '../store/chapter.repository.js';
 import { memoRepository } from '../store/memo.repository.js';
 import type { Review } from '../store/review.entity.js';
 import type { Scan } from '../store/scan.entity.js';
-import { type Series, urlColumns } from '../store/series.entity.js';
+import { type Series, titleColumns, urlColumns } from '../store/series.entity.js';
 import { seriesRepository } from '../store/series.repository.js';
 import { rankOf, type Task } from '../store/task.entity.js';
 import { taskRepository } from '../store/task.repository.js';
@@ -92,8 +91,7 @@ export class SeriesAsker implements Asker {
       ...chapter,
       rank: rankOf(series.priority, releases.has(chapter.number)),
     }));
-    const named =
-      series.needsTitle && details?.title ? { seriesTitle: title, titleKey: foldCase(title), needsTitle: false } : {};
+    const named = series.needsTitle && details?.title ? { ...titleColumns(title), needsTitle: false } : {};
     const scanned = await seriesRepository.change(tx, series, {
       ...named,
       ...(ledTo && urlColumns(ledTo)),

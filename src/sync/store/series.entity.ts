@@ -1,4 +1,5 @@
 import { Entity, Index } from 'typeorm';
+import { foldCase, searchKey } from '../../common/text/text.js';
 import { domainOf, slugOf } from '../../common/urls.js';
 import {
   BooleanColumn,
@@ -69,6 +70,9 @@ export class Series {
   @BooleanColumn({ default: false }) needsApproval!: boolean;
   @IntegerColumn({ default: 0 }) delayMinutes!: number;
   @TextColumn({ default: 'never' }) upgrade!: Upgrade;
+  @JsonColumn({ default: '[]' }) tags!: string[];
+  /** The tags in the form that is searched: see `tagKey`. */
+  @TextColumn({ default: '' }) tagKeys!: string;
 
   @TextColumn() publicationStatus!: PublicationStatus;
   @IntegerColumn() sourceChapterCount!: number;
@@ -128,4 +132,20 @@ export function blankReport(mangaId: string): ScanReport {
 
 export function urlColumns(mangaUrl: string): Pick<Series, 'mangaUrl' | 'sourceDomain' | 'mangaSlug'> {
   return { mangaUrl, sourceDomain: domainOf(mangaUrl), mangaSlug: slugOf(mangaUrl) };
+}
+
+export function titleColumns(seriesTitle: string): Pick<Series, 'seriesTitle' | 'titleKey'> {
+  return { seriesTitle, titleKey: searchKey(seriesTitle) };
+}
+
+/** A line of its own, so that `week` is not found in `weekly`. */
+export function tagKey(tag: string): string {
+  return `\n${foldCase(tag.trim())}\n`;
+}
+
+/** Of two spellings of one tag, the first is kept. */
+export function tagColumns(given: readonly string[]): Pick<Series, 'tags' | 'tagKeys'> {
+  const keys = given.map(tagKey);
+  const tags = given.filter((tag, index) => keys.indexOf(tagKey(tag)) === index).map((tag) => tag.trim());
+  return { tags, tagKeys: tags.map(tagKey).join('') };
 }

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { NotFoundException } from '@nestjs/common';
-import { foldCase } from '../../common/text/text.js';
+import { searchKey } from '../../common/text/text.js';
 import { domainOf } from '../../common/urls.js';
 import type { Reader } from '../../database/reader.js';
 import { contains, sql, type Sql } from '../../database/sql.js';
@@ -11,7 +11,7 @@ import { WriteScope } from '../../database/write-scope.js';
 import type { ChapterIdentity } from '../../model/chapter.js';
 import type { Pruning } from '../../runtime/pruning.js';
 import { Changes } from './changes.js';
-import { ScanReport, Series, type SeriesStatus } from './series.entity.js';
+import { ScanReport, Series, type SeriesStatus, tagKey } from './series.entity.js';
 
 /** A view for those who keep rows of their own about series. */
 export const SERIES_FACTS = sql`(
@@ -24,8 +24,9 @@ export interface SeriesFilter {
   needsAttention?: boolean;
   lacksChapters?: boolean;
   autoSyncEnabled?: boolean;
-  /** A part of it, in any case. */
+  /** A part of it, in any case, with or without accents. */
   title?: string;
+  tag?: string;
 }
 
 /** What a library is told, in one read. The columns are null for a series that is not registered. */
@@ -78,6 +79,8 @@ export const seriesQueries = {
   byMangaIds: (reader: Reader, mangaIds: readonly string[]): Promise<Series[]> =>
     reader.find(Series, { mangaId: mangaIds }),
 
+  byIds: (reader: Reader, ids: readonly string[]): Promise<Series[]> => reader.find(Series, { id: ids }),
+
   atUrls: (reader: Reader, urls: readonly string[]): Promise<Series[]> => reader.find(Series, { mangaUrl: urls }),
 
   withUrlPart: (reader: Reader, sourceDomain: string, part: string): Promise<Series[]> =>
@@ -123,6 +126,17 @@ export const seriesQueries = {
   },
 
   count: (reader: Reader, filter: SeriesFilter): Promise<number> => reader.count(Series, matching(filter)),
+
+  mangaIdsOf: (reader: Reader, filter: SeriesFilter): Promise<string[]> =>
+    reader.column(Series, 'mangaId', matching(filter), { orderBy: ['titleKey', 'id'] }),
+
+  /** Each combination of tags that some series has. */
+  async tagLists(reader: Reader): Promise<{ tags: string[]; count: number }[]> {
+    const rows = await reader.rows<{ tags: string; count: number }>(
+      sql`SELECT tags, COUNT(*) AS count FROM manga_registry WHERE tag_keys <> '' GROUP BY tags`,
+    );
+    return rows.map(({ tags, count }) => ({ tags: JSON.parse(tags) as string[], count }));
+  },
 
   any: (reader: Reader): Promise<boolean> => reader.exists(Series),
 
@@ -278,12 +292,13 @@ type Derived = Pick<
 >;
 
 /** Nearly all series are idle and need no attention. Leaving out the others lets an order's index do the work. */
-function matching({ status, needsAttention, title, ...rest }: SeriesFilter): Where<Series> {
+function matching({ status, needsAttention, title, tag, ...rest }: SeriesFilter): Where<Series> {
   const allBut = (condition: Sql): Sql => sql`id NOT IN (SELECT id FROM manga_registry WHERE ${condition})`;
   return [
     rest,
     ...(status === 'idle' ? [allBut(IS_NOT_IDLE)] : status ? [IS_NOT_IDLE, { status }] : []),
     needsAttention === false ? allBut(sql`needs_attention = TRUE`) : { needsAttention },
-    title ? contains(sql`title_key`, foldCase(title)) : {},
+    title ? contains(sql`title_key`, searchKey(title)) : {},
+    tag ? contains(sql`tag_keys`, tagKey(tag)) : {},
   ];
 }
