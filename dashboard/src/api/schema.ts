@@ -40,6 +40,7 @@ export type SeriesView = {
   needs_approval: boolean;
   delay_minutes: number;
   upgrade: 'never' | 'preferred' | 'any';
+  tags: string[];
   status: 'idle' | 'scanning' | 'syncing' | 'error';
   delayed_until: string | null;
   lacks_chapters: boolean;
@@ -86,6 +87,7 @@ export type NewSeries = {
   needs_approval?: boolean;
   delay_minutes?: number;
   upgrade?: 'never' | 'preferred' | 'any';
+  tags?: string[];
   manga_url: string;
   manga_id?: string;
 };
@@ -206,6 +208,7 @@ export type SeriesDetail = {
   needs_approval: boolean;
   delay_minutes: number;
   upgrade: 'never' | 'preferred' | 'any';
+  tags: string[];
   status: 'idle' | 'scanning' | 'syncing' | 'error';
   delayed_until: string | null;
   lacks_chapters: boolean;
@@ -257,6 +260,7 @@ export type SeriesChanges = {
   needs_approval?: boolean;
   delay_minutes?: number;
   upgrade?: 'never' | 'preferred' | 'any';
+  tags?: string[];
   manga_url?: string;
 };
 
@@ -863,6 +867,7 @@ export type Routes = {
         status?: 'idle' | 'scanning' | 'syncing' | 'error';
         source_domain?: string;
         title?: string;
+        tag?: string;
         needs_attention?: 'true' | 'false';
         auto_sync_enabled?: 'true' | 'false';
         sort?: 'series_title' | 'last_synced_at' | 'priority' | 'created_at';
