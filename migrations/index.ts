@@ -5,6 +5,7 @@ import { AddReviews1798243200000 } from './1798243200000-add-reviews.js';
 import { NoteOutages1798272000000 } from './1798272000000-note-outages.js';
 import { AddWatches1798300800000 } from './1798300800000-add-watches.js';
 import { AddTags1798329600000 } from './1798329600000-add-tags.js';
+import { MeasureFiles1798340000000 } from './1798340000000-measure-files.js';
 import { SetAsideOlderTables1798156700000, TakeOverOlderData1798156900000 } from './older-worker.js';
 
 /** A released migration is never edited. Change the schema by adding one, whose name ends in a later time. */
@@ -18,6 +19,7 @@ export const MIGRATIONS = [
   NoteOutages1798272000000,
   AddWatches1798300800000,
   AddTags1798329600000,
+  MeasureFiles1798340000000,
 ];
 
 /** Every version has this table, with a row for each series, so it tells our files from others. */

@@ -6,6 +6,7 @@ import { SERIES_MARK, SeriesNames } from './series-names.js';
 import { mentionsSideStory } from './side-stories.js';
 import { slugToTitle } from './slug.js';
 import { readTitle } from './title-number.js';
+import { rangesOf, type VolumeContents } from './volume-contents.js';
 import { toChapterNumber, withoutFloatNoise } from './written-number.js';
 
 /** `volume` also stands for a range of chapters. */
@@ -19,6 +20,7 @@ const KAIZOKU_POSITION = /^\[\d+\]_/;
 const NO_VOLUME_YET = /^(?:no volume|vol(?:ume|\.)? ?(?:none|tbd|unknown))$/;
 /** A file manager's mark for a copy, and a shop's for a volume. */
 const COPY_NUMBER = / ?\(\d\)$/;
+const PART_OF_VOLUME = /\b(?:part|pt|partial|incomplete|preview|sample)\b/;
 
 /** What a CBZ file or a folder of images holds, going by the name that this product or another downloader gave it. */
 export function readFileNumber(name: string, seriesNames: readonly string[]): FileNumber {
@@ -36,6 +38,16 @@ export function readFileNumber(name: string, seriesNames: readonly string[]): Fi
   if (number === 'range') return { kind: 'volume' };
   if (number !== null) return { kind: 'chapter', value: number.value };
   return namesVolume && !mentionsSideStory(title) ? { kind: 'volume' } : { kind: 'unknown' };
+}
+
+/** For a name that is read as a `volume`. */
+export function readVolumeContents(name: string, seriesNames: readonly string[]): VolumeContents {
+  const series = new SeriesNames(seriesNames);
+  const title = restoreTitle(foldText(name).replace(EXTENSION, '').replace(COPY_NUMBER, ''), series);
+  const { mention } = readTitle(title, series);
+  const volume = findMentions(title).find(({ kind }) => kind === 'volume');
+  const wholeVolume = volume && PART_OF_VOLUME.test(volume.after) ? undefined : volume;
+  return { chapters: mention ? rangesOf(mention) : [], volumes: wholeVolume ? rangesOf(wholeVolume) : [] };
 }
 
 /** What ComicInfo's `Number` says. Null if it leaves the matter to the file's name, as Mihon's -1 does. */

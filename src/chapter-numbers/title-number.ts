@@ -7,6 +7,8 @@ import type { ChapterNumber } from './written-number.js';
 
 export interface TitleReading {
   number: Mention['number'];
+  /** Where the number stands. */
+  mention?: Mention;
   /** `stated` means that a chapter word labels the number. */
   basis: 'stated' | Confidence | 'none';
   /** The title's numbers that count side stories. */
@@ -24,6 +26,7 @@ export function readTitle(text: string, series: SeriesNames): TitleReading {
   const choice = chooseStated(candidates) ?? chooseBare(mentions, sideCounts, series);
   return {
     number: choice?.mention.number ?? null,
+    mention: choice?.mention,
     basis: choice?.basis ?? 'none',
     sideCounts: sideCounts.map((mention) => Number.parseFloat(mention.digits)),
     namesVolume: mentions.some((mention) => mention.kind === 'volume'),

@@ -50,6 +50,8 @@ export class Overview {
   @ApiProperty() version!: string;
   @ApiProperty({ description: '`site` or `folder`.' }) library!: string;
   @ApiProperty({ description: 'Whether a new series must be given its manga_id.' }) needs_manga_id!: boolean;
+  @NumberOrNull("On the folder library's disk. Null if that does not say.") disk_free_bytes!: number | null;
+  @NumberOrNull() disk_total_bytes!: number | null;
   @ApiProperty() is_fleet!: boolean;
   @ApiProperty() paused!: boolean;
   @ApiProperty() series!: SeriesCounts;

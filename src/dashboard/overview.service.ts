@@ -9,6 +9,7 @@ import { Events } from '../events/events.js';
 import { QueueCounts } from '../health/queue-counts.js';
 import { ServiceStates } from '../health/service-states.js';
 import { BookIndex } from '../library/folder/book-index.js';
+import { DiskSpace } from '../library/folder/disk-space.js';
 import { Library } from '../library/library.js';
 import { Pause } from '../limits/pause.js';
 import { Pruning } from '../runtime/pruning.js';
@@ -34,6 +35,7 @@ export class OverviewService {
     private readonly states: ServiceStates,
     private readonly library: Library,
     private readonly books: BookIndex,
+    private readonly disk: DiskSpace,
     private readonly profiles: SiteProfiles,
     private readonly pause: Pause,
     private readonly clock: Clock,
@@ -54,10 +56,13 @@ export class OverviewService {
       await this.counts.get();
     const { services, domains } = await this.states.list();
     const [{ read }, paused, jobs] = [this.database, await this.pause.isPaused(), await this.runningJobs.list()];
+    const space = this.library.keepsBooks ? await this.disk.measure() : null;
     return {
       version: PRODUCT_VERSION,
       library: this.library.kind,
       needs_manga_id: this.library.needsMangaId,
+      disk_free_bytes: space?.freeBytes ?? null,
+      disk_total_bytes: space?.totalBytes ?? null,
       is_fleet: this.settings.databaseUrl !== undefined,
       paused,
       series,

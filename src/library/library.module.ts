@@ -5,6 +5,7 @@ import { SourcesModule } from '../sources/sources.module.js';
 import { Adoption } from './folder/adoption.js';
 import { BookIndex } from './folder/book-index.js';
 import { BookMover } from './folder/book-mover.js';
+import { DiskSpace } from './folder/disk-space.js';
 import { FolderCatalogue } from './folder/folder-catalogue.js';
 import { FolderWalk } from './folder/folder-walk.js';
 import { FolderLibrary } from './folder/folder.library.js';
@@ -28,6 +29,7 @@ const folder = [
   Adoption,
   BookIndex,
   BookMover,
+  DiskSpace,
   FolderCatalogue,
   FolderWalk,
   LibraryCalls,
@@ -55,6 +57,6 @@ const chosenLibrary = {
 @Module({
   imports: [SourcesModule],
   providers: [...site, ...folder, chosenLibrary, Refreshes],
-  exports: [BookIndex, Library, LibraryRoot, SeriesFolders, UploaderClient, Verifier],
+  exports: [BookIndex, DiskSpace, Library, LibraryRoot, SeriesFolders, UploaderClient, Verifier],
 })
 export class LibraryModule {}

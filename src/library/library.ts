@@ -1,3 +1,4 @@
+import type { VolumeContents } from '../chapter-numbers/volume-contents.js';
 import type { Service } from '../common/service-error.js';
 import { PUBLISHING } from '../limits/hold.entity.js';
 import type { Notice } from '../model/notice.js';
@@ -33,9 +34,15 @@ export interface LibraryChapter {
   url?: string | null;
 }
 
+/** One book of several chapters. */
+export interface LibraryVolume extends VolumeContents {
+  id: string;
+}
+
 export interface LibraryContents {
   /** A number that the library holds twice is here twice. */
   chapters: LibraryChapter[];
+  volumes?: LibraryVolume[];
   notices: Notice[];
 }
 

@@ -44,6 +44,11 @@ export class LibraryFiles {
     return hasFolder ? this.index.stored(mangaId) : null;
   }
 
+  /** By `manga_id`, of those that have files. */
+  async sizes(mangaIds: readonly string[]): Promise<Map<string, number>> {
+    return this.library.keepsBooks ? this.index.sizes(mangaIds) : new Map();
+  }
+
   damageCounts(): Promise<Map<string, number>> {
     return this.index.damageCounts();
   }

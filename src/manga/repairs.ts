@@ -21,11 +21,13 @@ export class Repairs {
     if (repair) assertNotBlocked(series);
     // Read before the folder, so that a chapter which arrives meanwhile is not taken for gone.
     const records = await this.sync.chapters.ofSeries(this.database.read, series.mangaId);
-    const { checked, damage, held } = await this.files.verify(await this.sync.librarySeriesOf(series), signal);
+    const { checked, damage, held, volumes } = await this.files.verify(await this.sync.librarySeriesOf(series), signal);
 
     const damaged = ascending(distinct(damage.flatMap(({ number }) => number ?? [])));
     const [hasFile, isLeftOut] = [new Set(held), leftOutBy(series)];
-    const once = records.filter(({ inLibrary, publishedAt }) => inLibrary || publishedAt !== null);
+    const once = records
+      .filter(({ inLibrary, publishedAt }) => inLibrary || publishedAt !== null)
+      .filter(({ libraryId }) => libraryId === null || !volumes.includes(libraryId));
     const missing = once.map(({ number }) => number).filter((number) => !hasFile.has(number) && !isLeftOut(number));
     const wanted = repair ? ascending([...damaged, ...missing]) : [];
     const repairing = wanted.length > 0 ? await this.fetchAgain(id, wanted) : [];

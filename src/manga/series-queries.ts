@@ -2,12 +2,13 @@ import { Injectable } from '@nestjs/common';
 import type { PageQuery } from '../api/paging.js';
 import { ascending, distinct, groupBy } from '../common/lists.js';
 import { Database } from '../database/database.js';
-import { type Book, sizeOf } from '../library/folder/folder.entities.js';
+import { isWholeVolume } from '../library/folder/book-contents.js';
+import type { Book } from '../library/folder/folder.entities.js';
 import { SeriesFolders } from '../library/folder/series-folders.js';
-import { type ChapterRecord, leftOutBy, SyncService, type Task, toTaskView } from '../sync/index.js';
+import { type ChapterRecord, leftOutBy, type Series, SyncService, type Task, toTaskView } from '../sync/index.js';
 import type { ChapterPage, ChapterStatus, ChapterView } from './dto/chapter-views.js';
 import type { SeriesQuery } from './dto/series-input.js';
-import { type SeriesDetail, type SeriesPage, toSeriesView } from './dto/series-views.js';
+import { type SeriesDetail, type SeriesPage, type SeriesView, toSeriesView } from './dto/series-views.js';
 import { LibraryFiles } from './library-files.js';
 
 const SORTED_BY = {
@@ -44,9 +45,7 @@ export class SeriesQueries {
     ] as const;
     const { read } = this.database;
     const found = await this.sync.series.list(read, filter, { orderBy, ...query.slice });
-    const reasons = await this.sync.reasonsToWait(found.map(({ mangaId }) => mangaId));
-    const damage = await this.files.damageCounts();
-    const manga = found.map((series) => toSeriesView(series, reasons.get(series.mangaId), damage.get(series.mangaId)));
+    const manga = found.map(await this.viewerOf(found));
     return { manga, ...query.describe(await this.sync.series.count(read, filter)) };
   }
 
@@ -54,15 +53,24 @@ export class SeriesQueries {
     const { read } = this.database;
     const series = await this.sync.series.get(read, id);
     const report = await this.sync.series.reportOf(read, series.mangaId);
-    const reasons = await this.sync.reasonsToWait([series.mangaId]);
+    const toView = await this.viewerOf([series]);
     return {
-      ...toSeriesView(series, reasons.get(series.mangaId), (await this.files.damageCounts()).get(series.mangaId)),
+      ...toView(series),
       failed_tasks: (await this.sync.tasks.failedOf(read, series)).map(toTaskView),
       notices: [...(await this.files.damageNotices(series.mangaId)), ...(report?.notices ?? [])],
       description: report?.details?.description ?? null,
       authors: report?.details?.authors ?? [],
       library_folder: (await this.folders.assignedTo(series.mangaId))?.path ?? null,
     };
+  }
+
+  /** Reads what the views of these series need, once for them all. */
+  private async viewerOf(shown: readonly Series[]): Promise<(series: Series) => SeriesView> {
+    const mangaIds = shown.map(({ mangaId }) => mangaId);
+    const reasons = await this.sync.reasonsToWait(mangaIds);
+    const [damage, sizes] = [await this.files.damageCounts(), await this.files.sizes(mangaIds)];
+    return (series) =>
+      toSeriesView(series, reasons.get(series.mangaId), damage.get(series.mangaId), sizes.get(series.mangaId));
   }
 
   async chapterPage(id: string, query: PageQuery): Promise<ChapterPage> {
@@ -83,9 +91,10 @@ export class SeriesQueries {
     const isLeftOut = leftOutBy(series);
     const books = await this.files.lastSeen(series.mangaId);
     const copies = books && groupBy(books, ({ chapterNumber }) => chapterNumber);
+    const volumes = groupBy(books?.filter(isWholeVolume) ?? [], ({ name }) => name);
     return ascending(distinct([...records.keys(), ...tasks.keys()])).map((number) => {
       const [record, task] = [records.get(number), tasks.get(number)];
-      const files = copies && (copies.get(number) ?? []);
+      const files = copies && (copies.get(number) ?? volumes.get(record?.libraryId ?? '') ?? []);
       const status = statusOf(record, task, isLeftOut(number), files);
       return {
         chapter_number: number,
@@ -94,11 +103,11 @@ export class SeriesQueries {
         chapter_url: task?.chapterUrl ?? record?.publishedUrl ?? record?.listedUrl ?? null,
         released_at: record?.releasedAt ?? null,
         published_at: record?.publishedAt ?? null,
-        library_id: record?.libraryId ?? null,
+        library_id: files?.at(-1)?.name ?? record?.libraryId ?? null,
         error: task?.error ?? (status === 'damaged' ? files?.[0]?.damage : null) ?? null,
         groups: record?.groups ?? record?.candidates[0]?.groups ?? [],
         page_count: record?.pageCount ?? Object.values(record?.shortEntries ?? {})[0] ?? null,
-        size_bytes: files?.[0] ? sizeOf(files[0]) : null,
+        size_bytes: copies?.get(number)?.[0].sizeBytes ?? null,
       };
     });
   }

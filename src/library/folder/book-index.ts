@@ -51,6 +51,11 @@ export class BookIndex {
     return folderRepository.damageCounts(this.database.read);
   }
 
+  /** The bytes that each of these series' books take, if it has any. */
+  sizes(mangaIds: readonly string[]): Promise<Map<string, number>> {
+    return folderRepository.sizes(this.database.read, mangaIds);
+  }
+
   /** Opens every book, and stores nothing. */
   async readAfresh(folder: Place, seriesNames: string[]): Promise<Book[]> {
     return this.read(folder, await this.namesIn(folder, seriesNames), seriesNames);
@@ -78,6 +83,8 @@ export class BookIndex {
           fingerprint,
           kind: 'chapter',
           chapterNumber,
+          holds: null,
+          sizeBytes: fingerprint === '' ? null : Number.parseInt(fingerprint),
           seriesName,
           sourceUrl,
           isImageFolder: false,
@@ -127,14 +134,12 @@ export class BookIndex {
     for (const name of names) {
       const [fingerprint, before] = [await this.fingerprintOf(folder, name), known?.get(name)];
       if (fingerprint === null) continue;
-      if (before?.fingerprint === fingerprint) books.push(before);
+      const unchanged = before?.fingerprint === fingerprint ? before : undefined;
+      if (unchanged && isFullyKnown(unchanged)) books.push(unchanged);
       else {
-        books.push({
-          mangaId: folder.mangaId,
-          name,
-          fingerprint,
-          ...(await identifyBook(this.root.resolve(folder.path, name), allNames)),
-        });
+        const identity = await identifyBook(this.root.resolve(folder.path, name), allNames);
+        const damage = unchanged?.damage ?? identity.damage;
+        books.push({ mangaId: folder.mangaId, name, fingerprint, ...identity, damage });
       }
     }
     return books;
@@ -153,6 +158,11 @@ export class BookIndex {
       for (const book of gone) await folderRepository.removeBook(tx, book);
     }, WriteScope.series(any.mangaId));
   }
+}
+
+/** Earlier versions did not measure folders of images, nor note what a volume holds. */
+function isFullyKnown({ sizeBytes, kind, holds }: Book): boolean {
+  return sizeBytes !== null && (kind !== 'volume' || holds !== null);
 }
 
 /** The `Series` value that most of the books have. */

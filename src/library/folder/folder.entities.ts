@@ -1,9 +1,11 @@
 import { Entity, Index } from 'typeorm';
-import { BooleanColumn, NumberColumn, TextColumn } from '../../database/columns.js';
+import type { VolumeContents } from '../../chapter-numbers/volume-contents.js';
+import { BooleanColumn, JsonColumn, NumberColumn, TextColumn } from '../../database/columns.js';
 
 /** Which folder is a series'. It is chosen once, so a new title moves nothing. */
 @Entity('library_folders')
 @Index('ix_library_folders_path_key', ['pathKey'])
+@Index('ix_library_folders_moving', ['movingTo'], { where: 'moving_to IS NOT NULL' })
 export class SeriesFolder {
   @TextColumn({ primary: true }) mangaId!: string;
   /** From the library's root, with `/` between its parts. */
@@ -14,6 +16,8 @@ export class SeriesFolder {
   @TextColumn() seriesName!: string;
   /** Another tool made the folder, so its cover and series.json are not ours to change. */
   @BooleanColumn() isAdopted!: boolean;
+  /** Stored before the folder is moved there, so that a move which a crash has cut is finished first. */
+  @TextColumn({ nullable: true }) movingTo!: string | null;
 }
 
 export type BookKind = 'chapter' | 'volume' | 'unknown';
@@ -29,15 +33,14 @@ export class Book {
   @TextColumn() fingerprint!: string;
   @TextColumn() kind!: BookKind;
   @NumberColumn({ nullable: true }) chapterNumber!: number | null;
+  /** Of a volume. */
+  @JsonColumn({ nullable: true }) holds!: VolumeContents | null;
+  /** Null until it has been measured. */
+  @NumberColumn({ nullable: true }) sizeBytes!: number | null;
   @TextColumn({ nullable: true }) seriesName!: string | null;
   /** ComicInfo's `Web`: where it was fetched from. */
   @TextColumn({ nullable: true }) sourceUrl!: string | null;
   @BooleanColumn() isImageFolder!: boolean;
   /** What is known to be wrong with it. Opening it shows some damage, and `verify` the rest. */
   @TextColumn({ nullable: true }) damage!: string | null;
-}
-
-/** Null for a folder of images, and until a file has been read. */
-export function sizeOf({ fingerprint, isImageFolder }: Book): number | null {
-  return isImageFolder || fingerprint === '' ? null : Number.parseInt(fingerprint);
 }

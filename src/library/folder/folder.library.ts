@@ -5,7 +5,6 @@ import { zipChunks, type ZipContent } from '../../common/files/zip.js';
 import { FinalError } from '../../common/service-error.js';
 import { messageOf } from '../../common/text/text.js';
 import { slugOf } from '../../common/urls.js';
-import type { Notice } from '../../model/notice.js';
 import { RemoteArchives, ZIP_STORE } from '../../sources/remote-archives.js';
 import type { Archive } from '../../sources/source.js';
 import { Spool, SPOOL } from '../../sources/spool.js';
@@ -18,11 +17,12 @@ import {
   type NewChapter,
   type StagedChapter,
 } from '../library.js';
+import { contentsOf, toChapter } from './book-contents.js';
 import { BookIndex } from './book-index.js';
 import { BookMover } from './book-mover.js';
 import { COMIC_INFO, writeComicInfo } from './comic-info.js';
 import { FolderCatalogue } from './folder-catalogue.js';
-import type { Book, SeriesFolder } from './folder.entities.js';
+import type { SeriesFolder } from './folder.entities.js';
 import { LIBRARY_DISK, LIBRARY_FOLDER, LibraryRoot } from './library-root.js';
 import { chapterFileName, isZipName } from './names.js';
 import { PartFiles } from './part-files.js';
@@ -57,7 +57,7 @@ export class FolderLibrary extends Library {
       const books = tentative
         ? await this.index.readAfresh(await this.folders.choose(series), namesOf(series))
         : await this.index.list(await this.folders.settle(series), namesOf(series));
-      return { chapters: books.flatMap(toChapter), notices: noticesAbout(books) };
+      return contentsOf(books);
     });
   }
 
@@ -156,25 +156,4 @@ export class FolderLibrary extends Library {
 
 export function namesOf({ title, url, details }: LibrarySeries): string[] {
   return [title, details?.title ?? title, slugOf(url)];
-}
-
-function toChapter({ chapterNumber, name, sourceUrl }: Book): LibraryChapter[] {
-  return chapterNumber === null ? [] : [{ number: chapterNumber, id: name, url: sourceUrl }];
-}
-
-function noticesAbout(books: readonly Book[]): Notice[] {
-  const notices = books.flatMap(({ kind, name }): Notice[] => {
-    if (kind === 'chapter') return [];
-    if (kind === 'unknown') {
-      return [{ kind: 'unnumbered_file', message: `"${name}" has no chapter number that can be read.` }];
-    }
-    const remedy = 'Add them to ignored_chapters, or they are fetched again.';
-    return [{ kind: 'volume_file', message: `"${name}" holds several chapters. ${remedy}` }];
-  });
-  const imageFolders = books.filter(({ isImageFolder }) => isImageFolder);
-  if (imageFolders[0]) {
-    const which = `${imageFolders.length} chapter(s), such as "${imageFolders[0].name}"`;
-    notices.push({ kind: 'image_folder', message: `${which}, are folders of images, which Komga cannot show.` });
-  }
-  return notices;
 }

@@ -50,6 +50,14 @@ export const folderRepository = {
     return new Map(rows.map(({ manga_id, count }) => [manga_id, count]));
   },
 
+  /** Of those that have measured books. */
+  async sizes(reader: Reader, mangaIds: readonly string[]): Promise<Map<string, number>> {
+    const rows = await reader.rows<{ manga_id: string; bytes: number }>(sql`
+      SELECT manga_id, SUM(size_bytes) AS bytes FROM library_files
+      WHERE manga_id IN (${mangaIds}) AND size_bytes IS NOT NULL GROUP BY manga_id`);
+    return new Map(rows.map(({ manga_id, bytes }) => [manga_id, bytes]));
+  },
+
   saveBook: (tx: Transaction, book: Book): Promise<Book> => tx.upsert(Book, book),
 
   /** Nothing is noted if the file has been replaced since. */

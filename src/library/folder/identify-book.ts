@@ -1,9 +1,11 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { entriesOf, unlessAbsent } from '../../common/files/files.js';
 import { isUnsupportedZip, readZip } from '../../common/files/zip.js';
 import { readBytes } from '../../common/http/http-body.js';
-import { readFileNumber, readStatedNumber } from '../../chapter-numbers/file-number.js';
+import { readFileNumber, readStatedNumber, readVolumeContents } from '../../chapter-numbers/file-number.js';
+import { isInRanges, parseRange } from '../../chapter-numbers/ranges.js';
 import { limitBytes, type SizeLimit, TooLargeError } from '../../common/size-limits.js';
 import { decodeMarkup } from '../../common/text/decode-text.js';
 import { isSystemError, oneLine } from '../../common/text/text.js';
@@ -17,11 +19,12 @@ const COMIC_INFO_BYTES: SizeLimit = { max: 1024 * 1024, description: 'the limit 
 const OTHER_SIGNATURE = /^(?:Rar!|7z\xbc\xaf|%PDF|.{257}ustar)/s;
 const SIGNATURE_BYTES = 262;
 
-type Identity = Pick<Book, 'kind' | 'chapterNumber' | 'seriesName' | 'sourceUrl' | 'isImageFolder' | 'damage'>;
+type Identity = Omit<Book, 'mangaId' | 'name' | 'fingerprint'>;
 
 /** Which chapter a file or a folder of images is: by its ComicInfo.xml first, and then by its name. */
 export async function identifyBook(path: string, seriesNames: readonly string[]): Promise<Identity> {
-  const isImageFolder = (await stat(path)).isDirectory();
+  const stats = await stat(path);
+  const isImageFolder = stats.isDirectory();
   let fields = new Map<string, string>();
   let damage: string | null = null;
   try {
@@ -33,15 +36,41 @@ export async function identifyBook(path: string, seriesNames: readonly string[])
     if (isOfContents && !isUnsupportedZip(error) && (await isZipFile(path))) damage = describeUnreadable(error);
   }
   const seriesName = oneLine(fields.get('series') ?? '', 500) || null;
-  const read = readStatedNumber(fields.get('number') ?? '') ?? readFileNumber(basename(path), seriesNames);
   return {
     isImageFolder,
     seriesName,
     sourceUrl: oneLine(fields.get('web') ?? '', 2000) || null,
     damage,
-    kind: read.kind,
-    chapterNumber: read.kind === 'chapter' ? read.value : null,
+    sizeBytes: isImageFolder ? await sizeOfFolder(path) : stats.size,
+    ...readNumbers(basename(path), fields.get('number') ?? '', seriesNames),
   };
+}
+
+function readNumbers(
+  name: string,
+  statedNumber: string,
+  seriesNames: readonly string[],
+): Pick<Book, 'kind' | 'chapterNumber' | 'holds'> {
+  const named = readFileNumber(name, seriesNames);
+  const read = readStatedNumber(statedNumber) ?? named;
+  const { chapters, volumes } =
+    named.kind === 'volume' ? readVolumeContents(name, seriesNames) : { chapters: [], volumes: [] };
+  // Taggers put a volume's own number into `Number`.
+  const countsVolumes = read.kind === 'chapter' && isInRanges(read.value, volumes);
+  if (read.kind !== 'volume' && !countsVolumes) {
+    return { kind: read.kind, chapterNumber: read.kind === 'chapter' ? read.value : null, holds: null };
+  }
+  const stated = parseRange(statedNumber);
+  const statesChapters = stated !== null && !stated.every((number) => isInRanges(number, volumes));
+  return { kind: 'volume', chapterNumber: null, holds: { chapters: statesChapters ? [stated] : chapters, volumes } };
+}
+
+async function sizeOfFolder(path: string): Promise<number> {
+  let bytes = 0;
+  for (const { name } of (await entriesOf(path)).filter((entry) => entry.isFile())) {
+    bytes += (await unlessAbsent(stat(join(path, name)), null))?.size ?? 0;
+  }
+  return bytes;
 }
 
 /** Named as a ZIP, and not plainly something else. */

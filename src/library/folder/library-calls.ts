@@ -16,12 +16,13 @@ export class LibraryCalls {
   private watchdog?: NodeJS.Timeout;
   /** Calls that were given up on are still running. None starts beside them, since they may yet change files. */
   private isHanging = false;
+  private callsAside = 0;
 
   constructor(private readonly settings: Settings) {}
 
   /** Node does not exit before its threads have returned. */
   get isBusy(): boolean {
-    return this.inTurn.activeCount > 0;
+    return this.inTurn.activeCount + this.callsAside > 0;
   }
 
   noteProgress(): void {
@@ -30,7 +31,7 @@ export class LibraryCalls {
 
   /** `work` must not wait for another call, or for the network. */
   run<Result>(service: Service, work: () => Promise<Result>): Promise<Result> {
-    this.isHanging &&= this.isBusy;
+    this.isHanging &&= this.inTurn.activeCount > 0;
     if (this.isHanging) return Promise.reject(this.failure(service));
     this.watchdog ??= setTimeout(() => this.giveUp(), this.settings.libraryTimeoutMs);
     return new Promise((resolve, reject) => {
@@ -43,6 +44,12 @@ export class LibraryCalls {
         else this.stopWatching();
       });
     });
+  }
+
+  /** For a look that is repeated all the time. It waits for no turn, and its end is no sign of another call's progress. */
+  runAside<Result>(look: () => Promise<Result>): Promise<Result> {
+    this.callsAside++;
+    return look().finally(() => this.callsAside--);
   }
 
   private giveUp(): void {

@@ -132,7 +132,7 @@ export class SeriesFolders {
   }
 
   private async at({ mangaId, title }: LibrarySeries, path: string): Promise<SeriesFolder> {
-    const folder = { mangaId, path, pathKey: pathKey(path), seriesName: title, isAdopted: false };
+    const folder = { mangaId, path, pathKey: pathKey(path), seriesName: title, isAdopted: false, movingTo: null };
     const isAdopted = await this.isOfOthers(path);
     const books = await this.index.readAfresh(folder, [title]);
     // Without ComicInfo.xml, readers have been calling the series by its folder.
@@ -147,7 +147,7 @@ export class SeriesFolders {
       const path = portableName(title) + suffix;
       const isOnDisk = (await this.catalogue.inRootLike(path)).some((name) => hasSameSigns(name, path));
       if (isOnDisk || (await hasLookalike(this.database.read, mangaId, path))) continue;
-      return { mangaId, path, pathKey: pathKey(path), seriesName: title + suffix, isAdopted: false };
+      return { mangaId, path, pathKey: pathKey(path), seriesName: title + suffix, isAdopted: false, movingTo: null };
     }
   }
 

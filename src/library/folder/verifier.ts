@@ -19,6 +19,8 @@ export interface Verdict {
   damage: Damage[];
   /** The numbers that have a file, whole or not. */
   held: number[];
+  /** The names of the volumes that are whole. */
+  volumes: string[];
 }
 
 /** Reads every page of a series' books, and notes in the index which are damaged. */
@@ -32,16 +34,18 @@ export class Verifier {
 
   async verify(series: LibrarySeries, signal?: AbortSignal): Promise<Verdict> {
     const folder = await this.folders.assignedTo(series.mangaId);
-    if (!folder) return { checked: 0, damage: [], held: [] };
+    if (!folder) return { checked: 0, damage: [], held: [], volumes: [] };
     const books = await this.root.read(() => this.index.list(folder, namesOf(series)));
     const verdict: Verdict = {
       checked: 0,
       damage: [],
       held: books.flatMap(({ chapterNumber }) => chapterNumber ?? []),
+      volumes: [],
     };
     for (const book of books) {
       // A call for each book, so that other work gets its turns in between.
       const problem = await this.root.read(() => this.check(`${folder.path}/${book.name}`, book, signal));
+      if (book.kind === 'volume' && !problem) verdict.volumes.push(book.name);
       if (problem === undefined) continue;
       verdict.checked++;
       if (problem) verdict.damage.push({ file: book.name, number: book.chapterNumber, problem });

@@ -62,6 +62,8 @@ export class SeriesView {
   @ApiProperty({ description: 'In the library, of either kind.' }) backend_chapter_count!: number;
   @NumberOrNull() backend_last_chapter!: number | null;
   @ApiProperty({ description: 'Files in the folder library that are known not to be whole.' }) damaged_files!: number;
+  @NumberOrNull('Of its files in the folder library, as they were last seen. Null if it has none.')
+  size_bytes!: number | null;
 
   @TimeOrNull() last_scanned_at!: string | null;
   @TimeOrNull() last_synced_at!: string | null;
@@ -91,7 +93,7 @@ export class SeriesPage extends Page {
   @ListOf(SeriesView) manga!: SeriesView[];
 }
 
-export function toSeriesView(series: Series, waitingFor: string | null = null, damagedFiles = 0): SeriesView {
+export function toSeriesView(series: Series, waitingFor: string | null = null, damagedFiles = 0, sizeBytes: number | null = null): SeriesView {
   return {
     id: series.id,
     manga_id: series.mangaId,
@@ -111,6 +113,7 @@ export function toSeriesView(series: Series, waitingFor: string | null = null, d
     backend_chapter_count: series.backendChapterCount,
     backend_last_chapter: series.backendLastChapter,
     damaged_files: damagedFiles,
+    size_bytes: sizeBytes,
     last_scanned_at: series.lastScannedAt,
     last_synced_at: series.lastSyncedAt,
     next_scan_at: series.nextScanAt,

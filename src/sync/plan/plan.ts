@@ -18,6 +18,7 @@ import { type MovePlan, planMoves } from './moves.js';
 import { findNewerVersions, type Holding } from './newer-versions.js';
 import { noticeOfShifted, noticeOfUndone, noticesOfOldCopies } from './number-notices.js';
 import { SourceWeigher, type WeighedSource } from './source-weigher.js';
+import { planVolumes } from './volumes.js';
 
 /** Earlier entries of a chapter that are remembered after they have gone from the list. */
 const MAX_UNLISTED_BINDINGS = 5;
@@ -84,6 +85,8 @@ class Planner {
   private readonly entries: Entry[];
   private readonly listedKeys: Set<string>;
   private readonly holdings: Holding[] = [];
+  /** The numbers that the library has only in a volume. */
+  private readonly inVolumes = new Set<number>();
 
   constructor(
     private readonly findings: Findings,
@@ -115,6 +118,8 @@ class Planner {
   plan(): ChapterPlan {
     const { sourceFailures, sourceNotices = [], library } = this.findings;
     const { guard, distrusted } = this.weigher;
+    const isComplete = sourceFailures.length === 0 && distrusted.size === 0;
+    this.countVolumes(isComplete);
     const wanted = this.entries.filter(({ isRuledOut }) => !isRuledOut);
     for (const entry of wanted.filter(({ number }) => number === null)) {
       this.note('unnumbered', entry, 'has no chapter number. Give it one in chapter_overrides.');
@@ -143,7 +148,6 @@ class Planner {
     );
     chapters.sort((a, b) => a.number - b.number);
 
-    const isComplete = sourceFailures.length === 0 && distrusted.size === 0;
     if (isComplete) this.notices.push(...this.noticesOfLists());
     const keptOut = new Set(
       chapters.filter(({ state }) => state === 'held' || state === 'rejected').map(({ number }) => number),
@@ -173,6 +177,18 @@ class Planner {
       delayedUntil: dueTimes.sort()[0] ?? null,
       isComplete,
     };
+  }
+
+  /** After the entries have their numbers, since a volume has no file of one chapter that could pin or move. */
+  private countVolumes(isComplete: boolean): void {
+    const remembered = isComplete ? [] : this.context.records;
+    const { holders, notices } = planVolumes(this.findings.library.volumes ?? [], this.entries, remembered);
+    this.notices.push(...notices);
+    for (const [number, id] of holders) {
+      if (this.inLibrary.has(number)) continue;
+      this.inLibrary.set(number, id);
+      this.inVolumes.add(number);
+    }
   }
 
   /** One answer covers a chapter's entries at every source. */
@@ -214,7 +230,7 @@ class Planner {
       });
     }
     const versions = choices.flatMap((choice) => choice.versions);
-    if (record?.inLibrary && state === 'present' && !isIgnored) {
+    if (record?.inLibrary && state === 'present' && !isIgnored && !this.inVolumes.has(number)) {
       this.holdings.push({ record, entries: versions.filter(isAvailable) });
     }
 
@@ -309,7 +325,8 @@ class Planner {
       ...this.inLibrary.keys(),
       ...numbersOf(this.entries.filter(({ isRuledOut }) => isRuledOut)),
     ]);
-    const gaps = findGaps(wanted, [beforeStart, ...ignoredRanges(rules), ...accountedFor]);
+    const ofVolumes = this.findings.library.volumes?.flatMap(({ chapters }) => chapters) ?? [];
+    const gaps = findGaps(wanted, [beforeStart, ...ignoredRanges(rules), ...accountedFor, ...ofVolumes]);
 
     const misnumbered = this.entries
       .filter(({ isOverridden }) => isOverridden)

@@ -92,7 +92,7 @@ export class Surveyor {
     const listedAt = this.clock.nowIso();
     const known = subject.isRoutine ? await chapterRepository.inLibrary(this.database.read, mangaId) : undefined;
     const library = await this.askLibrary(series, options, known);
-    if (library.chapters.length === 0 && subject.expectsInLibrary) {
+    if (library.chapters.length === 0 && !library.volumes?.length && subject.expectsInLibrary) {
       throw new Error(
         'The library lists no chapters, though it had some. If that is right, force a scan to fetch them again.',
       );
