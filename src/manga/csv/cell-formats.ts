@@ -34,8 +34,12 @@ function listFormat(split: (text: string) => unknown[]): CellFormat {
   return { read: (cell) => readList(cell, split), write: (items) => writeList(items, split) };
 }
 
+export function withoutInvisibles(text: string): string {
+  return text.replace(INVISIBLE, '');
+}
+
 function readCode(cell: string): string {
-  return cell.replace(INVISIBLE, '').trim();
+  return withoutInvisibles(cell).trim();
 }
 
 function readUrl(cell: string): string {

@@ -20,6 +20,14 @@ export const URL_COLUMN: Column = {
   hints: [],
 };
 
+export const TITLE_COLUMN: Column = {
+  field: 'series_title',
+  format: formats.freeText,
+  aliases: ['title', 'manga title', 'series name', 'manga name'],
+  vagueAliases: ['name', 'series', 'manga'],
+  hints: [],
+};
+
 /** In the order of an export. */
 export const COLUMNS: readonly Column[] = [
   URL_COLUMN,
@@ -30,13 +38,7 @@ export const COLUMNS: readonly Column[] = [
     vagueAliases: ['id', 'uuid'],
     hints: [],
   },
-  {
-    field: 'series_title',
-    format: formats.freeText,
-    aliases: ['title', 'manga title', 'series name', 'manga name'],
-    vagueAliases: ['name', 'series', 'manga'],
-    hints: [],
-  },
+  TITLE_COLUMN,
   {
     field: 'check_interval_minutes',
     format: formats.wholeNumber,
@@ -83,4 +85,5 @@ export const COLUMNS: readonly Column[] = [
   { field: 'needs_approval', format: formats.yesOrNo, aliases: [], hints: ['approval'] },
   { field: 'delay_minutes', format: formats.wholeNumber, aliases: [], hints: [] },
   { field: 'upgrade', format: formats.code, aliases: [], hints: [] },
+  { field: 'tags', format: formats.nameList, aliases: [], hints: [] },
 ];

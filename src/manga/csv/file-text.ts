@@ -17,8 +17,8 @@ const END_OF_FILE_MARK = '\x1a';
 /** @throws UnreadableFileError if the bytes are not text. */
 export function textOfFile(bytes: Buffer): string {
   const start = bytes.toString('hex', 0, 4);
-  const signature = SIGNATURES.find(({ hex }) => start.startsWith(hex));
-  if (signature) throw new UnreadableFileError(1, `the file is ${signature.kind}, not text. ${REMEDY}`);
+  const kind = kindOfBinary(bytes);
+  if (kind) throw new UnreadableFileError(1, `the file is ${kind}, not text. ${REMEDY}`);
 
   const text = decodeText(bytes);
   if (text.includes('\0')) {
@@ -30,6 +30,12 @@ export function textOfFile(bytes: Buffer): string {
     throw new UnreadableFileError(line, `the file begins as UTF-8, but this line is in another encoding. ${REMEDY}`);
   }
   return text.endsWith(END_OF_FILE_MARK) ? text.slice(0, -1) : text;
+}
+
+/** Completes "the file is", for the kinds of file that people mistake for a table. */
+export function kindOfBinary(bytes: Buffer): string | undefined {
+  const start = bytes.toString('hex', 0, 4);
+  return SIGNATURES.find(({ hex }) => start.startsWith(hex))?.kind;
 }
 
 function lineOf(character: string, text: string): number {

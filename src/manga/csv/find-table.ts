@@ -17,9 +17,13 @@ const SEARCHED_CHARACTERS = 64 * 1024;
 /** The header is the row above the data that names the most columns, under whichever delimiter that takes. */
 export function findTable(text: string): Table | undefined {
   const start = text.slice(0, SEARCHED_CHARACTERS);
-  const declared = DECLARED_DELIMITER.exec(start)?.slice(1) ?? [];
-  const tables = distinct([...declared, ...DELIMITERS]).flatMap((delimiter) => possibleTables(start, delimiter));
+  const tables = delimitersFor(start).flatMap((delimiter) => possibleTables(start, delimiter));
   return lowest(tables, ({ header }) => [-header.cells.filter(meaningOf).length, -header.cells.length]);
+}
+
+/** Those that a table may have, beginning with one that its first line declares. */
+export function delimitersFor(text: string): string[] {
+  return distinct([...(DECLARED_DELIMITER.exec(text)?.slice(1) ?? []), ...DELIMITERS]);
 }
 
 function possibleTables(text: string, delimiter: string): Table[] {

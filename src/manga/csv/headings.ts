@@ -34,7 +34,7 @@ function isSetAside(heading: string): boolean {
   return heading.length > MAX_HEADING_LENGTH || heading.trimStart().startsWith('#');
 }
 
-function keyOf(heading: string): string {
+export function keyOf(heading: string): string {
   const lettersAndDigits = heading.normalize('NFKD').replace(/[^\p{L}\d]/gu, '');
   return lettersAndDigits.toLowerCase().replace(/s$/, '');
 }

@@ -3,7 +3,7 @@ import { UnreadableFileError } from './errors.js';
 import { textOfFile } from './file-text.js';
 import { findTable } from './find-table.js';
 import type { ImportRow } from './import-row.js';
-import { type CsvRecord, isBlank, readRecords } from './records.js';
+import { holdsNothing, readRecords } from './records.js';
 import type { RowReader } from './row-reader.js';
 import { TableReader } from './table-reader.js';
 import { UrlListReader } from './url-list-reader.js';
@@ -38,11 +38,6 @@ export async function readSeriesFile(bytes: Buffer): Promise<ImportRow[]> {
   }
   reader.finish?.();
   return rows;
-}
-
-/** An empty row, or the fence around a table copied from Markdown. */
-function holdsNothing({ cells }: CsvRecord): boolean {
-  return cells.every(isBlank) || (cells.length === 1 && /^```\w*$/.test(cells.join('')));
 }
 
 function chooseReader(text: string): RowReader {

@@ -36,6 +36,11 @@ export function isBlank(cell: string): boolean {
   return cell.trim() === '';
 }
 
+/** An empty row, or the fence or rule of a table copied from Markdown. */
+export function holdsNothing({ cells }: CsvRecord): boolean {
+  return cells.every((cell) => isBlank(cell) || /^(?::?-{3,}:?|```\w*)$/.test(cell));
+}
+
 class RecordCursor {
   private offset = 0;
   private line = 1;

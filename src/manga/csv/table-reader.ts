@@ -21,19 +21,22 @@ export class TableReader implements RowReader {
     const { line, cells } = record;
     if (line <= this.header.line || this.repeatsHeader(cells) || isComment(cells)) return undefined;
 
-    // A delimiter inside an unquoted cell has moved every later value under the wrong heading.
-    const width = this.header.cells.length;
-    if (!cells.slice(width).every(isBlank)) {
-      const cause = `The row has ${cells.length} cells, but the header has ${width}.`;
-      return { line, problem: `${cause} Put quotes around a cell that holds ${JSON.stringify(this.delimiter)}.` };
-    }
-    return toImportRow(record, this.positions);
+    const problem = tooManyCells(record, { delimiter: this.delimiter, header: this.header });
+    return problem ? { line, problem } : toImportRow(record, this.positions);
   }
 
   /** Files that were joined together repeat it. */
   private repeatsHeader(cells: string[]): boolean {
     return this.header.cells.every((heading, position) => heading === cells[position]);
   }
+}
+
+/** The problem of a row in which a delimiter inside an unquoted cell has moved values under the wrong headings. */
+export function tooManyCells({ cells }: CsvRecord, { header, delimiter }: Table): string | undefined {
+  const width = header.cells.length;
+  if (cells.slice(width).every(isBlank)) return undefined;
+  const cause = `The row has ${cells.length} cells, but the header has ${width}.`;
+  return `${cause} Put quotes around a cell that holds ${JSON.stringify(delimiter)}.`;
 }
 
 /** A row may also begin with a title such as `#1 Crow`, but then it has a URL. */

@@ -1,12 +1,12 @@
 import { URL_COLUMN } from './columns.js';
 import { UnreadableFileError } from './errors.js';
 import { type ImportRow, toImportRow } from './import-row.js';
+import { withoutOuterDelimiters } from './list-lines.js';
 import { looksLikeUrl } from './looks-like-url.js';
 import type { CsvRecord } from './records.js';
 import type { RowReader } from './row-reader.js';
 
 const POSITIONS = new Map([[URL_COLUMN, 0]]);
-const PADDING = /[,;\s]/;
 const ANY_DELIMITER = /[,;|\t]/;
 const MORE_THAN_A_URL = /\s|[,;|]https?:\/\//i;
 
@@ -47,11 +47,4 @@ export class UrlListReader implements RowReader {
       'there is no URL column. Begin with a header row that has manga_url, or give one URL a line and nothing else.',
     );
   }
-}
-
-/** A spreadsheet pads a single column with the delimiters of its empty neighbours. */
-function withoutOuterDelimiters(text: string): string {
-  let end = text.length;
-  while (end > 0 && PADDING.test(text.charAt(end - 1))) end--;
-  return text.slice(0, end).replace(/^[,;\s]+/, '');
 }

@@ -40,6 +40,7 @@ const settings = fc.record(
     needs_approval: fc.boolean(),
     delay_minutes: fc.nat(525_600),
     upgrade: fc.constantFrom('never', 'preferred', 'any'),
+    tags: listOf(text),
   },
   { requiredKeys: ['manga_url'] },
 );
@@ -67,7 +68,7 @@ it.each([
 
 it('leaves a cell empty for what is not set', () => {
   const series = { manga_url: A, id: 7, folder: null, fallback_urls: [], chapter_overrides: {} };
-  expect(toCsvLine(series)).toBe(`${A}${','.repeat(22)}\r\n`);
+  expect(toCsvLine(series)).toBe(`${A}${','.repeat(23)}\r\n`);
 });
 
 it('reads back every value exactly', async () => {
@@ -80,7 +81,7 @@ it('reads back every value exactly', async () => {
 it('writes standard CSV with no formula, whichever delimiter a spreadsheet splits it at', () => {
   const property = fc.property(settings, (series) => {
     const line = toCsvLine(series);
-    expect(parse(line).map((cells) => cells.length)).toEqual([23]);
+    expect(parse(line).map((cells) => cells.length)).toEqual([24]);
     expect(line).not.toMatch(/(^|[,;\t\r\n])[" ]*[=+\-@＝]/);
   });
   fc.assert(property, RUNS);

@@ -7,14 +7,17 @@ import { isFolderOption } from '../../library/folder/names.js';
 const MAX_OVERRIDES = 5000;
 
 export const checkInterval = integerFrom(1, 525_600);
-export const groupNames = listOf(textUpTo(200), 100);
+export const MAX_GROUPS = 100;
+export const MAX_GROUP_LENGTH = 200;
+export const groupNames = listOf(textUpTo(MAX_GROUP_LENGTH), MAX_GROUPS);
 export const fallbackUrls = listOf(seriesUrl, 4);
 
 export const MAX_TAGS = 50;
+export const MAX_TAG_LENGTH = 100;
 export const tag: FieldType = {
-  ...textUpTo(100),
-  expected: 'one line of 1 to 100 characters',
-  accepts: (value) => textUpTo(100).accepts(value) && !/\p{Cc}/u.test(value as string),
+  ...textUpTo(MAX_TAG_LENGTH),
+  expected: `one line of 1 to ${MAX_TAG_LENGTH} characters`,
+  accepts: (value) => textUpTo(MAX_TAG_LENGTH).accepts(value) && !/\p{Cc}/u.test(value as string),
 };
 export const tags = listOf(tag, MAX_TAGS);
 
