@@ -27,7 +27,7 @@ export async function openSqlite(
   addedMigrations: MigrationClass[] = [],
 ): Promise<SqliteEngine> {
   ensureWritableFolder(dirname(path), 'DATABASE_PATH');
-  const options = { type: 'better-sqlite3', database: path, entities, statementCacheSize: 500 } as const;
+  const options = { type: 'better-sqlite3', database: path, entities } as const;
   const reader = new DataSource({ ...options, readonly: true });
   const writer = new DataSource({
     ...options,

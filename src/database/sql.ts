@@ -28,7 +28,9 @@ export function sql(strings: TemplateStringsArray, ...parts: unknown[]): Sql {
 }
 
 export function joinSql(parts: readonly Sql[], separator: string): Sql {
-  const values = parts.flatMap((part) => part.values);
+  // Most statements come through here, and `flatMap` is slow.
+  const values: unknown[] = [];
+  for (const part of parts) for (const value of part.values) values.push(value);
   return new Sql(parts.map((part) => part.text).join(separator), values);
 }
 

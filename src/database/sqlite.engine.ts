@@ -1,11 +1,10 @@
 import { statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
-import type { DataSource, QueryRunner } from 'typeorm';
-import { codeOf, messageOf } from '../common/text/text.js';
+import type { DataSource } from 'typeorm';
 import { DatabaseOutageError, Engine, type Outcome, type Session } from './engine.js';
 import { Sql } from './sql.js';
+import { SqliteConnection } from './sqlite-connection.js';
 
-const OUTAGE_CODES = /^SQLITE_(FULL|IOERR|BUSY)/;
 /** No request is served while a group is written, so it takes no more writes after this long. */
 const MAX_GROUP_MS = 50;
 const MAX_BUSY_MS = 50;
@@ -21,7 +20,7 @@ interface Write {
  * So every write waits its turn in one queue, and reads use a second connection, which sees only what is committed.
  */
 export class SqliteEngine extends Engine {
-  private readonly reading: QueryRunner;
+  private readonly reading: SqliteConnection;
   private readonly session: Session;
   private readonly queue: Write[] = [];
   private busySinceMs = 0;
@@ -35,13 +34,13 @@ export class SqliteEngine extends Engine {
   ) {
     super();
     this.inode = this.inodeAtPath();
-    const writing = dataSource.createQueryRunner();
-    this.reading = reader.createQueryRunner();
+    const writing = new SqliteConnection(dataSource);
+    this.reading = new SqliteConnection(reader);
     this.session = { execute: (statement) => this.write(writing, statement), lock: () => Promise.resolve() };
   }
 
   read(statement: Sql): Promise<Outcome> {
-    return execute(this.reading, statement);
+    return this.reading.execute(statement);
   }
 
   transact<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
@@ -61,9 +60,9 @@ export class SqliteEngine extends Engine {
   }
 
   /** The driver never waits, so a long write must let reads and requests in by itself. */
-  private async write(runner: QueryRunner, statement: Sql): Promise<Outcome> {
-    if (performance.now() - this.busySinceMs > MAX_BUSY_MS) await this.giveWay();
-    return execute(runner, statement);
+  private write(connection: SqliteConnection, statement: Sql): Promise<Outcome> {
+    if (performance.now() - this.busySinceMs <= MAX_BUSY_MS) return connection.execute(statement);
+    return this.giveWay().then(() => connection.execute(statement));
   }
 
   private async giveWay(): Promise<void> {
@@ -125,14 +124,5 @@ export class SqliteEngine extends Engine {
 
   private run(text: string): Promise<Outcome> {
     return this.session.execute(new Sql(text));
-  }
-}
-
-async function execute(runner: QueryRunner, { text, values }: Sql): Promise<Outcome> {
-  try {
-    const { records, affected } = await runner.query(text, [...values], true);
-    return { rows: records, changed: affected ?? 0 };
-  } catch (cause) {
-    throw OUTAGE_CODES.test(codeOf(cause) ?? '') ? new DatabaseOutageError(messageOf(cause), { cause }) : cause;
   }
 }

@@ -46,7 +46,7 @@ export function toCondition<Entity>(where: Where<Entity>, metadata: EntityMetada
 
 /** An id that is missing by mistake must not widen a write to the whole table. */
 export function requireValues<Entity>(where: Where<Entity>, metadata: EntityMetadata): void {
-  for (const match of [where].flat() as object[]) {
+  for (const match of (Array.isArray(where) ? where : [where]) as object[]) {
     const [name] = Object.entries(match).find(([, wanted]) => wanted === undefined) ?? [];
     if (name) throw new Error(`${metadata.name} cannot be written to by ${name}, which is undefined.`);
   }
@@ -59,6 +59,8 @@ export function toEnding<Entity>({ orderBy = [], ...slice }: FindOptions<Entity>
 
 export function toLimit({ limit, offset }: Slice): Sql {
   if (limit === undefined) return sql``;
+  // SQLite compiles a statement anew each time that its limit is bound, and most ask for one row.
+  if (limit === 1 && offset === undefined) return sql`LIMIT 1`;
   return offset === undefined ? sql`LIMIT ${limit}` : sql`LIMIT ${limit} OFFSET ${offset}`;
 }
 
