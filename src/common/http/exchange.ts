@@ -10,7 +10,9 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 export class Exchange {
   /** Where it has got to. */
   url: URL;
-  private readonly controller = new AbortController();
+  /** Null until it is aborted. An `AbortSignal` of its own would take longer to make than a request to send. */
+  aborted: { reason: unknown } | null = null;
+  private abortStep: ((reason: unknown) => void) | null = null;
   private readonly idleTimer: NodeJS.Timeout;
   private readonly totalTimer: NodeJS.Timeout;
 
@@ -21,8 +23,10 @@ export class Exchange {
     request.signal?.addEventListener('abort', this.leave);
   }
 
-  get signal(): AbortSignal {
-    return this.controller.signal;
+  /** Says how to abort the step that starts now, in place of the one before. Throws if it is too late to start. */
+  startStep(abort: (reason: unknown) => void): void {
+    if (this.aborted) throw this.aborted.reason;
+    this.abortStep = abort;
   }
 
   /** Starts the idle limit afresh. */
@@ -36,9 +40,14 @@ export class Exchange {
     this.request.signal?.removeEventListener('abort', this.leave);
   }
 
-  private abortAfter(limitMs: number): NodeJS.Timeout {
-    return setTimeout(() => this.controller.abort(timeoutError(this.request, this.url, limitMs)), limitMs);
+  private abort(reason: unknown): void {
+    this.aborted ??= { reason };
+    this.abortStep?.(this.aborted.reason);
   }
 
-  private readonly leave = (): void => this.controller.abort(this.request.signal?.reason);
+  private abortAfter(limitMs: number): NodeJS.Timeout {
+    return setTimeout(() => this.abort(timeoutError(this.request, this.url, limitMs)), limitMs);
+  }
+
+  private readonly leave = (): void => this.abort(this.request.signal?.reason);
 }

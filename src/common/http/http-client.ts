@@ -1,5 +1,5 @@
 import { Injectable, Logger, type OnApplicationShutdown } from '@nestjs/common';
-import { Agent, type Dispatcher } from 'undici';
+import { Agent } from 'undici';
 import type { z } from 'zod';
 import { Settings } from '../../config/settings.js';
 import { PRODUCT_NAME, PRODUCT_VERSION } from '../product.js';
@@ -13,19 +13,16 @@ import { COMPRESSED, decompressed, parseJson, readBytes } from './http-body.js';
 import { blameFor, connectionError, proxyError, refusalError } from './http-errors.js';
 import type { HttpReply, HttpRequest } from './http-types.js';
 import { type AddressRule, guardedConnector, notLinkLocal, publicOnly } from './public-addresses.js';
+import { Response } from './response.js';
 import { SiteCookies } from './site-cookies.js';
 import { SourceProxy } from './source-proxy.js';
 
 const USER_AGENT = `${PRODUCT_NAME}/${PRODUCT_VERSION}`;
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 5;
-/** With the default, the connection is paused and resumed for every chunk. */
-const BODY_BUFFER_BYTES = 1024 * 1024;
 const REFUSAL_BYTES = 16 * 1024;
 // Each exchange has timers of its own.
 const NO_STAGE_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
-
-type Response = Dispatcher.ResponseData;
 
 /** Every outgoing request goes through here: kept-alive connections, time limits, a size limit and typed errors. */
 @Injectable()
@@ -81,7 +78,7 @@ export class HttpClient implements OnApplicationShutdown {
       return await read(await this.accept(exchange, response));
     } finally {
       exchange.end();
-      if (response) discard(response);
+      response?.discard();
     }
   }
 
@@ -92,7 +89,7 @@ export class HttpClient implements OnApplicationShutdown {
       exchange.noteProgress();
       const next = redirectTarget(request, exchange.url, response);
       if (!next) return response;
-      discard(response);
+      response.discard();
       await request.beforeRedirect?.(next);
       exchange.url = next;
     }
@@ -100,27 +97,29 @@ export class HttpClient implements OnApplicationShutdown {
     throw error.with(blameFor(request, exchange.url));
   }
 
-  private async dispatch({ request, url, signal }: Exchange): Promise<Response> {
+  private async dispatch(exchange: Exchange): Promise<Response> {
+    const { request, url } = exchange;
     // The operator vouched for one origin, not for wherever it redirects to.
     const reach = url.origin === request.url.origin ? (request.reach ?? 'trusted') : 'public';
     const proxy = isToSource(request) && this.proxy?.carries(url) ? this.proxy : null;
     try {
-      if (proxy && reach === 'public') await untilAborted(proxy.assertAllowed(url, this.publicRule), signal);
-      const pending = (proxy?.dispatcher ?? this.agents[reach]).request({
+      if (proxy && reach === 'public') await untilAborted(proxy.assertAllowed(url, this.publicRule), exchange);
+      const response = new Response();
+      exchange.startStep((reason) => response.abort(reason));
+      const options = {
         origin: url.origin,
         path: url.pathname + url.search,
         method: request.method ?? 'GET',
         headers: this.headersOf(request, url),
-        highWaterMark: BODY_BUFFER_BYTES,
         body: request.json === undefined ? request.body : JSON.stringify(request.json),
-        signal,
-      });
-      const response = await untilAborted(pending, signal);
+      };
+      (proxy?.dispatcher ?? this.agents[reach]).dispatch(options, response);
+      await response.awaitHeaders();
       const setCookie = isToSource(request) && response.headers['set-cookie'];
       if (setCookie) await this.cookies.keep(request.service, url, setCookie);
       return response;
     } catch (error) {
-      throw signal.aborted ? signal.reason : (proxy ? proxyError : connectionError)(request, error, url);
+      throw exchange.aborted ? exchange.aborted.reason : (proxy ? proxyError : connectionError)(request, error, url);
     }
   }
 
@@ -138,7 +137,7 @@ export class HttpClient implements OnApplicationShutdown {
 
   private async accept(exchange: Exchange, response: Response): Promise<HttpReply> {
     const { request, url } = exchange;
-    const { statusCode: status, headers } = response;
+    const { status, headers } = response;
     if (status < 200 || status >= 300) {
       const start = await readBytes(readBody(exchange, response), REFUSAL_BYTES).catch(() => '');
       request.signal?.throwIfAborted();
@@ -161,12 +160,12 @@ async function* readBody(
   response: Response,
   assertSize?: (bytes: number) => void,
 ): AsyncIterable<Buffer> {
-  const { request, url, signal } = exchange;
+  const { request, url } = exchange;
   const encoding = response.headers['content-encoding'];
   // Every generator that a chunk passes through costs, and images come unpacked.
   const chunks: AsyncIterable<Buffer> = encoding
-    ? decompressed(notingProgress(response.body, exchange), encoding)
-    : response.body;
+    ? decompressed(notingProgress(response, exchange), encoding)
+    : response;
   let bytes = 0;
   try {
     for await (const chunk of chunks) {
@@ -176,7 +175,7 @@ async function* readBody(
     }
   } catch (error) {
     if (error instanceof TooLargeError) throw error;
-    throw signal.aborted ? signal.reason : connectionError(request, error, url);
+    throw exchange.aborted ? exchange.aborted.reason : connectionError(request, error, url);
   }
 }
 
@@ -187,23 +186,17 @@ async function* notingProgress(chunks: AsyncIterable<Buffer>, exchange: Exchange
   }
 }
 
-/** undici heeds a signal only once it has a connection, which may take longer than the timeout. */
-function untilAborted<Result>(pending: Promise<Result>, signal: AbortSignal): Promise<Result> {
+function untilAborted<Result>(pending: Promise<Result>, exchange: Exchange): Promise<Result> {
   return new Promise((resolve, reject) => {
-    if (signal.aborted) reject(signal.reason as Error);
-    signal.addEventListener('abort', () => reject(signal.reason as Error));
     pending.then(resolve, reject);
+    exchange.startStep(reject);
   });
 }
 
-function redirectTarget(request: HttpRequest, from: URL, { statusCode, headers }: Response): URL | null {
+function redirectTarget(request: HttpRequest, from: URL, { status, headers }: Response): URL | null {
   const mayFollow = request.method !== 'POST' && request.followRedirects !== false;
-  if (!mayFollow || !REDIRECT_STATUSES.includes(statusCode) || typeof headers.location !== 'string') return null;
+  if (!mayFollow || !REDIRECT_STATUSES.includes(status) || typeof headers.location !== 'string') return null;
   const target = parseHttpUrl(headers.location, from);
   const leaksSecrets = request.secrets?.length && target?.origin !== from.origin;
   return leaksSecrets ? null : target;
-}
-
-function discard({ body }: Response): void {
-  if (!body.readableEnded) body.on('error', () => undefined).destroy();
 }
