@@ -1,3 +1,5 @@
+import { crc32 } from 'node:zlib';
+import type { SummedPart } from './checksums.js';
 import { CutOffError } from './structure-errors.js';
 
 /** Large enough that a typical page takes one or two reads. */
@@ -22,6 +24,7 @@ export class FileCursor {
   constructor(
     private readonly file: ByteSource | Buffer,
     readonly size: number,
+    private readonly onSummed?: (part: SummedPart) => void,
   ) {
     // Bytes that are in memory are all buffered already.
     this.buffer = Buffer.isBuffer(file) ? file : Buffer.allocUnsafe(Math.min(size, BUFFER_BYTES));
@@ -54,6 +57,19 @@ export class FileCursor {
   async readUnsigned(length: number): Promise<number> {
     const bytes = await this.read(length);
     return bytes.reduce((value, byte) => value * 256 + byte, 0);
+  }
+
+  /** The CRC-32 of the next `length` bytes. */
+  async sum(length: number): Promise<number> {
+    const start = this.offset;
+    let crc = 0;
+    while (this.offset < start + length) {
+      const piece = (await this.peekAtLeast(1)).subarray(0, start + length - this.offset);
+      crc = crc32(piece, crc);
+      this.skip(piece.length);
+    }
+    this.onSummed?.({ start, length, crc });
+    return crc;
   }
 
   skip(length: number): void {

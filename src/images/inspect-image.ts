@@ -1,5 +1,6 @@
 import { open } from 'node:fs/promises';
 import { avif } from './avif.js';
+import type { SummedPart } from './checksums.js';
 import { FileCursor } from './file-cursor.js';
 import { gif } from './gif.js';
 import type { ImageExtension, ImageSize } from './image-format.js';
@@ -41,13 +42,14 @@ export async function inspectImage(path: string): Promise<ImageExtension> {
 /**
  * Tells the type and size of an image, given by its path or its bytes, and checks that its structure is whole.
  * Pixels are not decoded. Bytes after the image are allowed, because sites append them.
+ * `onSummed` hears of each checksum that is computed on the way.
  * @throws InvalidImageError if it is not a complete image of a known type. Disk errors pass through as they are.
  */
-export async function examineImage(image: string | Buffer): Promise<ImageFacts> {
-  if (typeof image !== 'string') return examine(new FileCursor(image, image.length));
+export async function examineImage(image: string | Buffer, onSummed?: (part: SummedPart) => void): Promise<ImageFacts> {
+  if (typeof image !== 'string') return examine(new FileCursor(image, image.length, onSummed));
   const file = await open(image);
   try {
-    return await examine(new FileCursor(file, (await file.stat()).size));
+    return await examine(new FileCursor(file, (await file.stat()).size, onSummed));
   } finally {
     await file.close();
   }

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import { groupBy, lowest } from '../common/lists.js';
+import type { SummedPart } from './checksums.js';
 import { examineImage, type ImageExtension, InvalidImageError } from './inspect-image.js';
 
 /** Both sides must be this short, since a strip's last slice may be one pixel high. */
@@ -38,10 +39,14 @@ export function checksumIn(fileName: string): string | undefined {
  * Checks a page, given by its path or its bytes. One that matches its `checksum` is whole, whatever its structure.
  * @throws InvalidImageError
  */
-export async function checkPage(image: string | Buffer, checksum?: string): Promise<CheckedPage> {
+export async function checkPage(
+  image: string | Buffer,
+  checksum?: string,
+  onSummed?: (part: SummedPart) => void,
+): Promise<CheckedPage> {
   const isProven = async (): Promise<boolean> => checksum !== undefined && (await sha256Of(image)) === checksum;
   try {
-    const { extension, size } = await examineImage(image);
+    const { extension, size } = await examineImage(image, onSummed);
     const isBlank = size !== null && Math.max(size.width, size.height) <= MAX_BLANK_PIXELS;
     return { extension, isBlank, proof: isBlank && (await isProven()) ? checksum : undefined };
   } catch (error) {

@@ -1,4 +1,3 @@
-import { crc32 } from 'node:zlib';
 import type { FileCursor } from './file-cursor.js';
 import type { ImageFormat, ImageSize } from './image-format.js';
 import { DamagedError } from './structure-errors.js';
@@ -30,18 +29,12 @@ async function walk(cursor: FileCursor): Promise<ImageSize> {
 }
 
 async function readChunk(cursor: FileCursor): Promise<{ type: string; length: number }> {
-  const header = await cursor.read(8);
+  const header = await cursor.peekAtLeast(8);
   const length = header.readUInt32BE(0);
-  const type = header.toString('latin1', 4);
+  const type = header.toString('latin1', 4, 8);
 
-  let checksum = crc32(header.subarray(4));
-  let unread = length;
-  while (unread > 0) {
-    const piece = (await cursor.peekAtLeast(1)).subarray(0, unread);
-    checksum = crc32(piece, checksum);
-    cursor.skip(piece.length);
-    unread -= piece.length;
-  }
+  cursor.skip(4);
+  const checksum = await cursor.sum(type.length + length);
   if (checksum !== (await cursor.readUnsigned(4))) throw new DamagedError('a checksum does not match');
   return { type, length };
 }

@@ -1,9 +1,9 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { crc32 } from 'node:zlib';
 import { entriesOf } from '../common/files/files.js';
 import { assertWithin, CHAPTER_BYTES, PAGE_BYTES } from '../common/size-limits.js';
+import { crc32Reusing, type SummedPart } from '../images/checksums.js';
 import { InvalidImageError } from '../images/inspect-image.js';
 import { type CheckedPage, checkPage, checksumIn, contentOf, flawOf, type PageContent } from '../images/page-checks.js';
 import { receivePage } from './page-buffer.js';
@@ -58,8 +58,10 @@ export class PageWriter {
     };
     try {
       const page = await receivePage(content, { path, count }, async ({ whole, bytes, end }) => {
-        const checked = { ...(await checkPage(whole ?? path, checksum)), ...contentOf(bytes, end) };
-        if (whole) this.keep(this.pathOf(index, checked), whole);
+        const summed: SummedPart[] = [];
+        const facts = await checkPage(whole ?? path, checksum, (part) => summed.push(part));
+        const checked = { ...facts, ...contentOf(bytes, end) };
+        if (whole) this.keep(this.pathOf(index, checked), whole, summed);
         else await rename(path, this.pathOf(index, checked));
         return checked;
       });
@@ -123,10 +125,10 @@ export class PageWriter {
     return pages.length;
   }
 
-  private keep(path: string, page: Buffer): void {
+  private keep(path: string, page: Buffer, summed: readonly SummedPart[]): void {
     const copy = this.block?.hold(page);
     // Summed now, while it is in the processor's cache.
-    if (copy) this.held.set(path, { bytes: copy, crc: crc32(page) });
+    if (copy) this.held.set(path, { bytes: copy, crc: crc32Reusing(page, summed) });
     else this.save(path, page);
   }
 
