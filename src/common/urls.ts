@@ -51,7 +51,7 @@ export function withoutDisplayParameters(url: URL): URL {
 
 /** The host in lower case, without `www.` or port. Limits and holds apply to this. */
 export function domainOf(url: string | URL): string {
-  return new URL(url).hostname.replace(/^www\./, '').replace(/\.$/, '');
+  return (typeof url === 'string' ? new URL(url) : url).hostname.replace(/^www\./, '').replace(/\.$/, '');
 }
 
 /** A domain as a person typed it, in the form that `domainOf` gives; null if it is no host name. */

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { decodeBuffer } from 'encoding-sniffer';
 import type { SnifferOptions } from 'encoding-sniffer/sniffer';
 
-const BYTE_ORDER_MARK_BYTES = 3;
+export const BYTE_ORDER_MARK_BYTES = 3;
 
 /** Reads UTF-8, marked UTF-16 and declared charsets. Anything else is Windows-1252, unless `options` says otherwise. */
 export function decodeMarkup(

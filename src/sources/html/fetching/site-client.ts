@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { getEncoding } from 'encoding-sniffer';
+import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 import { COMPRESSED, readBytes } from '../../../common/http/http-body.js';
 import type { HttpReply } from '../../../common/http/http-types.js';
 import { type Validators, validatorsOf } from '../../../common/http/validators.js';
-import { decodeMarkup } from '../../../common/text/decode-text.js';
+import { BYTE_ORDER_MARK_BYTES, decodeMarkup } from '../../../common/text/decode-text.js';
 import { HtmlPage } from '../reading/html-page.js';
 import { valuesAt } from '../reading/json-path.js';
 import { withinTimeLimit } from '../time-limit.js';
@@ -45,8 +46,10 @@ export class SiteClient {
     const reply = await this.download(visit, request);
     await visit.makeRoom?.(reply.bytes.length);
     const declared = /charset=["']?([\w:.-]+)/i.exec(reply.headers['content-type'] ?? '')?.[1];
+    // Only a byte order mark outranks a header that names a charset.
+    const maxBytes = isCharset(declared) ? BYTE_ORDER_MARK_BYTES : HEAD_BYTES;
     // A fragment that declares nothing is in the encoding of the page that it is for.
-    const sniffing = { transportLayerEncodingLabel: declared, defaultEncoding: shownIn?.charset, maxBytes: HEAD_BYTES };
+    const sniffing = { transportLayerEncodingLabel: declared, defaultEncoding: shownIn?.charset, maxBytes };
     const [text, charset] = [decodeMarkup(reply.bytes, sniffing), getEncoding(reply.bytes, sniffing)];
     // Sites send JSON under any content type.
     const json = parseIfJson(text);
@@ -92,6 +95,10 @@ export class SiteClient {
     };
     return this.requests.send(visit, request, async ({ body, ...rest }) => ({ ...rest, bytes: await readBytes(body) }));
   }
+}
+
+function isCharset(label: string | undefined): boolean {
+  return new Sniffer({ transportLayerEncodingLabel: label }).resultType === ResultType.PASSED;
 }
 
 function parseIfJson(text: string): unknown {
