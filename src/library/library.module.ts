@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { Settings } from '../config/settings.js';
 import { ONE_OFF_RUN } from '../runtime/additions.js';
 import { SourcesModule } from '../sources/sources.module.js';
+import { Spool } from '../sources/spool.js';
 import { Adoption } from './folder/adoption.js';
 import { BookIndex } from './folder/book-index.js';
 import { BookMover } from './folder/book-mover.js';
@@ -47,11 +48,23 @@ const chosenLibrary = {
     Settings,
     SiteLibrary,
     FolderLibrary,
+    Spool,
     { token: CUSTOM_LIBRARY, optional: true },
     { token: ONE_OFF_RUN, optional: true },
   ],
-  useFactory: (settings: Settings, onSite: Library, inFolder: Library, custom?: Library, isOneOff?: true) =>
-    (isOneOff ? null : custom) ?? (settings.backendUrl ? onSite : inFolder),
+  useFactory: (
+    settings: Settings,
+    onSite: Library,
+    inFolder: Library,
+    spool: Spool,
+    custom?: Library,
+    isOneOff?: true,
+  ) => {
+    const library = (isOneOff ? null : custom) ?? (settings.backendUrl ? onSite : inFolder);
+    // Any other library takes its pages from disk.
+    if (library === inFolder) spool.holdPagesInMemory();
+    return library;
+  },
 };
 
 @Module({

@@ -7,7 +7,7 @@ import { messageOf } from '../../common/text/text.js';
 import { slugOf } from '../../common/urls.js';
 import { RemoteArchives, ZIP_STORE } from '../../sources/remote-archives.js';
 import type { Archive } from '../../sources/source.js';
-import { Spool, SPOOL } from '../../sources/spool.js';
+import { SPOOL } from '../../sources/spool.js';
 import {
   Library,
   type LibraryChapter,
@@ -46,10 +46,8 @@ export class FolderLibrary extends Library {
     private readonly remoteArchives: RemoteArchives,
     private readonly mover: BookMover,
     private readonly catalogue: FolderCatalogue,
-    spool: Spool,
   ) {
     super();
-    spool.holdPagesInMemory();
   }
 
   listChapters(series: LibrarySeries, _signal: AbortSignal, tentative = false): Promise<LibraryContents> {
