@@ -5,6 +5,7 @@ import { AddReviews1798243200000 } from './1798243200000-add-reviews.js';
 import { NoteOutages1798272000000 } from './1798272000000-note-outages.js';
 import { AddWatches1798300800000 } from './1798300800000-add-watches.js';
 import { AddTags1798329600000 } from './1798329600000-add-tags.js';
+import { AddMatches1798335000000 } from './1798335000000-add-matches.js';
 import { MeasureFiles1798340000000 } from './1798340000000-measure-files.js';
 import { SetAsideOlderTables1798156700000, TakeOverOlderData1798156900000 } from './older-worker.js';
 
@@ -19,6 +20,7 @@ export const MIGRATIONS = [
   NoteOutages1798272000000,
   AddWatches1798300800000,
   AddTags1798329600000,
+  AddMatches1798335000000,
   MeasureFiles1798340000000,
 ];
 

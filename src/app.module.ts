@@ -13,6 +13,7 @@ import { JobsModule } from './jobs/jobs.module.js';
 import { LimitsModule } from './limits/limits.module.js';
 import { MaintenanceModule } from './maintenance/maintenance.module.js';
 import { MangaModule } from './manga/manga.module.js';
+import { MatchingModule } from './matching/matching.module.js';
 import { NightlyModule } from './nightly/nightly.module.js';
 import { NotificationsModule } from './notifications/notifications.module.js';
 import { ReviewsModule } from './reviews/reviews.module.js';
@@ -32,6 +33,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
     LimitsModule,
     SyncModule,
     MangaModule,
+    MatchingModule,
     ReviewsModule,
     DomainsModule,
     SyncJobsModule,

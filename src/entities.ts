@@ -8,6 +8,7 @@ import { BatchJob } from './jobs/batch-job.entity.js';
 import { Book, SeriesFolder } from './library/folder/folder.entities.js';
 import { DomainGate, SourceDomain } from './limits/domain.entities.js';
 import { Hold } from './limits/hold.entity.js';
+import { Match, MatchRow } from './matching/match.entities.js';
 import { QueueEntry } from './nightly/queue-entry.entity.js';
 import { Cooldown } from './notifications/cooldown.entity.js';
 import { JobTask, SyncJob } from './sync-jobs/sync-job.entity.js';
@@ -33,6 +34,8 @@ export const ENTITIES: EntityClass<object>[] = [
   Watch,
   WatchCursor,
   Tip,
+  Match,
+  MatchRow,
   Subscription,
   Cooldown,
   DailyCount,

@@ -48,6 +48,7 @@ export {
 } from './sources/source.js';
 export { Sources } from './sources/sources.js';
 export { SourcesModule } from './sources/sources.module.js';
+export type { FoundSeries, SearchPage, SearchRequest } from './sources/search.js';
 export type { Update, UpdatesPage, UpdatesRequest } from './sources/updates.js';
 
 // A library

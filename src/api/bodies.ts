@@ -1,6 +1,6 @@
 import { UnsupportedMediaTypeException } from '@nestjs/common';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { IMPORT_BYTES } from '../common/size-limits.js';
+import { IMPORT_BYTES, type SizeLimit } from '../common/size-limits.js';
 
 export const MAX_BODY_BYTES = 1024 * 1024;
 
@@ -18,10 +18,15 @@ export function takesFile({ routeOptions }: FastifyRequest): boolean {
   return 'takesFile' in routeOptions.config;
 }
 
+/** A route that takes a file may give its own `fileLimit`. */
+export function fileLimitOf(config: object): SizeLimit {
+  return (config as { fileLimit?: SizeLimit }).fileLimit ?? IMPORT_BYTES;
+}
+
 /** Fastify's own parser would refuse the empty body that clients send to actions. */
 export function acceptBodies(fastify: FastifyInstance): void {
   fastify.addHook('onRoute', (route) => {
-    if (route.config && 'takesFile' in route.config) route.bodyLimit = IMPORT_BYTES.max;
+    if (route.config && 'takesFile' in route.config) route.bodyLimit = fileLimitOf(route.config).max;
   });
   fastify.removeAllContentTypeParsers();
   // A field named `__proto__` or `constructor` is refused later, by its name.

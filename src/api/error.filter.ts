@@ -1,9 +1,8 @@
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException, Logger } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { IMPORT_BYTES } from '../common/size-limits.js';
 import { codeOf, messageOf } from '../common/text/text.js';
 import { DatabaseOutageError } from '../database/engine.js';
-import { takesFile } from './bodies.js';
+import { fileLimitOf, takesFile } from './bodies.js';
 import { DetailedException, failure } from './envelope.js';
 
 /** Puts every error, Fastify's own included, into the failure envelope. */
@@ -32,7 +31,9 @@ function statusOf(error: unknown): number | undefined {
 }
 
 function explain(error: unknown, status: number, request: FastifyRequest): string {
-  const [limit, type] = takesFile(request) ? [IMPORT_BYTES.description, 'text/csv'] : ['1 MB', 'application/json'];
+  const [limit, type] = takesFile(request)
+    ? [fileLimitOf(request.routeOptions.config).description, 'text/csv']
+    : ['1 MB', 'application/json'];
   if (error instanceof DatabaseOutageError) return 'The database cannot be used just now. Try again shortly.';
   if (codeOf(error) === 'FST_ERR_CTP_INVALID_JSON_BODY') return 'The body is not valid JSON.';
   // Bytes that are not UTF-8 change their length when they are read.

@@ -26,6 +26,12 @@ export class DomainChanges {
   @Field(textUpTo(100), { description: "`auto`, `scraper`, `mangadex`, or a profile's name." })
   source?: string;
 
+  @Field(
+    { ...seriesUrl, schema: { type: 'string', example: 'https://comics.example/' } },
+    { nullable: true, description: 'Any of its pages. With it, the site is searched even if it has no series here.' },
+  )
+  site_url?: string | null;
+
   @Field(oneOf(WATCH_MODES), { description: 'Whether its latest updates are read. `auto` does so from 20 series on.' })
   watch?: WatchMode;
 
@@ -46,6 +52,7 @@ export class DomainView {
   @ApiProperty() is_active!: boolean;
   @TextOrNull() notes!: string | null;
   @ApiProperty() source!: string;
+  @TextOrNull() site_url!: string | null;
   @ApiProperty({ description: 'False if it has the default limits.' }) is_configured!: boolean;
   @ApiProperty() series_count!: number;
   @TextOrNull('Why it gets no requests now.') waiting_for!: string | null;

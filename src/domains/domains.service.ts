@@ -2,6 +2,7 @@ import { BadRequestException, Injectable, NotFoundException } from '@nestjs/comm
 import type { PageQuery } from '../api/paging.js';
 import { distinct } from '../common/lists.js';
 import { chapterQuotaService, domainService, imageHostService } from '../common/service-error.js';
+import { domainOf } from '../common/urls.js';
 import { Database } from '../database/database.js';
 import { DomainLimits } from '../limits/domain-limits.js';
 import { domainRepository } from '../limits/domain.repository.js';
@@ -40,12 +41,16 @@ export class DomainsService {
     if (changes.source !== undefined && !choices.includes(changes.source)) {
       throw new BadRequestException(`source must be one of ${choices.join(', ')}.`);
     }
+    if (changes.site_url && domainOf(changes.site_url) !== domain) {
+      throw new BadRequestException(`site_url must be an address on ${domain}.`);
+    }
     await this.limits.set(domain, {
       delayBetweenChaptersMs: changes.delay_between_chapters_ms,
       maxConcurrentChapters: changes.max_concurrent_chapters,
       isActive: changes.is_active,
       notes: changes.notes,
       source: changes.source,
+      siteUrl: changes.site_url,
     });
     await this.watches.set(domain, {
       mode: changes.watch,
@@ -87,6 +92,7 @@ export class DomainsService {
       is_active: limits.isActive,
       notes: limits.notes,
       source: limits.source,
+      site_url: limits.siteUrl ?? null,
       is_configured: row !== null,
       series_count: await this.sync.series.count(read, { sourceDomain: domain }),
       waiting_for: holds.map(describeHold).join(' ') || null,

@@ -7,7 +7,7 @@ import { isShownLive, type ProductEvent } from '../events/event.js';
 import { Events } from '../events/events.js';
 import { Channel } from './channel.js';
 
-const FOR_THE_LEADER = ['scans', 'chapters', 'jobs', 'deliveries', 'watches'] as const;
+const FOR_THE_LEADER = ['scans', 'chapters', 'jobs', 'deliveries', 'watches', 'matches'] as const;
 const FOR_EVERYONE = ['revoked', 'discarded', 'paused', 'rotated'] as const;
 
 /** Lets a process's signals and events reach whoever in the fleet needs them. */

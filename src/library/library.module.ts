@@ -8,6 +8,7 @@ import { BookIndex } from './folder/book-index.js';
 import { BookMover } from './folder/book-mover.js';
 import { DiskSpace } from './folder/disk-space.js';
 import { FolderCatalogue } from './folder/folder-catalogue.js';
+import { FolderClues } from './folder/folder-clues.js';
 import { FolderWalk } from './folder/folder-walk.js';
 import { FolderLibrary } from './folder/folder.library.js';
 import { LibraryCalls } from './folder/library-calls.js';
@@ -32,6 +33,7 @@ const folder = [
   BookMover,
   DiskSpace,
   FolderCatalogue,
+  FolderClues,
   FolderWalk,
   LibraryCalls,
   LibraryRoot,
@@ -70,6 +72,6 @@ const chosenLibrary = {
 @Module({
   imports: [SourcesModule],
   providers: [...site, ...folder, chosenLibrary, Refreshes],
-  exports: [BookIndex, DiskSpace, Library, LibraryRoot, SeriesFolders, UploaderClient, Verifier],
+  exports: [BookIndex, DiskSpace, FolderClues, Library, LibraryRoot, SeriesFolders, UploaderClient, Verifier],
 })
 export class LibraryModule {}

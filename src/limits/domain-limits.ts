@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Clock, SECOND_MS, sleep } from '../common/time/clock.js';
+import { moveToDomain } from '../common/urls.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import type { Reader } from '../database/reader.js';
@@ -79,7 +80,8 @@ export class DomainLimits {
     await this.ensureGate(tx, to);
     const [old, now] = [await domainRepository.find(tx, from), this.clock.nowIso()];
     if (!old || (await domainRepository.find(tx, to))) return;
-    await domainRepository.save(tx, { ...old, domain: to, createdAt: now, updatedAt: now });
+    const siteUrl = old.siteUrl && moveToDomain(old.siteUrl, from, to);
+    await domainRepository.save(tx, { ...old, domain: to, siteUrl, createdAt: now, updatedAt: now });
   }
 
   /** A schedule sees only the work of domains that have a gate. */

@@ -18,6 +18,8 @@ export class SourceDomain {
   @TextColumn({ nullable: true }) notes!: string | null;
   /** `auto`, or the name of the source that reads this domain. */
   @TextColumn() source!: string;
+  /** Any of its pages. With it, the site is searched though it has no series, or the scraper reads them. */
+  @TextColumn({ nullable: true }) siteUrl?: string | null;
   @TimeColumn() createdAt!: string;
   @TimeColumn() updatedAt!: string;
 }

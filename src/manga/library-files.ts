@@ -29,9 +29,13 @@ export class LibraryFiles {
   }
 
   async unclaimed(query: PageQuery): Promise<FolderPage> {
-    this.assertFolderLibrary();
-    const folders = await this.root.read(() => this.folders.unclaimed()).catch(explainOutage);
+    const folders = await this.unclaimedPaths();
     return { folders: query.cut(folders), ...query.describe(folders.length) };
+  }
+
+  unclaimedPaths(): Promise<string[]> {
+    this.assertFolderLibrary();
+    return this.root.read(() => this.folders.unclaimed()).catch(explainOutage);
   }
 
   verify(series: LibrarySeries, signal?: AbortSignal): Promise<Verdict> {

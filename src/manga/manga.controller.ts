@@ -1,11 +1,13 @@
-import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Answers, ok, type Success } from '../api/envelope.js';
 import { PageQuery } from '../api/paging.js';
 import { Removed } from '../api/properties.js';
 import { TakesNoBody } from '../api/validation.js';
 import { SyncService } from '../sync/index.js';
+import { BulkEditor } from './bulk-editor.js';
 import { DomainMoves } from './domain-moves.js';
+import { BulkEdit, BulkEdited, TagList } from './dto/bulk-edit.js';
 import { ChapterMap, ChapterPage } from './dto/chapter-views.js';
 import { BulkOutcome, MovedCount, NewStatus, RetriedCounts, Retrying } from './dto/outcomes.js';
 import { BulkSeries, DomainMove, NewSeries, RetryAll, SeriesChanges, SeriesQuery } from './dto/series-input.js';
@@ -22,6 +24,7 @@ export class MangaController {
     private readonly registrar: Registrar,
     private readonly queries: SeriesQueries,
     private readonly editor: SeriesEditor,
+    private readonly bulkEditor: BulkEditor,
     private readonly actions: SeriesActions,
     private readonly sync: SyncService,
     private readonly moves: DomainMoves,
@@ -43,6 +46,18 @@ export class MangaController {
   @Answers(200, SeriesPage, 'List series')
   async list(@Query() query: SeriesQuery): Promise<Success<SeriesPage>> {
     return ok(await this.queries.list(query));
+  }
+
+  @Patch()
+  @Answers(200, BulkEdited, 'Change all the series that a filter matches')
+  async editMany(@Body() edit: BulkEdit): Promise<Success<BulkEdited>> {
+    return ok(await this.bulkEditor.edit(edit));
+  }
+
+  @Get('tags')
+  @Answers(200, TagList, 'List the tags in use')
+  async tags(): Promise<Success<TagList>> {
+    return ok(await this.bulkEditor.tags());
   }
 
   @Post('retry-all')

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { SyncModule } from '../sync/index.js';
+import { BulkEditor } from './bulk-editor.js';
 import { DomainMoves } from './domain-moves.js';
 import { Exporter } from './exporter.js';
 import { LibraryFiles } from './library-files.js';
@@ -18,6 +19,7 @@ import { TransferController } from './transfer.controller.js';
   imports: [SyncModule],
   controllers: [MangaController, LibraryController, TransferController],
   providers: [
+    BulkEditor,
     DomainMoves,
     Exporter,
     LibraryFiles,
@@ -29,6 +31,6 @@ import { TransferController } from './transfer.controller.js';
     SeriesEditor,
     SeriesQueries,
   ],
-  exports: [Registrar, SeriesEditor, SeriesQueries],
+  exports: [LibraryFiles, Registrar, SeriesEditor, SeriesQueries],
 })
 export class MangaModule {}

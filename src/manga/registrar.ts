@@ -9,7 +9,7 @@ import { inChunks } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { WriteScope } from '../database/write-scope.js';
 import { SeriesFolders } from '../library/folder/series-folders.js';
-import { type Series, SyncService } from '../sync/index.js';
+import { type Series, SyncService, type Urgency } from '../sync/index.js';
 import type { BulkOutcome, RowResult } from './dto/outcomes.js';
 import { NewSeries } from './dto/series-input.js';
 import { newSeries } from './series-columns.js';
@@ -34,17 +34,23 @@ export class Registrar {
   ) {}
 
   register(input: NewSeries): Promise<Series> {
+    return this.database.write((tx) => this.add(tx, input, 'single'), WriteScope.registry);
+  }
+
+  /**
+   * The transaction's scope must cover the registry.
+   * @throws HttpException before anything is written.
+   */
+  async add(tx: Transaction, input: NewSeries, urgency: Urgency): Promise<Series> {
     this.sync.identity.assertSound(input);
-    return this.database.write(async (tx) => {
-      const known = await this.sync.identity.findKnown(tx, input);
-      if (known) throw new ConflictException(`Manga is already registered, with the manga_id ${known.mangaId}.`);
-      const series = newSeries(input, await this.sync.identity.mangaIdFor(tx, input), this.clock.nowIso());
-      const problem = await this.folders.problemWith(tx, series);
-      if (problem) throw new ConflictException(problem);
-      await tx.lock(WriteScope.series(series.mangaId));
-      await this.sync.addSeries(tx, series, 'single');
-      return series;
-    }, WriteScope.registry);
+    const known = await this.sync.identity.findKnown(tx, input);
+    if (known) throw new ConflictException(`Manga is already registered, with the manga_id ${known.mangaId}.`);
+    const series = newSeries(input, await this.sync.identity.mangaIdFor(tx, input), this.clock.nowIso());
+    const problem = await this.folders.problemWith(tx, series);
+    if (problem) throw new ConflictException(problem);
+    await tx.lock(WriteScope.series(series.mangaId));
+    await this.sync.addSeries(tx, series, urgency);
+    return series;
   }
 
   async registerMany(rows: readonly Row[], isDryRun = false): Promise<BulkOutcome> {

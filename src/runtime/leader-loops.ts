@@ -14,7 +14,12 @@ export class LeaderLoops {
   ) {}
 
   /** Call it from a constructor. `drain` waits for whatever the passes have started. */
-  add(name: string, signal: 'jobs' | 'deliveries' | 'watches', pass: Pass, drain?: () => Promise<void>): WorkLoop {
+  add(
+    name: string,
+    signal: 'jobs' | 'deliveries' | 'watches' | 'matches',
+    pass: Pass,
+    drain?: () => Promise<void>,
+  ): WorkLoop {
     const loop = this.leadership.loop(name, pass);
     this.signals.on(signal, () => loop.wake());
 

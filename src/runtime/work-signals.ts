@@ -12,6 +12,8 @@ interface Signals {
   deliveries: [];
   /** Which domains are watched, or how, may have changed. */
   watches: [];
+  /** A match may have rows to look for. */
+  matches: [];
   /** Whoever is running the scan or task with this id has lost its claim, and should stop. */
   revoked: [id: string];
   /** Whoever has the archive with this token, or the kept pages of the task with this id, may remove it. */

@@ -3,6 +3,7 @@ import type { WorkKind } from '../limits/hold.entity.js';
 import type { ChapterIdentity } from '../model/chapter.js';
 import type { Notice } from '../model/notice.js';
 import type { PublicationStatus } from './publication-status.js';
+import type { FoundSeries, SearchPage, SearchRequest } from './search.js';
 import type { UpdatesPage, UpdatesRequest } from './updates.js';
 
 export interface SeriesDetails {
@@ -175,6 +176,28 @@ export abstract class Source {
 
   /** One page of the latest updates of all the site's series. Null if it has no such list. */
   readUpdates(_request: UpdatesRequest): Promise<UpdatesPage | null> {
+    return Promise.resolve(null);
+  }
+
+  /** Whether `searchSeries` is worth trying on the domain. */
+  offersSearch(_domain: string, _choice: string): boolean {
+    return false;
+  }
+
+  /** One page of the series that the site finds for a title. Null if it has no search. */
+  searchSeries(_request: SearchRequest): Promise<SearchPage | null> {
+    return Promise.resolve(null);
+  }
+
+  /** The series at an address, which may be a chapter's. Override it if there is a cheaper way than a listing. */
+  async lookUpSeries(request: Omit<ListRequest, 'needsDetails'>): Promise<FoundSeries | null> {
+    const { details, seriesUrl: url = request.seriesUrl } = await this.listChapters({ ...request, needsDetails: true });
+    if (!details?.title) return null;
+    return { url, title: details.title, otherTitles: details.otherTitles, coverUrl: details.coverUrl };
+  }
+
+  /** The series of a reader's public list, whose address is `seriesUrl`. Null if that is no list's. */
+  readPublicList(_request: Omit<ListRequest, 'needsDetails'>): Promise<FoundSeries[] | null> {
     return Promise.resolve(null);
   }
 

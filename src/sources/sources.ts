@@ -38,6 +38,12 @@ export class Sources {
       : services.flatMap((one) => (one.key === site.key ? [one, imageHostService(choice.domain)] : one));
   }
 
+  /** The best source that can search the domain itself, whichever reads its chapters. */
+  findSearcher(domain: string): Source | undefined {
+    const able = this.all.filter((source) => source.recognises(domain) && source.offersSearch(domain, AUTO_SOURCE));
+    return lowest(able, ({ precedence }) => [-precedence]);
+  }
+
   find({ domain, source: choice }: Choice): Source | undefined {
     if (choice !== AUTO_SOURCE) return this.all.find((source) => source.choices().includes(choice));
     const able = this.all.filter((source) => source.recognises(domain));

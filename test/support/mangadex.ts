@@ -59,6 +59,7 @@ const UPLOADER = uuidOf('uploader');
 export async function startMangaDex(world, { latency = {}, side = 64, rateLimits = true } = {}) {
   const allSeries = new Map(); // id → series
   const allChapters = new Map(); // id → chapter
+  const lists = new Map(); // id → series
   const grants = new Map(); // token in a base URL → { chapter, expiresAt }
   const limits = createLimits();
 
@@ -127,6 +128,13 @@ export async function startMangaDex(world, { latency = {}, side = 64, rateLimits
     return series;
   }
 
+  /** Gives the URL of a public list. */
+  function addList(members) {
+    const id = uuidOf(`list/${lists.size}`);
+    lists.set(id, members);
+    return `https://mangadex.org/list/${id}/shelf`;
+  }
+
   const image = (chapter, quality, index) => png(`${chapter.id}/${quality}/${index}`, quality === 'data' ? side : 16);
   const hashOf = (chapter) => (chapter.pages ? sha256(chapter.id).slice(0, 32) : '');
   const fileNames = (chapter, quality) =>
@@ -153,6 +161,12 @@ export async function startMangaDex(world, { latency = {}, side = 64, rateLimits
   function answer({ method, path, query }) {
     if (method === 'GET' && path === '/ping') return { headers: { 'content-type': 'text/plain' }, body: 'pong' };
     if (method === 'GET' && path === '/chapter') return listFeed([...allSeries.values()], query);
+    if (method === 'GET' && path === '/manga') return findSeries([...allSeries.values()], query);
+    const members = lists.get(path.match(/^\/list\/([^/]+)$/)?.[1]);
+    if (members) {
+      const relationships = [...members.map(({ id }) => ({ id, type: 'manga' })), { id: UPLOADER, type: 'user' }];
+      return { json: { result: 'ok', response: 'entity', data: { type: 'custom_list', relationships } } };
+    }
     const [, kind, id, feed] = path.match(/^\/(manga|chapter|at-home\/server)\/([^/]+)(\/feed)?$/) ?? [];
     if (method !== 'GET' || !UUID.test(id) || (feed && kind !== 'manga')) {
       return notFound(`No route found for "${method} ${path}"`);
@@ -202,7 +216,7 @@ export async function startMangaDex(world, { latency = {}, side = 64, rateLimits
 
   const imagesUrl = await serve(world, 'mangadex-images', images);
   const apiUrl = await serve(world, 'mangadex', api);
-  return { env: { MANGADEX_API_URL: apiUrl, PRIVATE_SOURCE_HOSTS: '127.0.0.1' }, apiUrl, addSeries };
+  return { env: { MANGADEX_API_URL: apiUrl, PRIVATE_SOURCE_HOSTS: '127.0.0.1' }, apiUrl, addSeries, addList };
 }
 
 /** A token bucket for the whole API, and on top of it a one-minute window for at-home. */
@@ -229,6 +243,22 @@ function createLimits() {
 }
 
 const isFuture = (chapter) => Date.parse(chapter.publishAt) > Date.now();
+
+function findSeries(everySeries, query) {
+  const limit = Number(query.get('limit') ?? 10);
+  if (limit > 100) return refuse(400, 'validation_exception', 'Error validating /limit: this value is not allowed');
+  const words = (query.get('title') ?? '').toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const ratings = query.has('contentRating[]') ? query.getAll('contentRating[]') : RATINGS.slice(0, 3);
+  const namesOf = (series) => [series.title, ...seriesAttributes(series).altTitles.flatMap(Object.values)];
+  const found = everySeries.filter(
+    (series) =>
+      ratings.includes(series.contentRating) &&
+      (!query.has('ids[]') || query.getAll('ids[]').includes(series.id)) &&
+      namesOf(series).some((name) => words.every((word) => name.toLowerCase().includes(word))),
+  );
+  const data = found.slice(0, limit).map((series) => describeSeries(series, query.getAll('includes[]')));
+  return { json: { result: 'ok', response: 'collection', data, limit, offset: 0, total: found.length } };
+}
 
 function listFeed(ofSeries, rawQuery) {
   const query = new URLSearchParams([...rawQuery].map(([name, value]) => [name.replace(/\[\d+\]$/, '[]'), value]));

@@ -103,6 +103,7 @@ export async function startWordPressSite(
     if (allSeries.has(`${path}/`) || readers.has(`${path}/`)) {
       return { status: 301, headers: { location: `${origin}${path}/${url.search}` } };
     }
+    if (path === '/' && query.has('s')) return listResults(query);
     const updatesPage = theme.updatesPageOf(call);
     if (updatesPage) return listUpdates(updatesPage);
     const series = allSeries.get(path);
@@ -119,6 +120,18 @@ export async function startWordPressSite(
     return path === '/'
       ? page('Home', 'home', '<h1>Latest updates</h1>')
       : { ...page('Page not found', 'error404', '<h1>Nothing here</h1>'), status: 404 };
+  }
+
+  function listResults(query) {
+    const words = query.get('s').toLowerCase().split(/\s+/);
+    const number = Number(query.get('paged') ?? 1);
+    const found = [...allSeries.values()].filter(({ title }) =>
+      words.every((word) => title.toLowerCase().includes(word)),
+    );
+    const shown = found.slice((number - 1) * UPDATES_PER_PAGE, number * UPDATES_PER_PAGE);
+    const nextUrl = escape(`/?${new URLSearchParams({ ...Object.fromEntries(query), paged: `${number + 1}` })}`);
+    const next = found.length > number * UPDATES_PER_PAGE ? theme.nextLink(nextUrl) : '';
+    return page('Search', 'search', `<div class="listupd">${each(shown, theme.result)}</div>${next}`);
   }
 
   function listUpdates(number) {
@@ -176,6 +189,11 @@ const madara = {
   }) => `<div class="page-item-detail"><h3 class="post-title"><a href="${url}">${escape(title)}</a></h3>
 <div class="chapter-item"><span class="chapter">${escape(chapters.at(-1)?.title ?? '')}</span>
 <span class="post-on">${Math.round(performance.now())} seconds ago</span></div></div>`,
+  result: ({ url, title, coverUrl, chapters }) => `<div class="row c-tabs-item__content">
+<a href="${url}"><img src="${BLANK}" data-src="${coverUrl}" alt=""></a>
+<div class="post-title"><h3><a href="${url}">${escape(title)}</a></h3></div>
+<div class="meta-item latest-chap"><span class="chapter">${escape(chapters.at(-1)?.title ?? '')}</span></div></div>`,
+  nextLink: (url) => `<div class="nav-previous"><a href="${url}">Older Posts</a></div>`,
 
   series(series, variant) {
     const row = (label, value) => `<div class="post-content_item">
@@ -257,6 +275,14 @@ const themesia = {
   updatesPageOf: ({ query }) => query.get('order') === 'update' && Number(query.get('page') ?? 1),
   update: ({ url, title, chapters }) => `<div class="bs"><div class="bsx"><a href="${url}" title="${escape(title)}">
 <div class="epxs">${escape(chapters.at(-1)?.title ?? '')}</div></a></div></div>`,
+  result: ({
+    url,
+    title,
+    coverUrl,
+    chapters,
+  }) => `<div class="bs"><div class="bsx"><a href="${url}" title="${escape(title)}">
+<img src="${coverUrl}" alt=""><div class="epxs">${escape(chapters.at(-1)?.title ?? '')}</div></a></div></div>`,
+  nextLink: (url) => `<div class="hpage"><a class="r" href="${url}">Next</a></div>`,
 
   series(series) {
     const link = (chapter) =>

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeEach, jest } from '@jest/globals';
 import { createDatabase, POSTGRES_URL } from '../fleet/databases.js';
-import { createWorld } from './http.js';
+import { createWorld, serve } from './http.js';
 
 export const API_KEY = 'test-admin-key-0123456789abcdef';
 const PATIENCE_MS = 60_000;
@@ -60,6 +60,8 @@ export async function baseSettings(folder) {
     ADMIN_API_KEY: API_KEY,
     LIBRARY_PATH: join(folder, 'library'),
     SITE_PROFILES_PATH: join(folder, 'sites'),
+    // Every search asks MangaDex, and no test may reach the real one.
+    MANGADEX_API_URL: await serve(world, 'no-mangadex', () => ({ status: 404 })),
     DEFAULT_DOMAIN_DELAY_MS: 0,
     RETRY_DELAY_MS: 20,
     SOURCE_REQUESTS_PER_SECOND: 1000,

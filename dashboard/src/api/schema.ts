@@ -54,6 +54,7 @@ export type SeriesView = {
   backend_chapter_count: number;
   backend_last_chapter: number | null;
   damaged_files: number;
+  size_bytes: number | null;
   last_scanned_at: string | null;
   last_synced_at: string | null;
   next_scan_at: string | null;
@@ -117,6 +118,66 @@ export type SeriesPage = {
   page: number;
   page_size: number;
   manga: SeriesView[];
+};
+
+export type RefusedChange = {
+  id: string;
+  series_title: string;
+  reason: string;
+};
+
+export type BulkEdited = {
+  updated: number;
+  matched: number;
+  refused: RefusedChange[];
+};
+
+export type BulkFilter = {
+  ids?: string[];
+  status?: 'idle' | 'scanning' | 'syncing' | 'error';
+  source_domain?: string;
+  title?: string;
+  tag?: string;
+  needs_attention?: boolean;
+  auto_sync_enabled?: boolean;
+};
+
+export type BulkChanges = {
+  check_interval_minutes?: number;
+  check_mode?: 'fixed' | 'adaptive';
+  priority?: number;
+  auto_sync_enabled?: boolean;
+  blocked?: boolean;
+  language?: string | null;
+  preferred_groups?: string[];
+  excluded_groups?: string[];
+  start_chapter?: number | null;
+  ignored_chapters?: (number | string)[];
+  numbering?: 'as_listed' | 'continuous' | 'position';
+  number_offset?: number;
+  extras?: 'skip' | 'between';
+  guard?: boolean;
+  needs_approval?: boolean;
+  delay_minutes?: number;
+  upgrade?: 'never' | 'preferred' | 'any';
+  tags?: string[];
+  add_tags?: string[];
+  remove_tags?: string[];
+};
+
+export type BulkEdit = {
+  filter: BulkFilter;
+  changes: BulkChanges;
+  dry_run?: boolean;
+};
+
+export type TagCount = {
+  tag: string;
+  series_count: number;
+};
+
+export type TagList = {
+  tags: TagCount[];
 };
 
 export type RetriedCounts = {
@@ -222,6 +283,7 @@ export type SeriesDetail = {
   backend_chapter_count: number;
   backend_last_chapter: number | null;
   damaged_files: number;
+  size_bytes: number | null;
   last_scanned_at: string | null;
   last_synced_at: string | null;
   next_scan_at: string | null;
@@ -411,6 +473,121 @@ export type Verification = {
   repair?: boolean;
 };
 
+export type SearchResult = {
+  manga_url: string;
+  series_title: string;
+  source_domain: string;
+  cover_url: string | null;
+  latest_chapter: number | null;
+  year: number | null;
+  lacks_language: boolean;
+  registered_id: string | null;
+};
+
+export type SearchFailure = {
+  source_domain: string;
+  error: string;
+};
+
+export type SearchResults = {
+  results: SearchResult[];
+  failures: SearchFailure[];
+};
+
+export type MatchProgress = {
+  total: number;
+  completed: number;
+  sure: number;
+  likely: number;
+  none: number;
+  incomplete: number;
+  applied: number;
+  ready: number;
+};
+
+export type MatchView = {
+  id: string;
+  kind: 'titles' | 'folders' | 'list' | 'file' | 'move';
+  status: 'running' | 'done' | 'cancelled';
+  from_domain: string | null;
+  to_domain: string | null;
+  waiting_for: string | null;
+  needs_manga_id: boolean;
+  progress: MatchProgress;
+  created_at: string;
+};
+
+export type NewMatch = {
+  titles?: string[];
+  folders?: boolean;
+  list_url?: string;
+  from_domain?: string;
+  to_domain?: string;
+};
+
+export type MatchPage = {
+  total: number;
+  page: number;
+  page_size: number;
+  matches: MatchView[];
+};
+
+export type RowView = {
+  id: number;
+  title: string;
+  confidence: 'likely' | 'none' | 'sure' | null;
+  candidates: SearchResult[];
+  note: string | null;
+  folder: string | null;
+  manga_id: string | null;
+  outcome: 'registered' | 'adopted' | 'moved' | 'unchanged' | 'failed' | null;
+  outcome_reason: string | null;
+  series_id: string | null;
+};
+
+export type MatchDetail = {
+  id: string;
+  kind: 'titles' | 'folders' | 'list' | 'file' | 'move';
+  status: 'running' | 'done' | 'cancelled';
+  from_domain: string | null;
+  to_domain: string | null;
+  waiting_for: string | null;
+  needs_manga_id: boolean;
+  progress: MatchProgress;
+  created_at: string;
+  rows: RowView[];
+  total: number;
+  page: number;
+  page_size: number;
+};
+
+export type RowOutcome = {
+  id: number;
+  title: string;
+  outcome: 'registered' | 'adopted' | 'moved' | 'unchanged' | 'failed';
+  reason: string | null;
+  series_id: string | null;
+};
+
+export type Applied = {
+  registered: number;
+  adopted: number;
+  moved: number;
+  unchanged: number;
+  failed: number;
+  results: RowOutcome[];
+};
+
+export type Choice = {
+  id: number;
+  manga_url?: string | null;
+  manga_id?: string;
+};
+
+export type Application = {
+  choices?: Choice[];
+};
+
 export type ComparedChapter = {
   chapter_number: number;
   title: string | null;
@@ -452,6 +629,7 @@ export type DomainView = {
   is_active: boolean;
   notes: string | null;
   source: string;
+  site_url: string | null;
   is_configured: boolean;
   series_count: number;
   waiting_for: string | null;
@@ -483,6 +661,7 @@ export type DomainChanges = {
   is_active?: boolean;
   notes?: string | null;
   source?: string;
+  site_url?: string | null;
   watch?: 'auto' | 'on' | 'off';
   watch_url?: string | null;
   watch_interval_ms?: number | null;
@@ -823,6 +1002,8 @@ export type Overview = {
   version: string;
   library: string;
   needs_manga_id: boolean;
+  disk_free_bytes: number | null;
+  disk_total_bytes: number | null;
   is_fleet: boolean;
   paused: boolean;
   series: SeriesCounts;
@@ -876,7 +1057,9 @@ export type Routes = {
     };
     gives: SeriesPage;
   };
+  'PATCH /manga': { takes: { body: BulkEdit }; gives: BulkEdited };
   'POST /manga/bulk': { takes: { body: BulkSeries }; gives: BulkOutcome };
+  'GET /manga/tags': { takes: object; gives: TagList };
   'POST /manga/retry-all': { takes: { body: RetryAll }; gives: RetriedCounts };
   'PUT /manga/update-domain': { takes: { body: DomainMove }; gives: MovedCount };
   'GET /manga/{id}': {
@@ -994,6 +1177,79 @@ export type Routes = {
     gives: BulkOutcome;
   };
   'GET /manga/export': { takes: object; gives: Blob };
+  'GET /sources/search': {
+    takes: {
+      query: {
+        title: string;
+        source_domain?: string;
+      };
+    };
+    gives: SearchResults;
+  };
+  'GET /sources/cover': {
+    takes: {
+      query: {
+        url: string;
+      };
+    };
+    gives: Blob;
+  };
+  'POST /matches': { takes: { body: NewMatch }; gives: MatchView };
+  'GET /matches': {
+    takes: {
+      query?: {
+        page?: number;
+        page_size?: number;
+      };
+    };
+    gives: MatchPage;
+  };
+  'GET /matches/{id}': {
+    takes: {
+      path: {
+        id: string;
+      };
+      query?: {
+        page?: number;
+        page_size?: number;
+        confidence?: 'likely' | 'none' | 'sure';
+      };
+    };
+    gives: MatchDetail;
+  };
+  'DELETE /matches/{id}': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: Removed;
+  };
+  'POST /matches/{id}/apply': {
+    takes: {
+      path: {
+        id: string;
+      };
+      body: Application;
+    };
+    gives: Applied;
+  };
+  'POST /matches/{id}/cancel': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: MatchView;
+  };
+  'POST /matches/{id}/resume': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: MatchView;
+  };
   'GET /reviews': {
     takes: {
       query?: {

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { PRODUCT_NAME } from '../../common/product.js';
+import { decodeText } from '../../common/text/decode-text.js';
 import { domainOf, parseHttpUrl, slugOf, withoutDisplayParameters } from '../../common/urls.js';
 import { UUID_PATTERN } from '../../common/uuid.js';
 import type { LibrarySeries } from '../library.js';
@@ -11,6 +12,7 @@ export const SERIES_JSON = 'series.json';
 const OWN_PREFIX = `${PRODUCT_NAME}:`;
 const AGE_RATINGS = { everyone: 'All', teen: '12+', mature: '17+', adult: 'Adult' };
 const ownFile = z.object({ metadata: z.object({ comicid: z.string().startsWith(OWN_PREFIX) }) });
+const anyFile = z.object({ metadata: z.object({ name: z.string(), comicid: z.coerce.string() }) });
 
 /** Lets a series find its folder again after it was removed and registered anew, or the database was lost. */
 export function comicIdOf({ language, url }: LibrarySeries): string {
@@ -22,13 +24,17 @@ export function comicIdOf({ language, url }: LibrarySeries): string {
  * One from another site may well be the same series, moved.
  */
 export function isOfAnotherSeries(comicId: string, series: LibrarySeries): boolean {
-  const [, language, written = ''] = /^([^:]*):(.*)$/.exec(comicId.slice(OWN_PREFIX.length)) ?? [];
-  const url = parseHttpUrl(written)?.href;
+  const { language, url } = partsOf(comicId);
   if (!url) return false;
   return (
     language !== series.language ||
     (domainOf(url) === domainOf(series.url) && nameAtSite(url) !== nameAtSite(series.url))
   );
+}
+
+function partsOf(comicId: string): { language?: string; url?: string } {
+  const [, language, written = ''] = /^([^:]*):(.*)$/.exec(comicId.slice(OWN_PREFIX.length)) ?? [];
+  return { language, url: parseHttpUrl(written)?.href };
 }
 
 /** A slug after a UUID is optional, and some sites put a changing number before theirs. */
@@ -45,6 +51,16 @@ export async function readOwnComicId(folder: string): Promise<string | null> {
     return ownFile.parse(JSON.parse(await readFile(join(folder, SERIES_JSON), 'utf8'))).metadata.comicid;
   } catch {
     return null;
+  }
+}
+
+/** What a series.json calls the series, and if this product wrote it, where it was fetched from. */
+export async function readSeriesJson(folder: string): Promise<{ name?: string; language?: string; url?: string }> {
+  try {
+    const { name, comicid } = anyFile.parse(JSON.parse(decodeText(await readFile(join(folder, SERIES_JSON))))).metadata;
+    return { name, ...(comicid.startsWith(OWN_PREFIX) && partsOf(comicid)) };
+  } catch {
+    return {};
   }
 }
 

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { domainService, type Service } from '../../common/service-error.js';
 import type { WorkKind } from '../../limits/hold.entity.js';
 import { type ImageRequest, PageDownloader } from '../page-downloader.js';
+import type { SearchPage, SearchRequest } from '../search.js';
 import {
   type ChapterRequest,
   type FetchRequest,
@@ -17,6 +18,7 @@ import { explainBarrier } from './fetching/barriers.js';
 import { readLatestUpdates } from './latest-updates.js';
 import { pageIdsOf } from './page-ids.js';
 import { SiteProfiles } from './profiles/site-profiles.js';
+import { readSearchResults } from './search-results.js';
 import { SiteReader } from './site-reader.js';
 
 /** Any site that a profile describes. Only its pages can tell, so this takes every domain that no other source wants. */
@@ -59,6 +61,15 @@ export class HtmlSource extends Source {
 
   override readUpdates(request: UpdatesRequest): Promise<UpdatesPage | null> {
     return readLatestUpdates(this.reader, request);
+  }
+
+  override offersSearch(domain: string, choice: string): boolean {
+    const profile = this.reader.profileOf(domain, choice);
+    return !profile || profile.search !== undefined;
+  }
+
+  override searchSeries(request: SearchRequest): Promise<SearchPage | null> {
+    return readSearchResults(this.reader, request);
   }
 
   override async findSeriesOf(request: ChapterRequest): Promise<string | null> {

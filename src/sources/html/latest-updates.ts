@@ -4,6 +4,7 @@ import type { LatestRules } from './profiles/profile.js';
 import { readField, readLinks } from './reading/fields.js';
 import type { HtmlPage, Selected } from './reading/html-page.js';
 import { DEFAULT_LINK } from './reading/list-page.js';
+import { siteAddress } from './reading/template.js';
 import type { SiteReader } from './site-reader.js';
 
 interface State {
@@ -19,7 +20,8 @@ export async function readLatestUpdates(reader: SiteReader, request: UpdatesRequ
   const { latest: rules, name: profile } = site.profile;
   if (!rules) return null;
   const [number, link] = JSON.parse(request.page ?? '[1, null]') as [number, string | null];
-  const url = link ? new URL(link) : addressOf(number > 1 ? (rules.later_url ?? '') : rules.url, request, number);
+  const template = number > 1 ? (rules.later_url ?? '') : rules.url;
+  const url = link ? new URL(link) : siteAddress(template, request.seriesUrl, { page: `${number}` });
   const validators = number === 1 && state?.profile === profile ? state.validators : undefined;
   const page = await unlessUnchanged(validators, site.open({ url, what: 'the latest updates', validators }));
   if (!page) return unchangedSince(state);
@@ -29,11 +31,6 @@ export async function readLatestUpdates(reader: SiteReader, request: UpdatesRequ
   }));
   const next = nextUrl || rules.later_url ? JSON.stringify([number + 1, nextUrl]) : null;
   return { updates, next, state: { profile, validators: page.validators } satisfies State };
-}
-
-function addressOf(template: string, { seriesUrl }: UpdatesRequest, page: number): URL {
-  const folder = new URL(seriesUrl).pathname.replace(/\/[^/]*\/?$/, '');
-  return new URL(template.replaceAll('{folder}', () => folder).replaceAll('{page}', `${page}`), seriesUrl);
 }
 
 function readUpdate(page: HtmlPage, within: Selected, rules: LatestRules): Update[] {

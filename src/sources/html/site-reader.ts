@@ -83,6 +83,23 @@ export class SiteReader {
       : (await this.open(request, new URL(request.seriesUrl), 'series')).site;
   }
 
+  /** As `siteOf`, by a page that need not be a series'. Without `pageUrl`, that is the home page if the series has gone. */
+  async siteAt(request: SourceRequest, pageUrl: string | null): Promise<ProfiledSite> {
+    const domain = domainOf(request.seriesUrl);
+    if (this.profileOf(domain, request.choice)) return this.siteOf(request);
+    const ofSeries = pageUrl === null && (await this.siteOf(request).catch(unlessGone));
+    if (ofSeries) return ofSeries;
+    const visit = visitFor(request);
+    const page = await this.client.open(visit, { url: new URL(pageUrl ?? '/', request.seriesUrl), what: 'a page' });
+    const fits = ({ recognise }: Profile): boolean => page.has(recognise?.site) || page.has(recognise?.series);
+    const profile = withinTimeLimit(visit.site, () => this.profiles.all().find(fits));
+    if (!profile) {
+      throw badReply(visit.site, "no site profile recognises it. Give one of its series' pages as its site_url.");
+    }
+    this.lastRecognised.set(domain, profile.name);
+    return this.through(profile, request);
+  }
+
   async findSeriesOf(request: ChapterRequest): Promise<URL | null> {
     const { site, page } = await this.open(request, new URL(request.chapterUrl), 'series');
     return seriesOfChapterPage(site, page, new URL(request.chapterUrl));
@@ -225,4 +242,9 @@ function visitFor({ seriesUrl, signal, makeRoom }: SourceRequest & Pick<Visit, '
 function mayBeAboutTheQuery(error: unknown): boolean {
   if (error instanceof DisallowedError) return true;
   return error instanceof ServiceError && [400, 403, 406].includes(error.failure.status ?? 0);
+}
+
+function unlessGone(error: unknown): null {
+  if (error instanceof FinalError || (error instanceof ServiceError && error.failure.fault === 'failed')) return null;
+  throw error;
 }

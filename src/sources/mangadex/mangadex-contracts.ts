@@ -24,12 +24,15 @@ export const mangaContract = z.object({
       contentRating: optionalText,
       availableTranslatedLanguages: z.array(optionalText).catch([]),
       lastChapter: optionalText,
+      links: translations,
       chapterNumbersResetOnNewVolume: z.boolean().catch(false),
       tags: z.array(z.object({ attributes: z.object({ name: translations, group: z.string() }) })).catch([]),
     }),
     relationships,
   }),
 });
+
+export const mangaListContract = z.object({ data: z.array(mangaContract.shape.data) });
 
 export const feedContract = z.object({
   total: z.number(),
@@ -53,6 +56,7 @@ export const feedContract = z.object({
   ),
 });
 
+/** Of a chapter, or of a reader's list. */
 export const chapterContract = z.object({ data: z.object({ relationships }) });
 
 export const imageServerContract = z.object({

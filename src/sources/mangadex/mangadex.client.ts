@@ -8,6 +8,7 @@ import { messageOf } from '../../common/text/text.js';
 import { Clock, DAY_MS, MINUTE_MS, SECOND_MS, toIso } from '../../common/time/clock.js';
 import { joinUrl } from '../../common/urls.js';
 import { Settings } from '../../config/settings.js';
+import { inChunks } from '../../database/sql.js';
 import { perSecond, type Rate, RequestRates } from '../../limits/request-rates.js';
 import type { PageOutcome } from '../page-downloader.js';
 import {
@@ -19,6 +20,7 @@ import {
   imageServerContract,
   type Manga,
   mangaContract,
+  mangaListContract,
 } from './mangadex-contracts.js';
 
 // MangaDex's published limits. The spans are a little longer, as requests do not arrive as evenly as they leave.
@@ -29,6 +31,8 @@ export const FEED_PAGE_SIZE = 500;
 /** Leaves room in one page for what is new. */
 const ENTRIES_READ_AGAIN = 400;
 const LATEST_PAGE_SIZE = 100;
+const SEARCH_PAGE_SIZE = 30;
+const IDS_PER_REQUEST = 100;
 const FEED_WINDOW = 10_000;
 const EVERY_RATING = ['safe', 'suggestive', 'erotica', 'pornographic'].map((rating): Parameter => [
   'contentRating[]',
@@ -72,6 +76,26 @@ export class MangaDexClient {
     const id = relationships.find(({ type }) => type === 'manga')?.id;
     if (!id) throw badReply(domainService(call.domain), 'it names no series for the chapter.');
     return id;
+  }
+
+  /** The best first. It goes by their other titles too. */
+  search(call: MangaDexCall, title: string): Promise<Manga[]> {
+    return this.findManga(call, [
+      ['title', title],
+      ['order[relevance]', 'desc'],
+      ['limit', `${SEARCH_PAGE_SIZE}`],
+    ]);
+  }
+
+  async membersOf(call: MangaDexCall, listId: string): Promise<Manga[]> {
+    const { relationships } = (await this.get(call, `/list/${listId}`, [], chapterContract)).data;
+    const ids = relationships.flatMap(({ type, id }) => (type === 'manga' && id ? [id] : []));
+    const members: Manga[] = [];
+    for (const some of inChunks(ids, IDS_PER_REQUEST)) {
+      const query = some.map((id): Parameter => ['ids[]', id]);
+      members.push(...(await this.findManga(call, [...query, ['limit', `${IDS_PER_REQUEST}`]])));
+    }
+    return members;
   }
 
   /** Oldest upload first, so that uploads during the paging move nothing. */
@@ -156,6 +180,11 @@ export class MangaDexClient {
       })
       .catch((error: unknown) => this.logger.debug(`An image report was not taken. ${messageOf(error)}`))
       .finally(() => this.reportsInFlight--);
+  }
+
+  private async findManga(call: MangaDexCall, query: Parameter[]): Promise<Manga[]> {
+    return (await this.get(call, '/manga', [...query, ['includes[]', 'cover_art'], ...EVERY_RATING], mangaListContract))
+      .data;
   }
 
   private async get<Reply>(

@@ -5,6 +5,7 @@ import { domainOf } from '../../common/urls.js';
 import { checksumIn } from '../../images/page-checks.js';
 import type { WorkKind } from '../../limits/hold.entity.js';
 import { type ImageRequest, PageDownloader } from '../page-downloader.js';
+import type { FoundSeries, SearchPage, SearchRequest } from '../search.js';
 import {
   type ChapterRequest,
   type FetchRequest,
@@ -16,17 +17,20 @@ import {
 import { Sources } from '../sources.js';
 import { SPOOL } from '../spool.js';
 import type { Update, UpdatesPage, UpdatesRequest } from '../updates.js';
-import type { FeedEntry, ImageServer } from './mangadex-contracts.js';
+import type { FeedEntry, ImageServer, Manga } from './mangadex-contracts.js';
 import { statusOf, toDetails } from './mangadex-details.js';
 import { readFeed } from './mangadex-listing.js';
 import { FEED_PAGE_SIZE, MangaDexClient } from './mangadex.client.js';
 
 const SERIES_PATH = /^\/(?:title|manga)\/([\da-f-]{36})(?:\/|$)/i;
+const LIST_PATH = /^\/list\/([\da-f-]{36})(?:\/|$)/i;
 const CHAPTER_PATH = /^\/chapter\/([\da-f-]{36})(?:\/|$)/i;
 /** An image server's address is good for about 15 minutes. */
 const IMAGE_SERVER_LIFE_MS = 10 * MINUTE_MS;
 /** A chapter may be indexed late, so each window of updates begins this long before the last one ended. */
 const WINDOW_OVERLAP_MS = 30 * MINUTE_MS;
+
+export const MANGADEX_DOMAIN = 'mangadex.org';
 
 @Injectable()
 export class MangaDexSource extends Source {
@@ -43,7 +47,7 @@ export class MangaDexSource extends Source {
   }
 
   recognises(domain: string): boolean {
-    return domain === 'mangadex.org';
+    return domain === MANGADEX_DOMAIN;
   }
 
   override trusts(url: URL): boolean {
@@ -67,8 +71,7 @@ export class MangaDexSource extends Source {
 
     const now = this.clock.now();
     const { chapters, notices } = readFeed(manga, feed, { origin, language, now });
-    const cover = manga.relationships.find(({ type }) => type === 'cover_art')?.attributes?.fileName;
-    const coverUrl = cover ? this.mangadex.coverUrl(id, cover) : null;
+    const coverUrl = this.coverOf(manga);
     return {
       details: { ...toDetails(manga, language), status: statusOf(manga, chapters, now), coverUrl },
       chapters,
@@ -78,6 +81,30 @@ export class MangaDexSource extends Source {
       numbersRestart: manga.attributes.chapterNumbersResetOnNewVolume,
       memo: feed.length > FEED_PAGE_SIZE ? { list: feed } : undefined,
     };
+  }
+
+  override offersSearch(): boolean {
+    return true;
+  }
+
+  override async searchSeries(request: SearchRequest): Promise<SearchPage> {
+    const call = { domain: domainOf(request.seriesUrl), signal: request.signal };
+    const found = await this.mangadex.search(call, request.title);
+    return { series: found.map((manga) => this.toFound(manga, request)), next: null };
+  }
+
+  override async lookUpSeries(request: Omit<ListRequest, 'needsDetails'>): Promise<FoundSeries> {
+    const { seriesUrl, signal } = request;
+    const ledTo = await this.findSeriesOf({ seriesUrl, chapterUrl: seriesUrl, signal });
+    const id = idIn(ledTo ?? seriesUrl, SERIES_PATH, 'series');
+    return this.toFound(await this.mangadex.manga({ domain: domainOf(seriesUrl), signal }, id), request);
+  }
+
+  override async readPublicList(request: Omit<ListRequest, 'needsDetails'>): Promise<FoundSeries[] | null> {
+    const id = LIST_PATH.exec(new URL(request.seriesUrl).pathname)?.[1]?.toLowerCase();
+    if (!id) return null;
+    const members = await this.mangadex.membersOf({ domain: domainOf(request.seriesUrl), signal: request.signal }, id);
+    return members.map((manga) => this.toFound(manga, request));
   }
 
   override offersUpdates(): boolean {
@@ -148,6 +175,29 @@ export class MangaDexSource extends Source {
 
   async countPages(request: ChapterRequest): Promise<number> {
     return (await this.imageServer(request)).chapter.data.length;
+  }
+
+  private toFound(manga: Manga, { seriesUrl, language }: Pick<ListRequest, 'seriesUrl' | 'language'>): FoundSeries {
+    const { title, otherTitles, year } = toDetails(manga, language);
+    const { lastChapter, links, availableTranslatedLanguages } = manga.attributes;
+    const cover = this.coverOf(manga);
+    return {
+      url: `${originOf(seriesUrl)}/title/${manga.id}`,
+      title: title ?? manga.id,
+      otherTitles,
+      year,
+      // A cover may have several megabytes, and this is its thumbnail.
+      coverUrl: cover && `${cover}.256.jpg`,
+      // MangaDex names only the final chapter of a series that has ended.
+      latestChapter: Number.parseFloat(lastChapter ?? '') || null,
+      malId: links.mal,
+      lacksLanguage: !availableTranslatedLanguages.includes(language),
+    };
+  }
+
+  private coverOf({ id, relationships }: Manga): string | null {
+    const fileName = relationships.find(({ type }) => type === 'cover_art')?.attributes?.fileName;
+    return fileName ? this.mangadex.coverUrl(id, fileName) : null;
   }
 
   private async imageServer({ seriesUrl, chapterUrl, signal }: ChapterRequest): Promise<ImageServer> {

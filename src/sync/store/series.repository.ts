@@ -81,6 +81,9 @@ export const seriesQueries = {
 
   byIds: (reader: Reader, ids: readonly string[]): Promise<Series[]> => reader.find(Series, { id: ids }),
 
+  withTitles: (reader: Reader, titles: readonly string[]): Promise<Series[]> =>
+    reader.find(Series, { titleKey: titles.map(searchKey) }),
+
   atUrls: (reader: Reader, urls: readonly string[]): Promise<Series[]> => reader.find(Series, { mangaUrl: urls }),
 
   withUrlPart: (reader: Reader, sourceDomain: string, part: string): Promise<Series[]> =>
@@ -112,6 +115,11 @@ export const seriesQueries = {
     );
     return rows.map(({ domain }) => domain);
   },
+
+  /** Each domain with the number of its series, and the address of one of them. */
+  sites: (reader: Reader): Promise<{ domain: string; count: number; url: string }[]> =>
+    reader.rows(sql`
+    SELECT source_domain AS domain, COUNT(*) AS count, MIN(manga_url) AS url FROM manga_registry GROUP BY source_domain`),
 
   /** How many of the domain's series are scanned unasked at each interval. */
   intervalsOn: (reader: Reader, domain: string): Promise<{ minutes: number; count: number }[]> =>

@@ -16,6 +16,7 @@ export const MADARA: Profile = {
     series: `${ROW}, ${LIST_HOLDER}, .listing-chapters_wrap, script#wp-manga-js-extra, body.single-wp-manga`,
     chapter:
       '.reading-content, .wp-manga-chapter-img, #chapter-protector-data, body.reading-manga, script#wp-manga-js-extra',
+    site: 'link[href*="/themes/madara" i], link[href*="/plugins/madara-core" i], body.wp-manga-page, .page-item-detail',
   },
   series: {
     title: [
@@ -87,5 +88,14 @@ export const MADARA: Profile = {
     // Some sites keep changing a suffix of their slugs.
     title: '.post-title a',
     chapter: ['.chapter-item .chapter', '.chapter-item a:first', '.chapter a'],
+  },
+  search: {
+    url: '/?s={title}&post_type=wp-manga',
+    row: ['div.c-tabs-item__content', '.manga__item', 'div.page-item-detail'],
+    link: ['.post-title a', 'a'],
+    title: ['.post-title a', { selector: 'a', attribute: 'title' }],
+    cover: 'img',
+    chapter: ['.latest-chap .chapter', '.chapter-item .chapter'],
+    next_page: 'div.nav-previous a, a.nextpostslink',
   },
 };

@@ -23,6 +23,7 @@ export const MANGATHEMESIA: Profile = {
   recognise: {
     series: `${CHAPTER_LIST} :is(.chapternum, .eph-num), .eplister#chapterlist, li div.chbox div.eph-num`,
     chapter: `${READER}, #lockedChapterModal, script:contains("ts_reader.run")`,
+    site: 'link[href*="/themes/mangareader" i], link[href*="/themes/mangastream" i], .listupd :is(.bsx, .uta)',
   },
   series: {
     title: [inDetails('h1.entry-title'), 'h1.entry-title', '.ts-breadcrumb li:last-child span', ...LAST_RESORT_TITLES],
@@ -80,5 +81,13 @@ export const MANGATHEMESIA: Profile = {
     row: ['.listupd .bs .bsx', '.utao .uta', '.listo .bs .bsx', '.bsx'],
     title: { selector: 'a', attribute: 'title' },
     chapter: ['.epxs', '.fivchap', '.luf li a'],
+  },
+  search: {
+    url: '/?s={title}',
+    row: ['.listupd .bs .bsx', '.utao .uta .imgu', '.listo .bs .bsx'],
+    title: [{ selector: 'a', attribute: 'title' }, '.tt'],
+    cover: 'img',
+    chapter: '.epxs',
+    next_page: 'div.pagination a.next, div.hpage a.r',
   },
 };

@@ -8,7 +8,7 @@ import { SHIPPED_PROFILES } from './shipped-profiles.js';
 
 type Fields = Record<string, unknown>;
 
-const INHERITED_SECTIONS = ['series', 'chapters', 'pages', 'latest'] as const;
+const INHERITED_SECTIONS = ['series', 'chapters', 'pages', 'latest', 'search'] as const;
 const MAX_PROBLEMS_SHOWN = 5;
 
 export class BadProfileError extends Error {}
@@ -77,6 +77,7 @@ function withInherited({ extends: baseName, ...own }: Fields): Fields {
   for (const section of INHERITED_SECTIONS) {
     const changes = own[section] ?? {};
     if (section === 'latest' && changes === false) delete merged.latest;
+    if (section === 'search' && changes === false) delete merged.search;
     if (!isFields(changes) || !(section in base || section in own)) continue;
     // The theme's page boxes say nothing about images that are found elsewhere.
     const outdated = section === 'pages' && 'images' in changes && { boxes: false };

@@ -97,7 +97,7 @@ const paged = z
 export const profileSchema: z.ZodType<Profile> = z.strictObject({
   name,
   domains: listOf(domain).optional(),
-  recognise: z.strictObject({ series: selector, chapter: selector }).optional(),
+  recognise: z.strictObject({ series: selector, chapter: selector, site: selector.optional() }).optional(),
   headers: recordWithout(headerProblem)
     .transform((headers) =>
       Object.fromEntries(Object.entries(headers).map(([key, value]) => [key.toLowerCase(), value])),
@@ -156,15 +156,26 @@ export const profileSchema: z.ZodType<Profile> = z.strictObject({
     .refine((pages) => pages.images ?? pages.script, 'needs images or script'),
   latest: z
     .strictObject({
-      url: textWithout((url) => latestUrlProblem(url, [])),
+      url: textWithout((url) => siteUrlProblem(url, [])),
       later_url: textWithout((url) =>
-        url.includes('{page}') ? latestUrlProblem(url, ['page']) : 'needs {page}',
+        url.includes('{page}') ? siteUrlProblem(url, ['page']) : 'needs {page}',
       ).optional(),
       next_page: field.optional(),
       row: selectors,
       link: field.optional(),
       title: field.optional(),
       chapter: field.optional(),
+    })
+    .optional(),
+  search: z
+    .strictObject({
+      url: textWithout((url) => (url.includes('{title}') ? siteUrlProblem(url, ['title']) : 'needs {title}')),
+      row: selectors,
+      link: field.optional(),
+      title: field,
+      cover: field.optional(),
+      chapter: field.optional(),
+      next_page: field.optional(),
     })
     .optional(),
 });
@@ -200,7 +211,7 @@ function templateProblem(template: string, isKnown: (key: string) => boolean): s
   return unknown === undefined ? null : `has {${unknown}}, which stands for nothing`;
 }
 
-function latestUrlProblem(url: string, alsoKnown: readonly string[]): string | null {
+function siteUrlProblem(url: string, alsoKnown: readonly string[]): string | null {
   const unknown = [...url.matchAll(PLACEHOLDER)].find(([, key = '']) => !['folder', ...alsoKnown].includes(key));
   return unknown ? `has ${unknown[0]}, which stands for nothing` : addressProblem(url);
 }

@@ -167,10 +167,23 @@ export interface LatestRules {
   chapter?: Field;
 }
 
+/** The site's search. Its address has `{title}`, and may have `{folder}`. */
+export interface SearchRules {
+  url: string;
+  row: Selector | Selector[];
+  link?: Field;
+  title: Field;
+  cover?: Field;
+  /** The name of the newest chapter. */
+  chapter?: Field;
+  next_page?: Field;
+}
+
 export interface Profile {
   name: string;
   domains?: string[];
-  recognise?: { series: Selector; chapter: Selector };
+  /** `site` is for any of its pages, such as the one that a `site_url` names. */
+  recognise?: { series: Selector; chapter: Selector; site?: Selector };
   /** With names in lower case. */
   headers?: Record<string, string>;
   cookies?: Record<string, string>;
@@ -180,6 +193,7 @@ export interface Profile {
   chapters: ChapterListRules;
   pages: PageRules;
   latest?: LatestRules;
+  search?: SearchRules;
 }
 
 /** A `{name}` or `{$.path}` in a template. */

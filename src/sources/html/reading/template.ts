@@ -14,3 +14,9 @@ export function partOfAddress(address: URL, name: string): string | undefined {
   if (name === 'path') return path;
   return name === 'slug' ? slugOf(address.href) : undefined;
 }
+
+/** The address of a page of the whole site. Its `{folder}` is where the series at `seriesUrl` lies. */
+export function siteAddress(template: string, seriesUrl: string, values: Record<string, string>): URL {
+  const folder = new URL(seriesUrl).pathname.replace(/\/[^/]*\/?$/, '');
+  return new URL(fillTemplate(template, (name) => (name === 'folder' ? folder : values[name])) ?? template, seriesUrl);
+}
