@@ -3,7 +3,7 @@ const { join } = require('node:path');
 
 /** The folders of src/. A row imports only from itself and the rows above it, and tells those below through events. */
 const ROWS = [
-  ['config', 'common', 'database', 'model', 'chapter-numbers', 'images', 'api', 'runtime'],
+  ['config', 'common', 'database', 'model', 'chapter-numbers', 'file-names', 'images', 'api', 'runtime'],
   ['events', 'limits'],
   ['sources', 'library'],
   ['sync'],

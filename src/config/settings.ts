@@ -1,6 +1,9 @@
 import { isIP } from 'node:net';
 import { dirname, join, resolve } from 'node:path';
 import { parseHttpUrl } from '../common/urls.js';
+import { DEFAULT_TEMPLATE } from '../file-names/chapter-name.js';
+import { readTemplate } from '../file-names/read-template.js';
+import { type Template, TemplateError } from '../file-names/template.js';
 import type { Variables } from './environment.js';
 import { readProxySettings } from './proxy-settings.js';
 import {
@@ -53,6 +56,16 @@ const span = integer(1);
 const spanOrZero = integer(0);
 const keys = listOf(key);
 
+function readFileNameTemplate(read: SettingReader): Template {
+  try {
+    return readTemplate(read.get('FILE_NAME_TEMPLATE', anyText, DEFAULT_TEMPLATE.text));
+  } catch (error) {
+    if (!(error instanceof TemplateError)) throw error;
+    read.complain(`FILE_NAME_TEMPLATE cannot be used: ${error.message}`);
+    return DEFAULT_TEMPLATE;
+  }
+}
+
 /** Every setting, checked and typed. `docs/settings.md` says what each one means. */
 export class Settings {
   /** @throws StartupError with one line for each bad setting. */
@@ -98,6 +111,7 @@ export class Settings {
   readonly defaultThumbnailUrl = this.read.optional('DEFAULT_THUMBNAIL_URL', url);
   readonly chapterZeroAs = this.read.optional('CHAPTER_ZERO_AS', decimal(0, 1_000_000));
   readonly libraryPath = this.read.get('LIBRARY_PATH', path, resolve('data/library'));
+  readonly fileNameTemplate = readFileNameTemplate(this.read);
   readonly switchLibrary = this.read.get('SWITCH_LIBRARY', flag, false);
   readonly komgaUrl = this.read.optional('KOMGA_URL', url);
   readonly komgaApiKey = this.read.get('KOMGA_API_KEY', key, '');

@@ -30,6 +30,10 @@ export interface EventData {
   'batch.uploaded': { manga_id: string };
   /** Files of the series have been given other numbers. */
   'series.renumbered': { manga_id: string };
+  /** Files of the series have been given other names. */
+  'series.renamed': { manga_id: string };
+  /** The series' folder has been moved, with its files. */
+  'series.moved': { manga_id: string; folder: string };
   /** A series' status or progress changed. */
   progress: SeriesFacts & {
     id: string;

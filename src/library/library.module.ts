@@ -6,9 +6,13 @@ import { Spool } from '../sources/spool.js';
 import { Adoption } from './folder/adoption.js';
 import { BookIndex } from './folder/book-index.js';
 import { BookMover } from './folder/book-mover.js';
+import { BookRenamer } from './folder/book-renamer.js';
 import { DiskSpace } from './folder/disk-space.js';
 import { FolderCatalogue } from './folder/folder-catalogue.js';
 import { FolderClues } from './folder/folder-clues.js';
+import { FolderMover } from './folder/folder-mover.js';
+import { FolderMoves } from './folder/folder-moves.js';
+import { FolderOptions } from './folder/folder-options.js';
 import { FolderWalk } from './folder/folder-walk.js';
 import { FolderLibrary } from './folder/folder.library.js';
 import { LibraryCalls } from './folder/library-calls.js';
@@ -31,9 +35,13 @@ const folder = [
   Adoption,
   BookIndex,
   BookMover,
+  BookRenamer,
   DiskSpace,
   FolderCatalogue,
   FolderClues,
+  FolderMover,
+  FolderMoves,
+  FolderOptions,
   FolderWalk,
   LibraryCalls,
   LibraryRoot,
@@ -72,6 +80,18 @@ const chosenLibrary = {
 @Module({
   imports: [SourcesModule],
   providers: [...site, ...folder, chosenLibrary, Refreshes],
-  exports: [BookIndex, DiskSpace, FolderClues, Library, LibraryRoot, SeriesFolders, UploaderClient, Verifier],
+  exports: [
+    BookIndex,
+    BookRenamer,
+    DiskSpace,
+    FolderClues,
+    FolderMover,
+    FolderOptions,
+    Library,
+    LibraryRoot,
+    SeriesFolders,
+    UploaderClient,
+    Verifier,
+  ],
 })
 export class LibraryModule {}

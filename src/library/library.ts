@@ -51,6 +51,8 @@ export interface Move {
   url: string;
   from: number;
   to: number;
+  /** As the source names it, for the file's new name. */
+  volume?: string;
 }
 
 /** A chapter that is ready to appear, and that readers cannot see yet. */

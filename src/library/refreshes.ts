@@ -22,7 +22,7 @@ export class Refreshes {
       if (!url) continue;
       events.addListener({
         id,
-        types: ['chapter.published', 'batch.uploaded', 'series.renumbered'],
+        types: ['chapter.published', 'batch.uploaded', 'series.renumbered', 'series.renamed', 'series.moved'],
         batchSize: EVENTS_PER_CALL,
         intervalMs: settings.cachePurgeIntervalMs,
         deliver: (changes, signal) => refresh(url, signal, distinct(changes.flatMap(mangaIdOf))),

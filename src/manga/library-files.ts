@@ -67,6 +67,6 @@ export class LibraryFiles {
   }
 }
 
-function explainOutage(error: unknown): never {
+export function explainOutage(error: unknown): never {
   throw error instanceof ServiceError ? new BadGatewayException(error.message) : error;
 }

@@ -12,6 +12,7 @@ import {
   StreamableFile,
 } from '@nestjs/common';
 import {
+  ApiConflictResponse,
   ApiNotFoundResponse,
   ApiOkResponse,
   ApiOperation,
@@ -26,8 +27,10 @@ import { PageQuery } from '../api/paging.js';
 import { TakesNoBody } from '../api/validation.js';
 import { mediaTypeOf } from '../sources/covers.js';
 import { FolderPage, Preview, PreviewFailure } from './dto/chapter-views.js';
+import { FolderMove, PathChange, RenameOutcome, Renaming } from './dto/file-changes.js';
 import { NewStatus, VerifyOutcome } from './dto/outcomes.js';
 import { NewSeries, Verification } from './dto/series-input.js';
+import { FileChanges } from './file-changes.js';
 import { LibraryFiles } from './library-files.js';
 import { Previewer } from './previewer.js';
 import { Repairs } from './repairs.js';
@@ -40,6 +43,7 @@ export class LibraryController {
     private readonly previewer: Previewer,
     private readonly repairs: Repairs,
     private readonly files: LibraryFiles,
+    private readonly changes: FileChanges,
     private readonly covers: SeriesCovers,
   ) {}
 
@@ -54,6 +58,28 @@ export class LibraryController {
   @Answers(200, FolderPage, 'List the folders that no series has')
   async unclaimed(@Query() query: PageQuery): Promise<Success<FolderPage>> {
     return ok(await this.files.unclaimed(query));
+  }
+
+  @Post('library/rename')
+  @Answers(200, RenameOutcome, 'Rename every file that was written here to FILE_NAME_TEMPLATE')
+  async renameAll(
+    @Body() { dry_run = false }: Renaming,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Success<RenameOutcome>> {
+    return ok(await this.changes.renameAll(dry_run, untilCallerLeaves(reply)));
+  }
+
+  @Post('manga/:id/rename')
+  @Answers(200, RenameOutcome, "Rename a series' files that were written here to FILE_NAME_TEMPLATE")
+  async rename(@Param('id') id: string, @Body() { dry_run = false }: Renaming): Promise<Success<RenameOutcome>> {
+    return ok(await this.changes.renameSeries(id, dry_run));
+  }
+
+  @Post('manga/:id/move')
+  @Answers(200, PathChange, "Move a series' folder with its files")
+  @ApiConflictResponse({ description: 'It cannot be moved there, and has stayed.', type: Failure })
+  async move(@Param('id') id: string, @Body() { folder }: FolderMove): Promise<Success<PathChange>> {
+    return ok(await this.changes.move(id, folder));
   }
 
   @Post('manga/:id/verify')

@@ -3,6 +3,7 @@ import { SyncModule } from '../sync/index.js';
 import { BulkEditor } from './bulk-editor.js';
 import { DomainMoves } from './domain-moves.js';
 import { Exporter } from './exporter.js';
+import { FileChanges } from './file-changes.js';
 import { LibraryFiles } from './library-files.js';
 import { LibraryController } from './library.controller.js';
 import { MangaController } from './manga.controller.js';
@@ -22,6 +23,7 @@ import { TransferController } from './transfer.controller.js';
     BulkEditor,
     DomainMoves,
     Exporter,
+    FileChanges,
     LibraryFiles,
     Previewer,
     Registrar,

@@ -18,8 +18,7 @@ export function useApi<Name extends Route>(route: Name, ...[takes]: Takes<Name>)
     queryKey: ['api', route, takes],
     queryFn: ({ signal }) => read(route, { ...(takes as Request), signal }),
     placeholderData: keepPreviousData,
-    // That one walks the whole library.
-    refetchInterval: route === 'GET /library/unclaimed' ? false : POLL_MS,
+    refetchInterval: POLL_MS,
   });
 }
 

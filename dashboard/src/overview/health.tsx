@@ -6,6 +6,7 @@ import { Badge } from '../ui/badge';
 import { Card } from '../ui/layout';
 import { Loaded } from '../ui/loaded';
 import { Row } from '../ui/row';
+import { Storage } from './storage';
 
 const DOMAINS_SHOWN = 8;
 const STATES = {
@@ -31,6 +32,7 @@ export function Health({ overview }: { overview: Overview }) {
           ))}
         </ul>
       </Card>
+      {overview.library === 'folder' && <Storage overview={overview} />}
       <Domains held={overview.held_domains} />
     </div>
   );

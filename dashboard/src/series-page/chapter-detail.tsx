@@ -50,6 +50,8 @@ function Chapter({ chapter, series, hasFiles }: Props & { chapter: ChapterView }
   const { chapter_number: number, chapter_url: url, status } = chapter;
   const title = <bdi>{chapter.title ?? `Chapter ${number}`}</bdi>;
   const hasFile = status === 'present' || status === 'damaged';
+  // A chapter in a volume has no file, size or pages of its own.
+  const hasOwnFile = hasFile && chapter.size_bytes !== null;
   const facts = {
     [`Chapter ${number}`]: url ? <OutsideLink url={url}>{title}</OutsideLink> : title,
     Status: STATUS_NAMES[status],
@@ -70,7 +72,7 @@ function Chapter({ chapter, series, hasFiles }: Props & { chapter: ChapterView }
         <Facts facts={facts} />
         {chapter.error && <p className="bad-text">{chapter.error}</p>}
       </div>
-      {hasFile && hasFiles && <SeePages id={series.id} number={number} from="library" />}
+      {hasOwnFile && <SeePages id={series.id} number={number} from="library" />}
       {status === 'held' && <SeePages id={series.id} number={number} from="source" />}
       {hasFile && hasFiles && <ActionButton action={refetch}>Fetch again</ActionButton>}
       {!hasFile && status !== 'ignored' && <IgnoreButton series={series} number={number} />}

@@ -1,6 +1,6 @@
 import type { SeriesDetail } from '../api/schema';
-import { formatNumber } from '../format';
-import { goTo } from '../route';
+import { formatNumber, formatSize } from '../format';
+import { goTo, linkTo } from '../route';
 import { Cover } from '../series/cover';
 import { canScan, change, DELETE_CONSEQUENCE, remove, scan } from '../series/series-actions';
 import { SeriesStatus } from '../series/series-status';
@@ -9,6 +9,7 @@ import { ConfirmButton, DialogButton } from '../ui/dialog';
 import { Facts } from '../ui/layout';
 import { OutsideLink } from '../ui/outside-link';
 import { Time } from '../ui/time';
+import { RenameButton } from './rename-files';
 import { Verification } from './verification';
 
 export function SeriesHead({ series, hasFiles }: { series: SeriesDetail; hasFiles: boolean }) {
@@ -18,6 +19,7 @@ export function SeriesHead({ series, hasFiles }: { series: SeriesDetail; hasFile
     'At the source': formatNumber(series.source_chapter_count),
     'Last scan': <Time at={series.last_scanned_at} />,
     'Next scan': <Time at={series.next_scan_at} otherwise={isAuto && !series.blocked ? 'after this round' : 'none'} />,
+    ...(series.size_bytes !== null && { Size: formatSize(series.size_bytes) }),
     ...(series.library_folder && { Folder: series.library_folder }),
   };
   const removeAndLeave = async (): Promise<string> => {
@@ -38,6 +40,15 @@ export function SeriesHead({ series, hasFiles }: { series: SeriesDetail; hasFile
           {series.authors.length > 0 && <bdi>{series.authors.join(', ')}</bdi>}
           {series.publication_status !== 'unknown' && <span className="capital">{series.publication_status}</span>}
         </p>
+        {series.tags.length > 0 && (
+          <p className="byline" role="group" aria-label="Tags">
+            {series.tags.map((tag) => (
+              <a key={tag} className="badge quiet" href={linkTo('series', { tag })}>
+                <bdi>{tag}</bdi>
+              </a>
+            ))}
+          </p>
+        )}
         {series.description && <p className="description">{series.description}</p>}
       </div>
       <div className="series-rest">
@@ -54,6 +65,7 @@ export function SeriesHead({ series, hasFiles }: { series: SeriesDetail; hasFile
               Verify
             </DialogButton>
           )}
+          {series.size_bytes !== null && <RenameButton id={series.id} />}
           <ConfirmButton
             verb="Delete"
             question={`Delete ${series.series_title}?`}

@@ -36,23 +36,27 @@ export function SeriesSettings({ series, hasFiles }: { series: SeriesDetail; has
     onChange: ({ target }: { target: { checked: boolean } }) => edit(name, target.checked ? 'on' : ''),
   });
   const mixesLanguages = series.backend_chapter_count > 0 && texts.language.trim() !== (series.language ?? '');
+  const newFolder = edits.folder?.trim() ?? '';
+  const offersMove = series.size_bytes !== null && newFolder !== '' && newFolder !== series.library_folder;
+  const movesFiles = offersMove && texts.moves_files !== '';
 
   const save = async (values: FormValues): Promise<string | undefined> => {
     const changes = Object.entries(readSettings(values)).filter(([name]) => name in edits);
     if (changes.length === 0) return 'Nothing has changed.';
-    const body: SeriesChanges = Object.fromEntries(changes);
+    const body: SeriesChanges = Object.fromEntries(changes.filter(([name]) => !movesFiles || name !== 'folder'));
     if (needsPreview) {
       await run(() =>
         call('POST /sources/preview', { body: { manga_url: series.manga_url, manga_id: series.manga_id, ...body } }),
       );
       return undefined;
     }
-    await change(series, body);
+    if (movesFiles) await call('POST /manga/{id}/move', { path: { id: series.id }, body: { folder: newFolder } });
+    if (Object.keys(body).length > 0) await change(series, body);
     discard();
     await refresh();
     // What was typed while saving is still to be saved.
     setEdits((latest) => (latest === edits ? {} : latest));
-    return 'The settings are saved.';
+    return movesFiles ? 'The files are moved, and the settings saved.' : 'The settings are saved.';
   };
   return (
     <>
@@ -133,7 +137,15 @@ export function SeriesSettings({ series, hasFiles }: { series: SeriesDetail; has
             {hasFiles && (
               <Input label="Folder" hint="Inside the library. Empty to go by the title." {...field('folder')} />
             )}
+            <TextArea label="Tags" hint="One a line." {...field('tags')} />
           </fieldset>
+          {offersMove && (
+            <Checkbox
+              label="Move its files there"
+              hint="Otherwise they stay behind, and every chapter that the new place lacks is fetched again."
+              {...checkbox('moves_files')}
+            />
+          )}
           <Checkbox
             label="Blocked"
             hint="Cancels its work, and keeps every scan and job away from it."

@@ -36,6 +36,8 @@ export function textsOf(series: SeriesDetail) {
     upgrade: series.upgrade,
     blocked: series.blocked ? 'on' : '',
     folder: series.folder ?? '',
+    moves_files: 'on',
+    tags: series.tags.join('\n'),
   };
 }
 
@@ -59,5 +61,6 @@ export function readSettings(values: FormValues): SeriesChanges {
     upgrade: oneOf(UPGRADES, values.text('upgrade') ?? null),
     blocked: values.isChecked('blocked'),
     folder: values.text('folder') ?? null,
+    tags: values.list('tags'),
   };
 }

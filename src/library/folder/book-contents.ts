@@ -31,7 +31,10 @@ function volumesAmong(books: readonly Book[]): LibraryVolume[] {
 function noticesAbout(books: readonly Book[]): Notice[] {
   const notices = books
     .filter(({ kind }) => kind === 'unknown')
-    .map(({ name }): Notice => ({ kind: 'unnumbered_file', message: `"${name}" has no chapter number that can be read.` }));
+    .map(({ name }): Notice => ({
+      kind: 'unnumbered_file',
+      message: `"${name}" has no chapter number that can be read.`,
+    }));
   const imageFolders = books.filter(({ isImageFolder }) => isImageFolder);
   if (imageFolders[0]) {
     const which = `${imageFolders.length} chapter(s), such as "${imageFolders[0].name}"`;

@@ -13,6 +13,8 @@ import { identifyBook } from './identify-book.js';
 import { LibraryRoot } from './library-root.js';
 import { isArchiveName, isHiddenIn } from './names.js';
 
+const MAX_LISTINGS = 3;
+
 type Place = Pick<SeriesFolder, 'mangaId' | 'path' | 'seriesName'>;
 
 /** Knows which chapter each file of a series' folder is. The folder is the truth; the rows only save opening it. */
@@ -27,7 +29,7 @@ export class BookIndex {
   async list(folder: SeriesFolder, seriesNames: string[]): Promise<Book[]> {
     const stored = await this.stored(folder.mangaId);
     const known = new Map(stored.map((book) => [book.name, book]));
-    const books = await this.read(folder, await this.namesIn(folder, seriesNames), seriesNames, known);
+    const books = await this.readAll(folder, seriesNames, known);
     const names = new Set(books.map(({ name }) => name));
     const changed = books.filter((book) => known.get(book.name) !== book);
     await this.store(
@@ -72,7 +74,13 @@ export class BookIndex {
   }
 
   /** For a file that was just written here, whose contents are known. */
-  async add(folder: SeriesFolder, name: string, chapterNumber: number, sourceUrl: string | null = null): Promise<void> {
+  async add(
+    folder: SeriesFolder,
+    name: string,
+    chapterNumber: number,
+    sourceUrl: string | null = null,
+    replaced?: Book,
+  ): Promise<void> {
     const { mangaId, seriesName } = folder;
     const fingerprint = (await this.fingerprintOf(folder, name)) ?? '';
     await this.store(
@@ -91,12 +99,28 @@ export class BookIndex {
           damage: null,
         },
       ],
-      [],
+      replaced && replaced.name !== name ? [replaced] : [],
     );
+  }
+
+  /** For a file that was just renamed here. */
+  noteName(book: Book, name: string): Promise<void> {
+    return this.store([{ ...book, name }], [book]);
   }
 
   async noteDamage(book: Book, damage: string | null): Promise<void> {
     await this.database.write((tx) => folderRepository.noteDamage(tx, book, damage), WriteScope.series(book.mangaId));
+  }
+
+  /** A file that is renamed between the listing and its turn would be missed, so the folder is then listed again. */
+  private async readAll(folder: Place, seriesNames: string[], known: ReadonlyMap<string, Book>): Promise<Book[]> {
+    const seen = new Map(known);
+    for (let listings = 1; ; listings++) {
+      const names = await this.namesIn(folder, seriesNames);
+      const books = await this.read(folder, names, seriesNames, seen);
+      if (books.length === names.length || listings === MAX_LISTINGS) return books;
+      for (const book of books) seen.set(book.name, book);
+    }
   }
 
   /** The books in the folder and in its volumes' folders. */

@@ -10,12 +10,14 @@ import { readBytes } from '../../common/http/http-body.js';
 import { groupBy } from '../../common/lists.js';
 import { PAGE_BYTES } from '../../common/size-limits.js';
 import { decodeMarkup } from '../../common/text/decode-text.js';
+import { Settings } from '../../config/settings.js';
+import { nameChapter } from '../../file-names/chapter-name.js';
 import type { Move } from '../library.js';
 import { BookIndex } from './book-index.js';
-import { isComicInfoName, readComicInfo, toWebField } from './comic-info.js';
+import { isComicInfoName, readComicInfo, webKey } from './comic-info.js';
 import type { SeriesFolder } from './folder.entities.js';
 import { LibraryRoot } from './library-root.js';
-import { chapterFileName, isZipName } from './names.js';
+import { isZipName } from './names.js';
 import { PartFiles } from './part-files.js';
 
 const PART_LABEL = 'move';
@@ -23,13 +25,14 @@ const PART_LABEL = 'move';
 /** Gives files that we wrote other numbers. Each is whole and there once at every moment, and is known by its `Web`. */
 @Injectable()
 export class BookMover {
-  /** A scan that was cancelled may still be moving files when the next one starts. */
-  private readonly inTurn = pLimit(1);
+  /** A scan that was cancelled may still be moving files when the next one starts, or files are renamed. */
+  readonly inTurn = pLimit(1);
 
   constructor(
     private readonly root: LibraryRoot,
     private readonly index: BookIndex,
     private readonly partFiles: PartFiles,
+    private readonly settings: Settings,
   ) {}
 
   move(folder: SeriesFolder, seriesNames: string[], moves: readonly Move[]): Promise<void> {
@@ -41,27 +44,34 @@ export class BookMover {
     const renames = new Map<string, string>();
     await this.partFiles.removeDead(folder, PART_LABEL);
     // ComicInfo.xml decides a file's number, so all are right before any has its new name.
-    for (const { url, from, to } of moves) {
+    for (const { url, from, to, volume } of moves) {
       for (const { name } of [...(books.get(from) ?? []), ...(books.get(to) ?? [])].filter(
         (book) => isZipName(book.name) && !book.isImageFolder,
       )) {
-        if (renames.has(name) || !(await this.rewrite(this.root.resolve(folder.path, name), url, to))) continue;
-        renames.set(name, posix.join(posix.dirname(name), chapterFileName(folder.seriesName, to)));
+        const fields = !renames.has(name) && (await this.rewrite(this.root.resolve(folder.path, name), url, to));
+        if (!fields) continue;
+        const chapter = {
+          number: to,
+          volume,
+          title: fields.get('title'),
+          groups: [fields.get('scaninformation') ?? ''],
+        };
+        const newName = nameChapter(this.settings.fileNameTemplate, folder.seriesName, chapter);
+        renames.set(name, posix.join(posix.dirname(name), newName));
         break;
       }
     }
     await this.renameAll(folder, renames);
   }
 
-  /** Says whether the file is the one from this URL. */
-  private rewrite(path: string, url: string, number: number): Promise<boolean> {
+  /** Gives the fields of its ComicInfo.xml, if the file is the one from this URL. */
+  private rewrite(path: string, url: string, number: number): Promise<Map<string, string> | null> {
     return readZip(path, async (entries) => {
       const info = entries.find(({ name }) => isComicInfoName(name));
       const xml = info ? decodeMarkup(await readBytes(info.read(PAGE_BYTES, info.name))) : '';
       const fields = readComicInfo(xml);
-      // The host is left out, since the site may have moved since.
-      if (pathOf(fields.get('web') ?? '') !== pathOf(toWebField(url))) return false;
-      if (Number(fields.get('number')) === number) return true;
+      if (webKey(fields.get('web') ?? '') !== webKey(url)) return null;
+      if (Number(fields.get('number')) === number) return fields;
 
       const text = xml.replace(/<Number>[^<]*<\/Number>/, `<Number>${number}</Number>`);
       const contents = entries.map((entry) =>
@@ -70,7 +80,7 @@ export class BookMover {
           : { name: entry.name, open: () => Readable.from(entry.read(PAGE_BYTES, entry.name)) },
       );
       await finishPart(await writePart(dirname(path), PART_LABEL, this.root.inProgress(zipChunks(contents))), path);
-      return true;
+      return fields;
     });
   }
 
@@ -95,8 +105,4 @@ export class BookMover {
     };
     for (const from of waiting.keys()) await free(from, new Set());
   }
-}
-
-function pathOf(url: string): string {
-  return url.replace(/^\w+:\/\/[^/]*/, '');
 }

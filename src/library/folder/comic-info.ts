@@ -56,6 +56,11 @@ export function toWebField(url: string): string {
   return url.replace(/[ ,]/g, encodeURIComponent);
 }
 
+/** Shared by a URL and its `Web` field. The host is left out, since the site may have moved since. */
+export function webKey(url: string): string {
+  return toWebField(url).replace(/^\w+:\/\/[^/]*/, '');
+}
+
 function escapeXml(text: string): string {
   return text.replace(NOT_IN_XML, '').replace(/[&<>]/g, (character) => ESCAPES[character] ?? '');
 }

@@ -9,7 +9,7 @@ import { readFolderName } from './folder-name.js';
 import { FolderWalk, type Walk } from './folder-walk.js';
 import { folderRepository } from './folder.repository.js';
 import { LibraryRoot } from './library-root.js';
-import { nameKey, titleKey } from './names.js';
+import { nameKey, titleKey, typedKey } from './names.js';
 
 /** A catalogue is used for this many times as long as it took to make, so a small library's is always fresh. */
 const LIFE_FACTOR = 50;
@@ -38,8 +38,10 @@ export class FolderCatalogue {
     private readonly clock: Clock,
   ) {}
 
-  async unclaimed(): Promise<string[]> {
-    return (await this.walk()).unclaimed;
+  /** `named` count as claimed too, however they are typed. */
+  async unclaimed(named: readonly string[] = []): Promise<string[]> {
+    const [assigned, keys] = [new Set(await folderRepository.paths(this.database.read)), new Set(named.map(typedKey))];
+    return (await this.folderWalk.walk({ has: (path) => assigned.has(path) || keys.has(typedKey(path)) })).unclaimed;
   }
 
   /** The series' folders whose names may be one of these titles. */

@@ -9,6 +9,10 @@ import { LibraryRoot } from './library-root.js';
 import { isArchiveName, isClutterFolder, isHiddenIn, isPageName, YEAR_AT_END } from './names.js';
 
 const MAX_DEPTH = 4;
+/** Some disks count time in steps this long, so a change within one leaves no trace. */
+const TIME_STEP_MS = 2000;
+
+type Paths = Pick<ReadonlySet<string>, 'has'>;
 
 /** Paths are from the library's root. */
 export interface Walk {
@@ -21,13 +25,13 @@ export interface Walk {
 /** Finds the folders that hold a series, however other tools nested them. */
 @Injectable()
 export class FolderWalk {
-  /** Folders seen to hold only chapters. Nothing can be nested in them, so they are not read again. */
-  private readonly leaves = new Set<string>();
+  /** Folders seen to hold only chapters. They are read again only once this time of change is no longer theirs. */
+  private readonly leaves = new Map<string, number>();
 
   constructor(private readonly root: LibraryRoot) {}
 
   /** Those in `claimed` are not entered. */
-  async walk(claimed: ReadonlySet<string>): Promise<Walk> {
+  async walk(claimed: Paths): Promise<Walk> {
     const walk: Walk = { unclaimed: [], claimed: [], shelves: new Map() };
     const visitAll = async (path: string, names: readonly string[], depth: number): Promise<void> => {
       if (names.length > 0) walk.shelves.set(path, names.length);
@@ -35,8 +39,10 @@ export class FolderWalk {
     };
     const visit = async (path: string, depth: number): Promise<void> => {
       if (claimed.has(path)) return void walk.claimed.push(path);
-      if (this.leaves.has(path)) return void walk.unclaimed.push(path);
-      const { isSeries, nested } = await this.inspect(path, claimed);
+      const changedAt = (await stat(this.root.resolve(path)).catch(() => null))?.mtimeMs ?? NaN;
+      if (this.leaves.get(path) === changedAt) return void walk.unclaimed.push(path);
+      const { isSeries, isLeaf, nested } = await this.inspect(path, claimed);
+      if (isLeaf && Date.now() - changedAt > TIME_STEP_MS) this.leaves.set(path, changedAt);
       if (isSeries) walk.unclaimed.push(path);
       if (depth < MAX_DEPTH) await visitAll(path, nested, depth);
     };
@@ -45,7 +51,10 @@ export class FolderWalk {
     return walk;
   }
 
-  private async inspect(path: string, skipped: ReadonlySet<string>): Promise<{ isSeries: boolean; nested: string[] }> {
+  private async inspect(
+    path: string,
+    skipped: Paths,
+  ): Promise<{ isSeries: boolean; isLeaf: boolean; nested: string[] }> {
     const [folder, ownName] = [this.root.resolve(path), posix.basename(path)];
     const entries = await readableEntries(folder);
     const others: string[] = [];
@@ -54,7 +63,7 @@ export class FolderWalk {
       if (!name.startsWith('.') && (await isImageFolder(join(folder, name)))) hasChapters = true;
       else others.push(name);
     }
-    if (hasChapters && others.length === 0) this.leaves.add(path);
+    const isLeaf = hasChapters && others.length === 0;
 
     // Volumes that are series in their own right leave nothing for the folder above them.
     const isVolume = (name: string): boolean => isVolumeName(name, [ownName, ownName.replace(YEAR_AT_END, '')]);
@@ -62,8 +71,8 @@ export class FolderWalk {
     const nested = others.filter((name) => hasTakenVolume || !isVolume(name));
     const hasContents = hasChapters || nested.length < others.length;
     // A title may begin with a dot, but what else lies in a hidden folder is some program's.
-    if (ownName.startsWith('.')) return { isSeries: hasContents, nested: [] };
-    return { isSeries: hasContents || nested.every((name) => name.startsWith('.')), nested };
+    if (ownName.startsWith('.')) return { isSeries: hasContents, isLeaf, nested: [] };
+    return { isSeries: hasContents || nested.every((name) => name.startsWith('.')), isLeaf, nested };
   }
 }
 

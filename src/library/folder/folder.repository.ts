@@ -5,6 +5,7 @@ import { not } from '../../database/where.js';
 import { WriteScope } from '../../database/write-scope.js';
 import type { Pruning } from '../../runtime/pruning.js';
 import { Book, SeriesFolder } from './folder.entities.js';
+import { pathKey } from './names.js';
 
 /** Which folder is each series', and what is known of the books in it. */
 export const folderRepository = {
@@ -17,6 +18,25 @@ export const folderRepository = {
   withPathKey: (reader: Reader, pathKey: string): Promise<SeriesFolder[]> => reader.find(SeriesFolder, { pathKey }),
 
   paths: (reader: Reader): Promise<string[]> => reader.distinct(SeriesFolder, 'path'),
+
+  /** Every folder that a series has, or is moving to. */
+  places: (reader: Reader): Promise<Pick<SeriesFolder, 'mangaId' | 'path'>[]> =>
+    reader.rows(sql`
+      SELECT manga_id AS "mangaId", path FROM library_folders
+      UNION ALL SELECT manga_id, moving_to FROM library_folders WHERE moving_to IS NOT NULL`),
+
+  moving: (reader: Reader): Promise<SeriesFolder[]> => reader.find(SeriesFolder, { movingTo: not(null) }),
+
+  /** Says whether the folder was still where it is thought to be. */
+  async beginMove(tx: Transaction, { mangaId, path }: SeriesFolder, to: string): Promise<boolean> {
+    return (await tx.changeWhere(SeriesFolder, { mangaId, path, movingTo: null }, { movingTo: to })) > 0;
+  },
+
+  /** Says whether that move had not been ended by someone else. */
+  async endMove(tx: Transaction, { mangaId, path, movingTo }: SeriesFolder, at: string): Promise<boolean> {
+    const ended = { path: at, pathKey: pathKey(at), movingTo: null };
+    return (await tx.changeWhere(SeriesFolder, { mangaId, path, movingTo }, ended)) > 0;
+  },
 
   someWithBooks: (reader: Reader, limit: number): Promise<SeriesFolder[]> =>
     reader.find(SeriesFolder, sql`EXISTS (SELECT 1 FROM library_files f WHERE f.manga_id = library_folders.manga_id)`, {

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { entriesOf, isPartFile, unlessAbsent } from '../../common/files/files.js';
 import { HOUR_MS, SECOND_MS } from '../../common/time/clock.js';
 import { Database } from '../../database/database.js';
+import { FolderMoves } from './folder-moves.js';
 import type { SeriesFolder } from './folder.entities.js';
 import { folderRepository } from './folder.repository.js';
 import { LibraryRoot } from './library-root.js';
@@ -10,13 +11,32 @@ import { LibraryRoot } from './library-root.js';
 /** A cover or series.json is written in one go, and written again if it is lost. */
 const SMALL_FILE_LIFE_MS = 2 * SECOND_MS;
 
-/** Removes the half-written files that a crash leaves in the library. */
+/** A chapter's file before it has its name. */
+export interface Part {
+  folder: SeriesFolder;
+  name: string;
+}
+
+/** Finds and removes half-written files, such as those that a crash leaves in the library. */
 @Injectable()
 export class PartFiles {
   constructor(
     private readonly database: Database,
     private readonly root: LibraryRoot,
+    private readonly moves: FolderMoves,
   ) {}
+
+  /** Where a part is now. It has gone along with a folder that was moved, unless it was begun just after that. */
+  async locate({ name, folder: begunIn }: Part, folder: SeriesFolder): Promise<string> {
+    const hasMoved = folder.path !== begunIn.path && (await this.root.has(`${folder.path}/${name}`));
+    return this.root.resolve((hasMoved ? folder : begunIn).path, name);
+  }
+
+  async discard(part: Part): Promise<void> {
+    const folder = (await folderRepository.folderOf(this.database.read, part.folder.mangaId)) ?? part.folder;
+    await rm(await this.locate(part, folder), { force: true });
+    if (folder.path !== part.folder.path) await this.moves.removeIfEmpty(part.folder.path);
+  }
 
   /** For when nobody else is writing. */
   async removeAll(mangaIds: readonly string[]): Promise<void> {

@@ -12,6 +12,8 @@ import type { LibrarySeries } from '../library.js';
 import { Adoption } from './adoption.js';
 import { BookIndex, commonSeriesName } from './book-index.js';
 import { FolderCatalogue } from './folder-catalogue.js';
+import { FolderMoves } from './folder-moves.js';
+import { FolderOptions } from './folder-options.js';
 import type { SeriesFolder } from './folder.entities.js';
 import { folderRepository } from './folder.repository.js';
 import { LibraryRoot } from './library-root.js';
@@ -28,6 +30,8 @@ export class SeriesFolders {
     private readonly catalogue: FolderCatalogue,
     private readonly index: BookIndex,
     private readonly adoption: Adoption,
+    private readonly moves: FolderMoves,
+    private readonly options: FolderOptions,
     events: Events,
     pruning: Pruning,
   ) {
@@ -45,11 +49,14 @@ export class SeriesFolders {
     return this.assignedTo(mangaId);
   }
 
-  /** The id of the series that has this folder. */
+  /** The id of the series that has this folder, or is moving to it. */
   async ownerOf(reader: Reader, path: string): Promise<string | null> {
     // Windows and macOS ignore letter case.
-    const isSame = (assigned: SeriesFolder): boolean => typedKey(assigned.path) === typedKey(path);
-    return (await assignedLike(reader, path)).find(isSame)?.mangaId ?? null;
+    const isSame = (other: string | null): boolean => other !== null && typedKey(other) === typedKey(path);
+    const owner =
+      (await assignedLike(reader, path)).find((assigned) => isSame(assigned.path)) ??
+      (await folderRepository.moving(reader)).find(({ movingTo }) => isSame(movingTo));
+    return owner?.mangaId ?? null;
   }
 
   /** Why a series cannot have its `folder` option. */
@@ -62,24 +69,31 @@ export class SeriesFolders {
     return `folder belongs to another series, with the manga_id ${owner}.`;
   }
 
-  unclaimed(): Promise<string[]> {
-    return this.catalogue.unclaimed();
+  /** The folders that no series has, or has named in its `folder` option. */
+  async unclaimed(): Promise<string[]> {
+    return this.catalogue.unclaimed((await this.options.store.all(this.database.read)).map(({ folder }) => folder));
   }
 
   /** The folder that the series has, or gets now. */
   async of(series: LibrarySeries): Promise<SeriesFolder> {
-    return (await this.assignedTo(series.mangaId)) ?? this.settle(series);
+    return (await this.moves.atRest(series.mangaId)) ?? this.settle(series);
   }
 
   /** Like `of`, but heeds a new `folder` option, and searches again for a folder to adopt if its own is not there. */
-  async settle(series: LibrarySeries): Promise<SeriesFolder> {
-    for (;;) {
-      const [assigned, chosen] = [await this.assignedTo(series.mangaId), await this.choose(series)];
+  async settle(given: LibrarySeries): Promise<SeriesFolder> {
+    for (let series = given; ;) {
+      const [assigned, chosen] = [await this.moves.atRest(series.mangaId), await this.choose(series)];
       if (assigned?.path === chosen.path && assigned.isAdopted === chosen.isAdopted) return assigned;
+      // A scan that began before a move would lead the series back to the empty place.
+      const folder = await this.options.store.of(this.database.read, series.mangaId);
+      if (folder !== undefined && folder !== series.folder) {
+        series = { ...series, folder };
+        continue;
+      }
       // Another series may have taken it since it was chosen.
       const isNew = !series.folder && !(await this.root.has(chosen.path));
       const scope = WriteScope.registry.and(WriteScope.series(series.mangaId));
-      if (await this.database.write((tx) => this.take(tx, chosen, isNew), scope)) return chosen;
+      if (await this.database.write((tx) => this.take(tx, assigned, chosen, isNew), scope)) return chosen;
     }
   }
 
@@ -119,7 +133,7 @@ export class SeriesFolders {
   }
 
   /** The path as it is spelt on disk, as far as it exists there. */
-  private async spelt(typed: string): Promise<string> {
+  async spelt(typed: string): Promise<string> {
     let path = '';
     for (const part of typed.split('/')) {
       const names = (await entriesOf(this.root.resolve(path))).map(({ name }) => name);
@@ -155,7 +169,14 @@ export class SeriesFolders {
     return [null, mangaId].includes(await this.ownerOf(reader, path));
   }
 
-  private async take(tx: Transaction, folder: SeriesFolder, isNew: boolean): Promise<boolean> {
+  private async take(
+    tx: Transaction,
+    before: SeriesFolder | null,
+    folder: SeriesFolder,
+    isNew: boolean,
+  ): Promise<boolean> {
+    const current = await folderRepository.folderOf(tx, folder.mangaId);
+    if (current?.path !== before?.path || current?.movingTo) return false;
     if (!(await this.isFreeFor(tx, folder.mangaId, folder.path))) return false;
     if (isNew && (await hasLookalike(tx, folder.mangaId, folder.path))) return false;
     await folderRepository.release(tx, folder.mangaId);

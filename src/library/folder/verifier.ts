@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { LibrarySeries } from '../library.js';
 import { findDamage } from './book-check.js';
 import { BookIndex } from './book-index.js';
+import { FolderMoves } from './folder-moves.js';
 import type { Book } from './folder.entities.js';
 import { namesOf } from './folder.library.js';
 import { isZipFile } from './identify-book.js';
@@ -30,12 +31,15 @@ export class Verifier {
     private readonly root: LibraryRoot,
     private readonly folders: SeriesFolders,
     private readonly index: BookIndex,
+    private readonly moves: FolderMoves,
   ) {}
 
   async verify(series: LibrarySeries, signal?: AbortSignal): Promise<Verdict> {
-    const folder = await this.folders.assignedTo(series.mangaId);
-    if (!folder) return { checked: 0, damage: [], held: [], volumes: [] };
-    const books = await this.root.read(() => this.index.list(folder, namesOf(series)));
+    const assigned = await this.folders.assignedTo(series.mangaId);
+    if (!assigned) return { checked: 0, damage: [], held: [], volumes: [] };
+    const [folder, books] = await this.root.read(() =>
+      this.moves.reading(assigned, async (one) => [one, await this.index.list(one, namesOf(series))] as const),
+    );
     const verdict: Verdict = {
       checked: 0,
       damage: [],

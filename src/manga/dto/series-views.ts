@@ -93,7 +93,12 @@ export class SeriesPage extends Page {
   @ListOf(SeriesView) manga!: SeriesView[];
 }
 
-export function toSeriesView(series: Series, waitingFor: string | null = null, damagedFiles = 0, sizeBytes: number | null = null): SeriesView {
+export function toSeriesView(
+  series: Series,
+  waitingFor: string | null = null,
+  damagedFiles = 0,
+  sizeBytes: number | null = null,
+): SeriesView {
   return {
     id: series.id,
     manga_id: series.mangaId,

@@ -53,7 +53,9 @@ export class FileMoves {
     const moves: Move[] = await chapterRepository.begunMoves(this.database.read, mangaId);
     if (moves.length === 0) return survey;
     const caller = { subject: mangaId, probing: options.probing };
-    await this.watch.call(this.library.services.commit, caller, () => this.library.renumber(survey.series, moves));
+    const volumes = new Map(survey.entries.map(({ url, volume }) => [url, volume ?? undefined]));
+    const described = moves.map((move) => ({ ...move, volume: volumes.get(move.url) }));
+    await this.watch.call(this.library.services.commit, caller, () => this.library.renumber(survey.series, described));
     await this.database.write(async (tx) => {
       await chapterRepository.endMoves(tx, mangaId, moves);
       await this.events.emit(tx, 'series.renumbered', { manga_id: mangaId });

@@ -173,6 +173,9 @@ export const seriesQueries = {
   failing: (reader: Reader, sourceDomain?: string): Promise<string[]> =>
     reader.distinct(Series, 'mangaId', [sql`(sync_progress_failed > 0 OR status = 'error')`, { sourceDomain }]),
 
+  namedFolders: (reader: Reader): Promise<{ mangaId: string; folder: string }[]> =>
+    reader.rows(sql`SELECT manga_id AS "mangaId", folder FROM manga_registry WHERE folder IS NOT NULL`),
+
   sourceDomains: (reader: Reader): Promise<string[]> => reader.distinct(Series, 'sourceDomain'),
 
   async fallbackUrls(reader: Reader): Promise<string[]> {
