@@ -454,6 +454,26 @@ export type FolderPage = {
   folders: string[];
 };
 
+export type PathChange = {
+  from: string;
+  to: string;
+};
+
+export type RenameOutcome = {
+  template: string;
+  renamed: number;
+  files: PathChange[];
+  blocked: PathChange[];
+};
+
+export type Renaming = {
+  dry_run?: boolean;
+};
+
+export type FolderMove = {
+  folder: string;
+};
+
 export type DamagedFile = {
   file: string;
   number: number | null;
@@ -1140,6 +1160,25 @@ export type Routes = {
       };
     };
     gives: FolderPage;
+  };
+  'POST /library/rename': { takes: { body: Renaming }; gives: RenameOutcome };
+  'POST /manga/{id}/rename': {
+    takes: {
+      path: {
+        id: string;
+      };
+      body: Renaming;
+    };
+    gives: RenameOutcome;
+  };
+  'POST /manga/{id}/move': {
+    takes: {
+      path: {
+        id: string;
+      };
+      body: FolderMove;
+    };
+    gives: PathChange;
   };
   'POST /manga/{id}/verify': {
     takes: {
