@@ -24,10 +24,11 @@ export async function readSearchResults(reader: SiteReader, request: SearchReque
     : siteAddress(rules.url, request.seriesUrl, { title: encodeURIComponent(request.title) });
   const page = await site.open({ url, what: RESULTS });
   return site.read(() => {
-    const only = page.url.pathname === url.pathname ? null : asOnlyResult(page, profile);
+    const rows = page.select(rules.row);
+    const only = page.url.pathname === url.pathname ? null : asOnlyResult(page, profile, rows.length > 0);
     if (only) return { series: [only], next: null };
     const isOnSite = (link: string | URL): boolean => [url, page.url].map(domainOf).includes(domainOf(link));
-    const series = page.select(rules.row).flatMap((row) => readResult(page, row, rules, profile));
+    const series = rows.flatMap((row) => readResult(page, row, rules, profile));
     const [next] = readLinks(page, rules.next_page);
     // Advertisements are dressed as results.
     return { series: series.filter((one) => isOnSite(one.url)), next: next && isOnSite(next) ? next.href : null };
@@ -35,8 +36,9 @@ export async function readSearchResults(reader: SiteReader, request: SearchReque
 }
 
 /** Some sites go straight to the series if they find only one. */
-function asOnlyResult(page: HtmlPage, profile: Profile): FoundSeries | null {
-  const isSeries = page.select(profile.chapters.row).length > 0 || page.has(profile.recognise?.series);
+function asOnlyResult(page: HtmlPage, profile: Profile, hasResults: boolean): FoundSeries | null {
+  // Others go to a results page such as `/search/words/`, which has the theme's scripts as a series' page does.
+  const isSeries = page.select(profile.chapters.row).length > 0 || (!hasResults && page.has(profile.recognise?.series));
   const { title, otherTitles, coverUrl } = (isSeries ? readSeriesDetails(page, profile) : null) ?? {};
   return title ? { url: page.url.href, title, otherTitles, coverUrl } : null;
 }

@@ -93,7 +93,8 @@ export const MADARA: Profile = {
     url: '/?s={title}&post_type=wp-manga',
     row: ['div.c-tabs-item__content', '.manga__item', 'div.page-item-detail'],
     link: ['.post-title a', 'a'],
-    title: ['.post-title a', { selector: 'a', attribute: 'title' }],
+    // A badge such as "HOT" may stand inside the link.
+    title: [{ selector: '.post-title a', own_text: true }, '.post-title a', { selector: 'a', attribute: 'title' }],
     cover: 'img',
     chapter: ['.latest-chap .chapter', '.chapter-item .chapter'],
     next_page: 'div.nav-previous a, a.nextpostslink',
