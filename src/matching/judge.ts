@@ -1,4 +1,5 @@
-import { domainOf } from '../common/urls.js';
+import { searchKey } from '../common/text/text.js';
+import { domainOf, sameUrlKey } from '../common/urls.js';
 import type { FoundSeries } from '../sources/search.js';
 import type { Clues, Verdict } from './match.entities.js';
 import { isNamesake, isSameName, isSequelName } from './names/compare-names.js';
@@ -10,6 +11,8 @@ const MAX_CANDIDATES = 5;
 const MIN_LIKENESS = 0.6;
 /** A source may lag behind a collection, but one that has under half of this many chapters has another work. */
 const MIN_CHAPTERS_TO_COMPARE = 10;
+/** Unlike a site's slug or a chapter's address, this never changes for a series. */
+const MANGADEX_ID = /^https?:\/\/[^/]+\/title\/([\da-f-]{36})/i;
 
 /** Weighs what the sources have found for one row. `answers` has each source's results, the best source first. */
 export function judge(clues: Clues, answers: readonly FoundSeries[][]): Verdict {
@@ -27,18 +30,21 @@ export function judge(clues: Clues, answers: readonly FoundSeries[][]): Verdict 
   // A coloured edition has the id of the plain one.
   const ofThatName = identified.filter((series) => names.some((name) => isSameName(name, series.title)));
   const proven = ofThatName.length === 1 ? ofThatName : identified;
-  if (proven.length > 0) return verdict(proven, proven.length > 1 ? 'Several series have its id.' : clues.caution);
+  const [first, second] = proven;
+  if (second) return verdict(proven, 'Several series have its id.');
+  if (first) {
+    // Sites make a path from the title, so on another site a namesake may have it.
+    const isByStrangersPath =
+      clues.siteName !== undefined && hasPath(first, clues) && !isOwnSite(domainOf(first.url), clues);
+    const several = isByStrangersPath ? answers.map((series) => severalAmong(series, names)).find(Boolean) : undefined;
+    return verdict(proven, several ?? clues.caution);
+  }
 
   const byName = answers.filter((series) => series.some((one) => hasName(one, names)));
   const onBest = byName.find((series) => series.some((one) => isReadable(one, names))) ?? byName[0] ?? [];
   const same = found.filter((series) => onBest.includes(series) && hasName(series, names));
-  const namesakes = onBest.filter((series) => names.some((name) => isNamesake(name, series.title)));
   const [only] = same;
-  if (only) {
-    const count = new Set([...same, ...namesakes]).size;
-    const several = count > 1 ? `${domainOf(only.url)} has ${count} series of this name.` : undefined;
-    return verdict(same, several ?? doubtAbout(only, clues, names) ?? clues.caution);
-  }
+  if (only) return verdict(same, severalAmong(onBest, names) ?? doubtAbout(only, clues, names) ?? clues.caution);
   if (near.length > 0) return verdict([], 'No series has exactly this name.');
   return { confidence: 'none', candidates: [], note: null };
 }
@@ -49,13 +55,31 @@ export function isAnswered(clues: Clues, results: readonly FoundSeries[]): boole
   return results.some((series) => isIdentified(series, clues) || (!clues.path && isReadable(series, names)));
 }
 
+/** A backup knows its site only by a name, such as "Example Scans" for `examplescans.example`. */
+export function isOwnSite(domain: string, { siteName = '' }: Clues): boolean {
+  const letters = (text: string): string => searchKey(text).replace(/[^\p{L}\p{N}]/gu, '');
+  const key = letters(siteName.replace(/\(.*\)/, ''));
+  return key !== '' && letters(domain).includes(key);
+}
+
+function severalAmong(results: readonly FoundSeries[], names: readonly Name[]): string | undefined {
+  const isAlike = (series: FoundSeries, name: Name): boolean =>
+    isNamesake(name, series.title) || titlesOf(series).some((title) => isSameName(name, title));
+  const alike = results.filter((series) => names.some((name) => isAlike(series, name)));
+  return alike[1] && `${domainOf(alike[1].url)} has ${alike.length} series of this name.`;
+}
+
 function isReadable(series: FoundSeries, names: readonly Name[]): boolean {
   return !series.lacksLanguage && hasName(series, names);
 }
 
-function isIdentified({ url, malId }: FoundSeries, clues: Clues): boolean {
-  const bare = (path: string): string => path.replace(/^\/+|\/+$/g, '');
-  if (clues.malId !== undefined && malId === clues.malId) return true;
+function isIdentified(series: FoundSeries, clues: Clues): boolean {
+  if (clues.malId !== undefined && series.malId === clues.malId) return true;
+  return hasPath(series, clues) || (clues.urls ?? []).some((url) => sameUrlKey(url) === sameUrlKey(series.url));
+}
+
+function hasPath({ url }: FoundSeries, clues: Clues): boolean {
+  const bare = (path: string): string => path.split('/').filter(Boolean).join('/');
   const { pathname, search } = new URL(url);
   return clues.path !== undefined && bare(pathname + search) === bare(clues.path);
 }
@@ -63,6 +87,13 @@ function isIdentified({ url, malId }: FoundSeries, clues: Clues): boolean {
 function doubtAbout(series: FoundSeries, clues: Clues, names: readonly Name[]): string | undefined {
   const { malId, latestChapter } = series;
   if (malId && clues.malId && malId !== clues.malId) return 'It has the name, but another id at MyAnimeList.';
+  const idIn = (url: string): string | undefined => MANGADEX_ID.exec(url)?.[1]?.toLowerCase();
+  const [id, ids] = [idIn(series.url), (clues.urls ?? []).flatMap((url) => idIn(url) ?? [])];
+  if (id && ids.length > 0 && !ids.includes(id)) return 'It has the name, but another id at MangaDex.';
+  // A source puts a year into a title only to tell it from a namesake.
+  const { year } = readName(series.title);
+  if (year && names.some((name) => Math.abs((name.year ?? year) - year) > 1))
+    return 'It has the name, but another year.';
   const isSequel = (name: Name): boolean =>
     !hasName(series, [name]) && titlesOf(series).some((title) => isSequelName(name, title));
   const sequel = names.find(isSequel);

@@ -12,8 +12,9 @@ import { Registrar } from '../manga/registrar.js';
 import { SeriesEditor } from '../manga/series-editor.js';
 import { type Series, SyncService } from '../sync/index.js';
 import { type Applied, Choice } from './match.dto.js';
-import { isApplied, type Match, type MatchRow, type Outcome } from './match.entities.js';
+import { isApplied, type Match, type MatchRow, type Outcome, rankOf } from './match.entities.js';
 import { matchRepository } from './match.repository.js';
+import { RegistryCheck } from './registry-check.js';
 
 const ROWS_PER_TRANSACTION = 50;
 
@@ -30,6 +31,7 @@ export class MatchApplier {
     private readonly database: Database,
     private readonly registrar: Registrar,
     private readonly editor: SeriesEditor,
+    private readonly registry: RegistryCheck,
     private readonly sync: SyncService,
     private readonly settings: Settings,
   ) {}
@@ -87,7 +89,8 @@ export class MatchApplier {
     return { outcome: 'moved', series };
   }
 
-  private async add(tx: Transaction, { clues, candidates }: MatchRow, url: string, choice?: Choice): Promise<Result> {
+  private async add(tx: Transaction, row: MatchRow, url: string, choice?: Choice): Promise<Result> {
+    const { clues, candidates } = row;
     const { folder } = clues;
     const { value: input, problem } = check(NewSeries, {
       manga_url: url,
@@ -101,6 +104,13 @@ export class MatchApplier {
     if (!input) return { outcome: 'failed', reason: problem };
     const known = await this.sync.identity.findKnown(tx, input);
     if (!known) {
+      const isDecided = choice !== undefined || input.manga_id !== undefined;
+      const doubt =
+        !isDecided && (await this.registry.weighAgain(tx, clues, { confidence: 'sure', candidates, note: null }));
+      if (doubt) {
+        await matchRepository.changeRow(tx, row, { ...doubt, rank: rankOf(doubt.confidence) });
+        return { outcome: 'failed', reason: doubt.note ?? undefined };
+      }
       return { outcome: folder ? 'adopted' : 'registered', series: await this.registrar.add(tx, input, 'bulk') };
     }
     if (!folder || known.folder === folder)

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
+import { domainOf } from '../common/urls.js';
 import { Database } from '../database/database.js';
+import type { Reader } from '../database/reader.js';
 import type { FoundSeries } from '../sources/search.js';
-import { SyncService } from '../sync/index.js';
+import { type Series, SyncService } from '../sync/index.js';
 import type { Clues, Verdict } from './match.entities.js';
 import { readName } from './names/read-name.js';
 
@@ -17,12 +19,28 @@ export class RegistryCheck {
     const { read } = this.database;
     const best = verdict.confidence === 'sure' ? verdict.candidates[0] : undefined;
     if (best && (await this.sync.identity.atUrl(read, best.url)).length > 0) return verdict;
-    const titles = [...clues.names.flatMap((name) => readName(name).readings), ...(best ? [best.title] : [])];
-    const [twin] = await this.sync.series.withTitles(read, titles);
-    if (!twin) return verdict;
+    const [named] = await this.sync.series.withTitles(read, titlesIn(clues, best));
+    const twin = named ?? (best && (await this.twinElsewhere(read, best, best.otherTitles ?? [])));
+    return twin ? this.doubt(read, verdict, twin) : verdict;
+  }
+
+  /** For a sure row whose series may have been registered since, as by another row. Null if it is still sure. */
+  async weighAgain(reader: Reader, clues: Clues, verdict: Verdict): Promise<Verdict | null> {
+    const [best] = verdict.candidates;
+    const twin = best && (await this.twinElsewhere(reader, best, titlesIn(clues, best)));
+    return twin ? this.doubt(reader, verdict, twin) : null;
+  }
+
+  /** On its own site, a series at another address is another series. */
+  private async twinElsewhere(reader: Reader, { url }: FoundSeries, titles: string[]): Promise<Series | undefined> {
+    if (titles.length === 0) return undefined;
+    return (await this.sync.series.withTitles(reader, titles)).find((one) => one.sourceDomain !== domainOf(url));
+  }
+
+  private async doubt(reader: Reader, verdict: Verdict, twin: Series): Promise<Verdict> {
     const others: FoundSeries[] = [];
     for (const candidate of verdict.candidates) {
-      const there = await this.sync.identity.atUrl(read, candidate.url);
+      const there = await this.sync.identity.atUrl(reader, candidate.url);
       if (!there.some(({ id }) => id === twin.id)) others.push(candidate);
     }
     return {
@@ -31,4 +49,8 @@ export class RegistryCheck {
       note: `A series of this name is registered already, at ${twin.sourceDomain}.`,
     };
   }
+}
+
+function titlesIn({ names }: Clues, best: FoundSeries | undefined): string[] {
+  return [...names.flatMap((name) => readName(name).readings), ...(best ? [best.title] : [])];
 }

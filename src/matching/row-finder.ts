@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { distinct } from '../common/lists.js';
-import { searchKey } from '../common/text/text.js';
 import { domainOf, sameUrlKey } from '../common/urls.js';
 import type { FoundSeries } from '../sources/search.js';
-import { isAnswered, judge } from './judge.js';
+import { isAnswered, isOwnSite, judge } from './judge.js';
 import type { Clues, Verdict } from './match.entities.js';
 import { hasName } from './names/rank.js';
 import { queriesFor, readName } from './names/read-name.js';
@@ -44,8 +43,11 @@ export class RowFinder {
         this.asker.lookUpSeries(url, visits.signal),
       );
       if (problem) problems.push(problem);
-      if (answer && hasName(answer, clues.names.map(readName))) return verdict([answer]);
-      if (answer) found.set(sameUrlKey(answer.url), answer);
+      if (!answer) continue;
+      found.set(sameUrlKey(answer.url), answer);
+      // Two series of one site are two works, as in a folder that goes on with the sequel.
+      const isAlone = [...found.values()].filter((one) => domainOf(one.url) === domainOf(answer.url)).length === 1;
+      if (isAlone && hasName(answer, clues.names.map(readName))) return verdict([answer]);
     }
     if (found.size === 0) return null;
     return verdict([...found.values()], found.size > 1 ? 'Its addresses lead to several series.' : undefined);
@@ -53,7 +55,10 @@ export class RowFinder {
 
   private async byName(clues: Clues, sites: readonly Site[], visits: SiteVisits, problems: string[]): Promise<Verdict> {
     const names = [...clues.names, ...(clues.otherNames ?? [])];
-    const queries = distinct(names.map(readName).flatMap(queriesFor)).filter(Boolean).slice(0, MAX_QUERIES);
+    const ofEach = names.map(readName).map(queriesFor);
+    // One name's second tries must not use up the turn of the next name.
+    const firstTries = ofEach.slice(0, MAX_QUERIES - 1).flatMap(([first]) => first ?? []);
+    const queries = distinct([...firstTries, ...ofEach.flat()]).slice(0, MAX_QUERIES);
     const answers: FoundSeries[][] = [];
     for (const site of inOrderFor(clues, sites)) {
       const { answer = [], problem } = await visits.ask(`search ${site.domain}`, () =>
@@ -86,9 +91,6 @@ export class RowFinder {
   }
 }
 
-/** A backup knows its site only by a name, such as "Example Scans" for `examplescans.example`. */
-function inOrderFor({ siteName }: Clues, sites: readonly Site[]): Site[] {
-  const letters = (text: string): string => searchKey(text).replace(/[^\p{L}\p{N}]/gu, '');
-  const key = letters(siteName?.replace(/\(.*\)/, '') ?? '');
-  return distinct([...sites.filter(({ domain }) => key && letters(domain).includes(key)), ...sites]);
+function inOrderFor(clues: Clues, sites: readonly Site[]): Site[] {
+  return distinct([...sites.filter(({ domain }) => isOwnSite(domain, clues)), ...sites]);
 }

@@ -53,6 +53,36 @@ describe('titles', () => {
     ]);
   });
 
+  it('asks before it adds a series that is registered under one of its other titles', async () => {
+    const { dex, madara, app, match } = await startShelf();
+    Object.assign(dex.addSeries({ title: 'Toneriko', chapters: [1] }), { attributes: { altTitles: [{ en: 'Ash' }] } });
+    await app.sync({ manga_url: madara.addSeries({ slug: 'ash', title: 'Ash', chapters: [1] }).url });
+    expect((await match({ titles: ['Toneriko'] })).confidences).toEqual({ Toneriko: 'likely' });
+  });
+
+  it('adds a series once though two rows lead to it at two sites, unless a person chooses both', async () => {
+    const { dex, madara, match, show, registry } = await startShelf();
+    dex.addSeries({ title: 'Ash', chapters: [1] });
+    const { url } = madara.addSeries({ slug: 'ash', title: 'Ash', chapters: [1] });
+    const found = await match({ titles: ['Ash', url] });
+    expect(await found.apply()).toMatchObject({ registered: 1, failed: 1 });
+    expect((await show(found.id)).rows[0]).toMatchObject({ id: 2, confidence: 'likely' });
+    expect((await found.apply()).results).toEqual([]);
+    expect(await registry()).toHaveLength(1);
+    expect(await found.apply([{ id: 2, manga_url: url }])).toMatchObject({ registered: 1 });
+  });
+
+  it('doubts a folder whose files link to a series and to its sequel', async () => {
+    const { madara, match, place } = await startShelf();
+    const first = madara.addSeries({ slug: 'ash', title: 'Ash', chapters: [1] });
+    const sequel = madara.addSeries({ slug: 'ash-2', title: 'Ash 2', chapters: [2] });
+    place({
+      'Ash/Ash c1.cbz': cbz({ Number: 1, Web: first.url }),
+      'Ash/Ash c2.cbz': cbz({ Number: 2, Web: sequel.url }),
+    });
+    expect((await match({ folders: true })).confidences).toEqual({ Ash: 'likely' });
+  });
+
   it("needs each row's manga_id with a site's library", async () => {
     const upstream = await startUpstream(world, {});
     const { dex, match, registry } = await startShelf(upstream.env);

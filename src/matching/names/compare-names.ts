@@ -1,3 +1,4 @@
+import { distinct } from '../../common/lists.js';
 import { searchKey } from '../../common/text/text.js';
 import { compareSigns } from '../../library/folder/title-signs.js';
 import { type Name, OF_ANOTHER_WORK } from './read-name.js';
@@ -6,9 +7,10 @@ const FILLERS = new Set(['the', 'a', 'an', 'of', 'and']);
 
 /** Whether a source's title is this name, apart from case, accents, punctuation and a year. */
 export function isSameName(name: Name, title: string): boolean {
-  return readingsOf(title).some((own) =>
-    name.readings.some((reading) => keyOf(reading) === keyOf(own) && compareSigns(reading, own) === 'same'),
-  );
+  return readingsOf(title).some((own) => {
+    const key = keyOf(own);
+    return name.readings.some((reading) => keyOf(reading) === key && compareSigns(reading, own) === 'same');
+  });
 }
 
 /** Catalogues tell namesakes apart by an author in brackets. */
@@ -17,11 +19,12 @@ export function isNamesake(name: Name, title: string): boolean {
   return bare !== undefined && !OF_ANOTHER_WORK.test(addition) && isSameName(name, bare);
 }
 
-/** Whether the name is the title with a sequel's or another edition's words after it. */
+/** Whether the name is the title with more words after it, or with another edition's in brackets. */
 export function isSequelName(name: Name, title: string): boolean {
   const [words, ofTitle] = [wordsOf(name.readings.at(-1) ?? ''), wordsOf(title)];
   const beginsAlike = ofTitle.every((word, index) => word === words[index]);
-  return beginsAlike && OF_ANOTHER_WORK.test(words.slice(ofTitle.length).join(' '));
+  if (!beginsAlike || ofTitle.length === 0) return false;
+  return wordsOf(name.core).length > ofTitle.length || OF_ANOTHER_WORK.test(words.slice(ofTitle.length).join(' '));
 }
 
 /** From 0, for no word in common, to 1 for the same words. */
@@ -36,7 +39,7 @@ export function likenessOf({ core }: Name, title: string): number {
 /** A source's brackets are a part of its title, unless they hold only a year or a word such as "Official". */
 function readingsOf(title: string): string[] {
   const addition = /\s*[([](?:(?:19|20)\d\d|official|manga|manhwa|manhua)[)\]]$/i;
-  return [title, title.replace(addition, '') || title];
+  return distinct([title, title.replace(addition, '') || title]);
 }
 
 function wordsOf(text: string): string[] {
