@@ -90,11 +90,10 @@ it("reads a results page that the search leads on to, and leaves a badge out of 
   await know(madara);
   const body = `<script id="wp-manga-js-extra"></script><div class="c-tabs-item__content"><div class="post-title">
     <h3><a href="/manga/crow/"><span class="manga-title-badges">HOT</span> Crow</a></h3></div></div>`;
-  failCalls((call) => isOf(madara)(call) && call.query.has('s'), {
-    status: 301,
-    headers: { location: '/search/crow/' },
-  });
-  failCalls((call) => call.path === '/search/crow/', { status: 200, headers: { 'content-type': 'text/html' }, body });
+  world.fault = (call) => {
+    if (call.query.has('s')) return { status: 301, headers: { location: '/search/crow/' } };
+    return call.path === '/search/crow/' ? { status: 200, headers: { 'content-type': 'text/html' }, body } : undefined;
+  };
   expect((await search(app, 'crow')).results).toMatchObject([
     { manga_url: `${madara.origin}/manga/crow/`, series_title: 'Crow' },
   ]);
