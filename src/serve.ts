@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { type INestApplication, Logger } from '@nestjs/common';
 import { AdminKeys } from './api/admin-keys.js';
 import { PublicAddress } from './api/public-address.js';
@@ -9,12 +10,15 @@ import { startServer } from './server.js';
 
 /** Time to unwind after the work in flight has had its own. Whatever is cut off then resumes at the next start. */
 const UNWIND_MS = 1500;
+/** Left alone, V8 may give a small heap so little room that every 30 MB of downloads set off a full garbage collection. */
+const HEAP_GROWTH = '--heap-growing-percent=100';
 
 /** Runs the server as this process's one job, until a signal stops it. */
 export async function serve(
   settings: Settings,
   { greets, additions }: { greets: boolean; additions?: Additions },
 ): Promise<INestApplication> {
+  setFlagsFromString(HEAP_GROWTH);
   const starting = startServer(settings, additions);
   let isStopping = false;
   let libraryCalls: LibraryCalls | null = null;

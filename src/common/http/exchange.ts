@@ -35,6 +35,7 @@ export class Exchange {
   }
 
   end(): void {
+    this.abortStep = null;
     clearTimeout(this.idleTimer);
     clearTimeout(this.totalTimer);
     this.request.signal?.removeEventListener('abort', this.leave);

@@ -53,7 +53,9 @@ export class Response implements Dispatcher.DispatchHandler, AsyncIterableIterat
     if (this.failure) controller.abort(this.failure.reason as Error);
   }
 
-  onResponseStart(_: Dispatcher.DispatchController, status: number, headers: IncomingHttpHeaders): void {
+  onResponseStart(controller: Dispatcher.DispatchController, status: number, headers: IncomingHttpHeaders): void {
+    // They are views of the first 64 kB that came, and would keep all of it until a full garbage collection.
+    controller.rawHeaders = null;
     // Such as early hints, which the real reply follows.
     if (status < 200) return;
     this.status = status;
