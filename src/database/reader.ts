@@ -49,8 +49,7 @@ export class Reader {
     where: Where<NoInfer<Entity>>,
     { orderBy }: FindOptions<NoInfer<Entity>> = {},
   ): Promise<Entity | null> {
-    const [first] = await this.find(entity, where, { orderBy, limit: 1 });
-    return first ?? null;
+    return (await this.find(entity, where, { orderBy, limit: 1 }))[0] ?? null;
   }
 
   async count<Entity extends object>(entity: EntityClass<Entity>, where: Where<NoInfer<Entity>> = {}): Promise<number> {

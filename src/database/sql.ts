@@ -37,12 +37,9 @@ export function joinSql(parts: readonly Sql[], separator: string): Sql {
 /** Joins the conditions that apply; with none, it matches every row. */
 export function allOf(...conditions: (Sql | false | undefined | null | '')[]): Sql {
   const given = conditions.filter((condition) => condition instanceof Sql);
-  return given.length > 0
-    ? joinSql(
-        given.map((condition) => sql`(${condition})`),
-        ' AND ',
-      )
-    : sql`TRUE`;
+  if (given.length === 0) return sql`TRUE`;
+  const { text, values } = joinSql(given, ') AND (');
+  return new Sql(`(${text})`, values);
 }
 
 /** Unlike a bare NOT IN, this is true for an empty list. */

@@ -38,10 +38,9 @@ export interface FindOptions<Entity> extends Slice {
 export function toCondition<Entity>(where: Where<Entity>, metadata: EntityMetadata): Sql {
   if (where instanceof Sql) return where;
   if (Array.isArray(where)) return allOf(...(where as Where<Entity>[]).map((one) => toCondition(one, metadata)));
-  const given = Object.entries<unknown>(where as object as Record<string, unknown>).filter(
-    ([, wanted]) => wanted !== undefined,
-  );
-  return allOf(...given.map(([name, wanted]) => compare(columnOf(name, metadata), wanted)));
+  const wanted = where as object as Record<string, unknown>;
+  const names = Object.keys(wanted).filter((name) => wanted[name] !== undefined);
+  return allOf(...names.map((name) => compare(columnOf(name, metadata), wanted[name])));
 }
 
 /** An id that is missing by mistake must not widen a write to the whole table. */

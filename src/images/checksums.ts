@@ -15,7 +15,8 @@ export interface SummedPart {
 
 /** The CRC-32 of `bytes`, without reading the `summed` parts again. Those are in order, and do not overlap. */
 export function crc32Reusing(bytes: Buffer, summed: readonly SummedPart[]): number {
-  let [crc, position] = [0, 0];
+  let crc = 0;
+  let position = 0;
   for (const part of summed) {
     if (part.length < MIN_REUSED_BYTES) continue;
     crc = crc32(bytes.subarray(position, part.start), crc);

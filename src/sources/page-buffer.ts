@@ -20,7 +20,8 @@ export async function receivePage<Result>(
   use: (page: ReceivedPage) => Promise<Result>,
 ): Promise<Result> {
   const buffer = idle.pop() ?? Buffer.allocUnsafeSlow(BUFFER_BYTES);
-  let [held, saved] = [0, 0];
+  let held = 0;
+  let saved = 0;
   const save = async (length: number): Promise<void> => {
     await writeFile(path, buffer.subarray(0, length), { flag: saved > 0 ? 'a' : 'w' });
     saved += length;
@@ -35,12 +36,14 @@ export async function receivePage<Result>(
           held = buffer.copy(buffer, 0, held - COMPARED_BYTES);
         }
         const copied = chunk.copy(buffer, held, taken);
-        [held, taken] = [held + copied, taken + copied];
+        held += copied;
+        taken += copied;
       }
     }
-    const [end, bytes, fits] = [buffer.subarray(0, held), saved + held, saved === 0];
-    if (!fits) await save(held);
-    return await use({ whole: fits ? end : null, bytes, end });
+    const end = buffer.subarray(0, held);
+    if (saved === 0) return await use({ whole: end, bytes: held, end });
+    await save(held);
+    return await use({ whole: null, bytes: saved, end });
   } finally {
     if (idle.length < MAX_IDLE_BUFFERS) idle.push(buffer);
   }

@@ -95,11 +95,14 @@ export async function* zipChunks(contents: readonly ZipContent[]): AsyncIterable
   for (const content of contents) {
     const file: ZipInputFile = { filename: content.name, size: 0, crc: 0, compression: 0 };
     zip.add(file);
-    for await (const chunk of chunksOf(content)) {
-      file.size += chunk.length;
-      file.crc = 'crc' in content ? content.crc : crc32(chunk, file.crc);
-      file.ondata?.(null, chunk, false);
-      yield* made.splice(0);
+    if ('bytes' in content) {
+      // They take no more memory while they wait in `made`.
+      append(file, content.bytes, content.crc);
+    } else {
+      for await (const chunk of chunksOf(content)) {
+        append(file, chunk, crc32(chunk, file.crc));
+        yield* made.splice(0);
+      }
     }
     file.ondata?.(null, new Uint8Array(), true);
   }
@@ -107,14 +110,19 @@ export async function* zipChunks(contents: readonly ZipContent[]): AsyncIterable
   yield* made;
 }
 
-function chunksOf(content: ZipContent): AsyncIterable<Buffer<ArrayBuffer>> | Iterable<Buffer<ArrayBuffer>> {
+function append(file: ZipInputFile, chunk: Buffer, crc: number): void {
+  file.size += chunk.length;
+  file.crc = crc;
+  file.ondata?.(null, chunk as Buffer<ArrayBuffer>, false);
+}
+
+function chunksOf(content: Exclude<ZipContent, { bytes: Buffer }>): AsyncIterable<Buffer> | Iterable<Buffer> {
   if ('text' in content) return [Buffer.from(content.text)];
-  if ('bytes' in content) return [content.bytes as Buffer<ArrayBuffer>];
   return 'open' in content ? content.open() : readInPieces(content.path);
 }
 
 /** For files on this machine's own disk: a piece is read in less time than it takes to hand that to a thread. */
-function* readInPieces(path: string): Iterable<Buffer<ArrayBuffer>> {
+function* readInPieces(path: string): Iterable<Buffer> {
   const file = openSync(path, 'r');
   try {
     for (let left = fstatSync(file).size; left > 0;) {

@@ -18,6 +18,11 @@ const STAND_IN_NAME =
   /^(?:[a-z]+[-_])?(?:loading|(?:pre|ajax)?-?loader|spinner|placeholder|(?:df)?lazy(?:[-_]?load(?:ing)?)?|spacer|pixel|transparent|1x1)(?:[-_][a-z]+(?=\.(?:gif|png))|[-_]\d+x\d+)?\.\w+$|\.svg$/i;
 const THEME_ASSET = /\/wp-content\/(?:themes|plugins)\/[^?]*\/(?:images?|img|assets)\/[^?]*\.(?:gif|png)$/i;
 
+interface Attribute {
+  name: string;
+  value: string;
+}
+
 /** The addresses that one element offers, the likeliest first. */
 export interface ImageAddresses {
   all: URL[];
@@ -29,35 +34,39 @@ export interface ImageAddresses {
 
 /** Lazy loading leaves a placeholder in `src`. Which attribute has the real address is told by its form. */
 export function addressesOf(page: HtmlPage, element: PageElement, preferred: readonly string[] = []): ImageAddresses {
-  const resolve = (attributes: [string, string][]): URL[] =>
-    attributes.flatMap(([name, value]) => page.resolve(name.endsWith('srcset') ? widestIn(value) : value) ?? []);
-  const attributes = Object.entries(element.attribs).map(([name, value]): [string, string] => [name, value.trim()]);
-  const named = (...names: readonly string[]): [string, string][] =>
-    names.flatMap((wanted) => attributes.filter(([name]) => name === wanted));
+  const resolve = (attributes: Attribute[]): URL[] =>
+    attributes.flatMap(({ name, value }) => page.resolve(name.endsWith('srcset') ? widestIn(value) : value) ?? []);
+  const attributes = attributesOf(element);
+  const named = (...names: readonly string[]): Attribute[] =>
+    names.flatMap((wanted) => attributes.filter(({ name }) => name === wanted));
   // The plainest name is the likeliest: `data-src` before `data-alt-src`.
-  const unknown = attributes.filter(([name]) => mayHoldTheImage(name)).sort(([a], [b]) => a.length - b.length);
-  const others = unknown.filter(([name]) => !NAMES_A_LINK.test(name));
-  const slots = others.filter(([name]) => NAMES_AN_ADDRESS.test(name));
-  const files = others.filter(([, value]) => IMAGE_FILE.test(value) && !/^[{[<]/.test(value));
+  const unknown = attributes.filter(({ name }) => mayHoldTheImage(name)).sort((a, b) => a.name.length - b.name.length);
+  const others = unknown.filter(({ name }) => !NAMES_A_LINK.test(name));
+  const slots = others.filter(({ name }) => NAMES_AN_ADDRESS.test(name));
+  const files = others.filter(({ value }) => IMAGE_FILE.test(value) && !/^[{[<]/.test(value));
 
   const lazy = resolve([
     ...named(...preferred),
-    ...slots.filter(([, value]) => /[/?]/.test(value) || IMAGE_FILE.test(value)),
-    ...others.filter(([name]) => name.endsWith('srcset')),
-    ...files.filter(([name, value]) => value.includes('/') || /(?:url|image|img)$/.test(name)),
+    ...slots.filter(({ value }) => /[/?]/.test(value) || IMAGE_FILE.test(value)),
+    ...others.filter(({ name }) => name.endsWith('srcset')),
+    ...files.filter(({ name, value }) => value.includes('/') || /(?:url|image|img)$/.test(name)),
   ]);
   const lastResorts = [
-    ...others.filter(([, value]) => ABSOLUTE.test(value)),
+    ...others.filter(({ value }) => ABSOLUTE.test(value)),
     ...pictureSourcesOf(element),
-    ...unknown.filter(([name, value]) => NAMES_A_LINK.test(name) && IMAGE_FILE.test(value)),
+    ...unknown.filter(({ name, value }) => NAMES_A_LINK.test(name) && IMAGE_FILE.test(value)),
   ];
   const all = [...lazy, ...resolve([...named('srcset', 'src'), ...lastResorts])];
   const isPreview = ({ pathname }: URL): number => Number(PREVIEW_PATH.test(pathname));
   return {
     all: [...new Map(all.map((url) => [url.href, url])).values()].sort((a, b) => isPreview(a) - isPreview(b)),
     isLazy: lazy.length > 0,
-    hasEmptySlot: lazy.length === 0 && slots.some(([name, value]) => name.endsWith('src') && value === ''),
+    hasEmptySlot: lazy.length === 0 && slots.some(({ name, value }) => name.endsWith('src') && value === ''),
   };
+}
+
+function attributesOf({ attribs }: PageElement): Attribute[] {
+  return Object.entries(attribs).map(([name, value]) => ({ name, value: value.trim() }));
 }
 
 function mayHoldTheImage(name: string): boolean {
@@ -98,9 +107,9 @@ export function familyOf(url: URL): string {
   return `${folderOf(url)}/${stem.replace(/[\da-f]{8,}|\d+/gi, '#').replace(/#(?:[-_]?#)+/g, '#')}`;
 }
 
-function pictureSourcesOf({ parent }: PageElement): [string, string][] {
+function pictureSourcesOf({ parent }: PageElement): Attribute[] {
   const siblings = parent && isElement(parent) && parent.name === 'picture' ? parent.children.filter(isElement) : [];
-  return siblings.flatMap(({ attribs }) => Object.entries(attribs).filter(([name]) => name.endsWith('srcset')));
+  return siblings.flatMap(attributesOf).filter(({ name }) => name.endsWith('srcset'));
 }
 
 function widestIn(srcset: string): string | undefined {

@@ -59,6 +59,7 @@ function isHidden({ name, attribs }: PageElement): boolean {
 /** A hidden image that counts on from the page before it is a page, folded away behind "show more". */
 function withoutNextPages(hidden: readonly ReaderImage[], images: readonly ReaderImage[]): Set<ReaderImage> {
   const decoys = new Set(hidden);
+  if (decoys.size === 0) return decoys;
   const inSight = new Set(images.flatMap((image) => (decoys.has(image) || image.noscript ? [] : [image.url?.href])));
   let previous: URL | null = null;
   for (const image of images) {
