@@ -70,6 +70,12 @@ export const matchRepository = {
       isIncomplete: false,
     }),
 
+  reopenUnfound: (tx: Transaction, matchId: string): Promise<number> =>
+    tx.changeWhere(MatchRow, [{ matchId, rank: rankOf('none') }, sql`outcome IS NULL OR outcome = 'failed'`], {
+      confidence: null,
+      rank: rankOf(null),
+    }),
+
   tallies: (reader: Reader, matchId: string): Promise<Tally[]> =>
     reader.rows(sql`
       SELECT confidence, outcome, is_incomplete, COUNT(*) AS count FROM match_rows WHERE match_id = ${matchId}

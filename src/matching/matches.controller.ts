@@ -67,7 +67,11 @@ export class MatchesController {
 
   @Post(':id/resume')
   @TakesNoBody()
-  @Answers(200, MatchView, 'Go on after a cancel, and look again for the rows that a site gave no answer for')
+  @Answers(
+    200,
+    MatchView,
+    'Go on after a cancel, and look again for the rows that a site gave no answer for or, once done, that no site had',
+  )
   async resume(@Param('id') id: string): Promise<Success<MatchView>> {
     return ok(await this.matches.resume(id));
   }

@@ -53,10 +53,12 @@ export class MatchesService {
     return this.resume(match.id);
   }
 
-  /** Goes on after a cancel, and looks again for the rows that a site gave no answer for. */
+  /** Goes on after a cancel, and looks again for the rows that a site gave no answer for or, once done, that no site had. */
   async resume(id: string): Promise<MatchView> {
     const match = await this.database.write(async (tx) => {
       await matchRepository.reopenIncomplete(tx, id);
+      // A site may have been added since.
+      if ((await matchRepository.get(tx, id)).status === 'done') await matchRepository.reopenUnfound(tx, id);
       await matchRepository.change(tx, id, { status: 'running' });
       return matchRepository.get(tx, id);
     }, MATCHES);

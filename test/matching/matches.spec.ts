@@ -143,6 +143,18 @@ describe('in the background', () => {
   });
 });
 
+it('looks again for the rows that no site had, once another site is known', async () => {
+  const { dex, madara, app, match, ended, know } = await startShelf();
+  dex.addSeries({ title: 'Ash', chapters: [1] });
+  madara.addSeries({ slug: 'birch', title: 'Birch', chapters: [1] });
+  const { id, confidences } = await match({ titles: ['Ash', 'Birch'] });
+  expect(confidences).toEqual({ Ash: 'sure', Birch: 'none' });
+  await know(madara);
+  await app.ok('POST', `/matches/${id}/resume`);
+  expect((await ended(id)).progress).toMatchObject({ sure: 2, none: 0 });
+  expect(callsTo((call) => isSearch(call) && call.query.get('title') === 'Ash')).toHaveLength(1);
+});
+
 describe('folders', () => {
   it('are known by their names, their files and their series.json, and nothing is fetched twice', async () => {
     const { dex, madara, app, place, match, registry } = await startShelf();
