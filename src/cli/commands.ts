@@ -17,6 +17,35 @@ const REMOTE_OPTIONS: Option[] = [
   { name: 'key', value: 'KEY', help: 'Default: ADMIN_API_KEY, or else the key kept beside the database.' },
 ];
 
+const FILTER_OPTIONS: Option[] = [
+  { name: 'status', value: 'STATUS', help: 'Only those that are idle, scanning, syncing or in error.' },
+  { name: 'domain', value: 'DOMAIN', help: 'Only those from this source.' },
+  { name: 'title', value: 'TEXT', help: 'Only those whose title contains this.' },
+  { name: 'tag', value: 'TAG', help: 'Only those that have this tag.' },
+];
+
+const CHANGE_OPTIONS: Option[] = [
+  { name: 'add-tags', value: 'LIST', help: 'Add these tags.' },
+  { name: 'remove-tags', value: 'LIST', help: 'Remove these tags.' },
+  { name: 'paused', value: 'yes|no', help: 'Stop the timed scans.' },
+  { name: 'blocked', value: 'yes|no', help: 'Cancel all work, and keep every scan and job away.' },
+  { name: 'priority', value: 'N', help: 'Higher goes first.' },
+  { name: 'check', value: 'HOW', help: 'fixed (at the interval) or adaptive (by the rhythm of releases).' },
+  { name: 'interval', value: 'MINUTES', help: 'The time between two scans.' },
+  { name: 'from', value: 'N', help: 'Leave out the chapters before number N.' },
+  { name: 'ignore', value: 'LIST', help: 'The chapters to leave out, such as 7,10-12. Replaces the list.' },
+  { name: 'language', value: 'L', help: 'For a source with several, such as en or pt-br.' },
+  { name: 'preferred-groups', value: 'LIST', help: 'Translation groups, best first.' },
+  { name: 'excluded-groups', value: 'LIST', help: 'Translation groups to leave out.' },
+  { name: 'guard', value: 'yes|no', help: 'Ask about doubtful chapters.' },
+  { name: 'approval', value: 'yes|no', help: 'Ask about every chapter.' },
+  { name: 'delay', value: 'MINUTES', help: 'How long a new release waits.' },
+  { name: 'upgrade', value: 'WHICH', help: 'The newer versions that replace a file: never, preferred or any.' },
+  { name: 'rename', value: 'TITLE', help: 'A new title. For one series only.' },
+  { name: 'url', value: 'URL', help: 'Another source. For one series only.' },
+  { name: 'fallbacks', value: 'LIST', help: 'Its URLs on up to four other sites. For one series only.' },
+];
+
 export const SERVE: Command = {
   name: 'serve',
   summary: 'Run the server, with its API and dashboard.',
@@ -38,6 +67,14 @@ export const COMMANDS: [Command, ...Command[]] = [
     load: () => import('./sync/sync.command.js'),
   },
   {
+    name: 'search',
+    summary: 'Look for a title on MangaDex and the sites that a running server knows.',
+    details: 'It exits with 3 if nothing was found and a site gave no answer.',
+    operand: { name: 'TITLE', count: 'one or more' },
+    options: [{ name: 'domain', value: 'DOMAIN', help: 'Ask only this site.' }, ...REMOTE_OPTIONS],
+    load: () => import('./remote/search.command.js'),
+  },
+  {
     name: 'add',
     summary: 'Register series with a running server.',
     details: 'A series that is registered already is left as it is, and is no failure.',
@@ -53,13 +90,24 @@ export const COMMANDS: [Command, ...Command[]] = [
   {
     name: 'list',
     summary: "List a running server's series.",
+    options: [...FILTER_OPTIONS, ...REMOTE_OPTIONS],
+    load: () => import('./remote/list.command.js'),
+  },
+  {
+    name: 'set',
+    summary: "Change the settings of one of a running server's series, or of many.",
+    details:
+      'SERIES is an id, a URL or a whole title. For many, give filters or --all in its place.\n' +
+      'A LIST has commas between its items. "none" clears --from, --ignore, --language, the groups and --fallbacks.',
+    operand: { name: 'SERIES', count: 'at most one' },
     options: [
-      { name: 'status', value: 'STATUS', help: 'Only those that are idle, scanning, syncing or in error.' },
-      { name: 'domain', value: 'DOMAIN', help: 'Only those from this source.' },
-      { name: 'title', value: 'TEXT', help: 'Only those whose title contains this.' },
+      ...FILTER_OPTIONS,
+      { name: 'all', help: 'Every series.' },
+      ...CHANGE_OPTIONS,
+      { name: 'dry-run', help: 'Say what would happen, and change nothing.' },
       ...REMOTE_OPTIONS,
     ],
-    load: () => import('./remote/list.command.js'),
+    load: () => import('./remote/set.command.js'),
   },
   {
     name: 'status',

@@ -34,6 +34,13 @@ describe('the command line', () => {
     [['list', '--status', 'done'], '--status must be one of'],
     [['status', 'https://comics.example/a'], 'not the ID of a series'],
     [['status', '.'], 'not the ID of a series'],
+    [['search'], 'needs a TITLE'],
+    [['set', '--priority', '5'], 'a SERIES, filters'],
+    [['set', 'Crow', '--tag', 'old', '--priority', '5'], 'a SERIES, filters'],
+    [['set', 'Crow'], 'something to change'],
+    [['set', '--all', '--rename', 'Crow'], 'one SERIES only'],
+    [['set', 'Crow', '--ignore', '7,12-10'], '--ignore must be numbers'],
+    [['set', 'Crow', '--paused', 'maybe'], '--paused must be one of'],
     [['import', 'a.csv', '--dry-run=false'], 'takes no value'],
     [['backup', 'a.db', 'b.db'], 'does not expect "b.db"'],
   ])('refuses %j with exit code 2, and does nothing', async (args, message) => {

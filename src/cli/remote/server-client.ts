@@ -6,8 +6,8 @@ import { CommandError, EXIT } from '../exit-codes.js';
 import { printable } from '../layout.js';
 
 const TIMEOUT_MS = 30_000;
-/** The server answers an import only once it has stored every row. */
-const IMPORT_TIMEOUT_MS = 15 * 60_000;
+/** The server answers an import, or a change to many series, only once it has stored every row. */
+const BULK_TIMEOUT_MS = 15 * 60_000;
 const UNAVAILABLE_STATUSES = [502, 503, 504];
 
 interface Key {
@@ -17,7 +17,7 @@ interface Key {
 }
 
 interface Call {
-  method: 'GET' | 'POST';
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH';
   url: URL;
   timeoutMs: number;
   content?: { type: string; body: string | Buffer };
@@ -57,8 +57,15 @@ export class ServerClient {
   }
 
   post<Data>(path: string, json: object): Promise<Data> {
-    const content = { type: 'application/json', body: JSON.stringify(json) };
-    return this.call({ method: 'POST', url: joinUrl(this.address, path), timeoutMs: TIMEOUT_MS, content });
+    return this.sendJson('POST', path, json, TIMEOUT_MS);
+  }
+
+  put<Data>(path: string, json: object): Promise<Data> {
+    return this.sendJson('PUT', path, json, TIMEOUT_MS);
+  }
+
+  patch<Data>(path: string, json: object): Promise<Data> {
+    return this.sendJson('PATCH', path, json, BULK_TIMEOUT_MS);
   }
 
   postFile<Data>(path: string, query: Record<string, string>, file: Buffer): Promise<Data> {
@@ -66,9 +73,14 @@ export class ServerClient {
     return this.call({
       method: 'POST',
       url: joinUrl(this.address, path, query),
-      timeoutMs: IMPORT_TIMEOUT_MS,
+      timeoutMs: BULK_TIMEOUT_MS,
       content,
     });
+  }
+
+  private sendJson<Data>(method: Call['method'], path: string, json: object, timeoutMs: number): Promise<Data> {
+    const content = { type: 'application/json', body: JSON.stringify(json) };
+    return this.call({ method, url: joinUrl(this.address, path), timeoutMs, content });
   }
 
   private async call<Data>(call: Call): Promise<Data> {
