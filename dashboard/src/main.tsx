@@ -10,6 +10,7 @@ import './styles/content.css';
 import './styles/overview.css';
 import './styles/series.css';
 import './styles/review.css';
+import './styles/matching.css';
 
 const root = document.getElementById('root');
 if (!root) throw new Error('The page has no #root.');

@@ -9,11 +9,11 @@ it('leads from a fresh library to chapters on disk', async () => {
   const page = await openDashboard(app);
   await see(page, 'Add your first series');
 
-  await fill(page, 'URL of the series', series.url.replace('crow', 'nothing'));
+  await fill(page, 'Title or URL', series.url.replace('crow', 'nothing'));
   await press(page, 'Preview');
   await see(page.getByRole('alert'), 'could not be read');
 
-  await fill(page, 'URL of the series', series.url);
+  await fill(page, 'Title or URL', series.url);
   await press(page, 'Preview');
   const preview = page.getByRole('region', { name: 'Preview' });
   await see(preview, 'Salt and Crow');
@@ -31,7 +31,7 @@ it("asks for the backend's id when the library is a site", async () => {
   const { app, upstream } = await startWithUpstream();
   const series = upstream.addSeries({ slug: 'crow', chapters: [1, 2], have: [1] });
   const page = await openDashboard(app);
-  await fill(page, 'URL of the series', series.url);
+  await fill(page, 'Title or URL', series.url);
   await fill(page, 'Manga id', series.mangaId);
   await press(page, 'Preview');
   await press(page, 'Add and fetch 1 chapter');

@@ -224,7 +224,7 @@ it('shows what each selector matched, also when the preview fails', async () => 
   failCalls(({ path }) => path === '/manga/crow/', {
     body: '<h1>Crow</h1><div class="listing-chapters_wrap"><a href="/1">One</a></div>',
   });
-  await fill(page, 'URL of the series', url);
+  await fill(page, 'Title or URL', url);
   await press(page, 'Preview');
   await see(page, 'does not understand');
   await see(page.getByRole('row', { name: /chapters\.row/ }), 'None');

@@ -35,7 +35,7 @@ it('shows hostile titles as text', async () => {
     expect(await page.locator('img[src="x"], body script').count()).toBe(0);
   };
 
-  await fill(page, 'URL of the series', url);
+  await fill(page, 'Title or URL', url);
   await press(page, 'Preview');
   await expectText(page.getByRole('table'), HOSTILE);
   await page.getByRole('button', { name: /^Add and fetch/ }).click();

@@ -4,7 +4,10 @@ import { AddSeries } from './add-series';
 
 export function AddPage() {
   return (
-    <Page title="Add a series" lead="Paste the URL of its page. Nothing is stored until you have seen the preview.">
+    <Page
+      title="Add a series"
+      lead="Type its title, or paste the URL of its page. Nothing is stored until you have seen the preview."
+    >
       <AddSeries />
     </Page>
   );

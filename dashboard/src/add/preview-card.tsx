@@ -1,18 +1,46 @@
-import type { Preview } from '../api/schema';
+import { useState } from 'react';
+import { call } from '../api/client';
+import type { NewSeries, Preview } from '../api/schema';
 import { count, formatNumber, formatRanges } from '../format';
-import { linkTo } from '../route';
+import { goTo, linkTo } from '../route';
 import { initialOf } from '../series/cover';
-
 import { ActionButton } from '../ui/button';
 import { Callout } from '../ui/callout';
+import { Checkbox } from '../ui/fields';
 import { Facts } from '../ui/layout';
-
-import type { Action } from '../ui/use-action';
+import { GiveFolder } from './give-folder';
 import { PreviewPlan } from './preview-plan';
 import { SelectorMatches } from './selector-matches';
 
-export function PreviewCard({ preview, add }: { preview: Preview; add: Action }) {
-  const { would_fetch: wanted, in_library: held } = preview;
+interface Props {
+  preview: Preview;
+  /** What the preview was made of. */
+  body: NewSeries;
+  lacksId: boolean;
+}
+
+export function PreviewCard({ preview: given, body, lacksId }: Props) {
+  const [isNewOnly, setNewOnly] = useState(false);
+  const preview = isNewOnly ? { ...given, would_fetch: [] } : given;
+  const { would_fetch: wanted, in_library: held, registered_id: id } = preview;
+  // Not the highest at the source, which may be a wild number that awaits a review.
+  const latest = Math.max(...given.would_fetch);
+  const add = async (): Promise<string> => {
+    // A range, since a first chapter of 13 would lose a 12.5 that is yet to come.
+    const ignored = [...(body.ignored_chapters ?? []), latest > 0 ? `0-${latest}` : 0];
+    const added = await call('POST /manga', { body: isNewOnly ? { ...body, ignored_chapters: ignored } : body });
+    goTo(`series/${added.id}`);
+    return 'The series is added.';
+  };
+  const action = id ? (
+    <a className="button primary" href={linkTo(`series/${id}`)}>
+      Already added: open it
+    </a>
+  ) : (
+    <ActionButton look="primary" action={add} disabled={lacksId}>
+      {wanted.length > 0 ? `Add and fetch ${count(wanted.length, 'chapter')}` : 'Add and watch for chapters'}
+    </ActionButton>
+  );
   const facts = {
     'At the source': count(preview.chapters.length, 'chapter'),
     'In the library': formatNumber(held.length),
@@ -34,17 +62,16 @@ export function PreviewCard({ preview, add }: { preview: Preview; add: Action })
         </div>
         <div className="series-rest">
           <Facts facts={facts} />
-          <div className="actions">
-            {preview.registered_id ? (
-              <a className="button primary" href={linkTo(`series/${preview.registered_id}`)}>
-                Already added: open it
-              </a>
-            ) : (
-              <ActionButton look="primary" action={add}>
-                {wanted.length > 0 ? `Add and fetch ${count(wanted.length, 'chapter')}` : 'Add and watch for chapters'}
-              </ActionButton>
-            )}
-          </div>
+          {!id && given.would_fetch.length > 0 && (
+            <Checkbox
+              label="New chapters only"
+              hint={`Those up to ${latest} are ignored.`}
+              checked={isNewOnly}
+              onChange={({ target }) => setNewOnly(target.checked)}
+            />
+          )}
+          {id && body.folder ? <GiveFolder id={id} body={body} /> : <div className="actions">{action}</div>}
+          {!id && lacksId && <p className="warn-text">Fill in its manga id above, and preview it again.</p>}
         </div>
       </div>
       {preview.page_error && (

@@ -28,7 +28,7 @@ export function refresh(): Promise<void> {
 }
 
 /** These are costly in a large library, and progress does not change them. */
-const UNMOVED_BY_EVENTS: unknown[] = ['GET /domains', 'GET /library/unclaimed'] satisfies Route[];
+const UNMOVED_BY_EVENTS: unknown[] = ['GET /domains', 'GET /manga/tags', 'GET /library/unclaimed'] satisfies Route[];
 
 export function refreshAfterEvents(): Promise<void> {
   return queryClient.invalidateQueries(

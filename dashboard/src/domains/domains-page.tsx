@@ -2,6 +2,7 @@ import { call } from '../api/client';
 import { useApi } from '../api/queries';
 import type { DomainView } from '../api/schema';
 import { formatNumber } from '../format';
+import { OtherSourceForm } from '../matches/other-source-form';
 import { linkTo, usePageNumber } from '../route';
 import { ActionButton } from '../ui/button';
 import { ConfirmButton, DialogButton } from '../ui/dialog';
@@ -9,6 +10,7 @@ import { Empty, Page } from '../ui/layout';
 import { Loaded } from '../ui/loaded';
 import { Pager } from '../ui/pager';
 import { type Column, Table } from '../ui/table';
+import { AddSiteButton } from './add-site';
 import { DomainState } from './domain-state';
 import { LimitsForm } from './limits-form';
 import { MoveButton } from './move-domain';
@@ -34,9 +36,12 @@ export function DomainsPage() {
     { name: 'Actions', kind: 'actions', cell: (domain) => <Actions domain={domain} sources={sources} /> },
   ];
   const add = (
-    <DialogButton title="Set a domain's limits" content={(close) => <LimitsForm sources={sources} close={close} />}>
-      Add a domain
-    </DialogButton>
+    <>
+      <AddSiteButton />
+      <DialogButton title="Set a domain's limits" content={(close) => <LimitsForm sources={sources} close={close} />}>
+        Add a domain
+      </DialogButton>
+    </>
   );
   return (
     <Page title="Domains" lead="How fast each site is asked. Changes take effect at once." actions={add}>
@@ -47,7 +52,7 @@ export function DomainsPage() {
               <Table label="Domains" columns={columns} rows={page.domains} keyOf={({ domain }) => domain} />
             ) : (
               <Empty icon="domains" title="No domains yet">
-                A domain appears here when you add a series from it.
+                A domain appears here when you add a series from it, or add it to be searched.
               </Empty>
             )}
             <Pager of={page} />
@@ -65,6 +70,7 @@ function NameCell({ domain }: { domain: DomainView }) {
       <strong>{domain.domain}</strong>
       {wait && <small className="warn-text">{wait}</small>}
       <WatchState domain={domain} />
+      {domain.site_url && <small>Searched by title at {domain.site_url}</small>}
       {notes && <small>{notes}</small>}
     </>
   );
@@ -74,11 +80,19 @@ function Actions({ domain, sources }: { domain: DomainView; sources: string[] })
   const path = { domain: domain.domain };
   return (
     <div className="actions">
+      {domain.series_count > 0 && (
+        <DialogButton
+          title={`Another source for ${domain.domain}`}
+          content={(close) => <OtherSourceForm from={domain.domain} close={close} />}
+        >
+          Other source
+        </DialogButton>
+      )}
       {domain.is_configured && (
         <ConfirmButton
           verb="Reset"
           question={`Reset ${domain.domain}?`}
-          consequence="Its limits, notes, watch and pause are forgotten, and the default limits apply."
+          consequence="Its limits, notes, address for searches, watch and pause are forgotten, and the default limits apply."
           action={() => call('DELETE /domains/{domain}', { path })}
         />
       )}

@@ -23,6 +23,7 @@ export function LimitsForm({ domain, sources, close }: Props) {
       delay_between_chapters_ms: delaySeconds && Math.round(delaySeconds * 1000),
       max_concurrent_chapters: values.number('concurrency'),
       source: domain || source !== 'auto' ? source : undefined,
+      site_url: values.text('site_url') ?? (domain && null),
       notes: domain ? (notes ?? null) : notes,
     };
     await call('PUT /domains/{domain}', { path: { domain: domain?.domain ?? values.text('domain') ?? '' }, body });
@@ -61,6 +62,13 @@ export function LimitsForm({ domain, sources, close }: Props) {
         name="source"
         choices={choices}
         defaultValue={domain?.source ?? 'auto'}
+      />
+      <Input
+        label="Address for searches"
+        hint="Any of its pages. With it, the site is searched by title even if it has no series here."
+        name="site_url"
+        inputMode="url"
+        defaultValue={domain?.site_url ?? ''}
       />
       <TextArea label="Notes" name="notes" defaultValue={domain?.notes ?? ''} />
     </Form>

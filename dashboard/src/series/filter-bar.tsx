@@ -1,4 +1,5 @@
 import { useEffect, useRef } from 'react';
+import { useApi } from '../api/queries';
 import { useAllDomains } from '../domains/use-all-domains';
 import { setParams } from '../route';
 import { Input, Select } from '../ui/fields';
@@ -13,6 +14,8 @@ export function FilterBar() {
   const { query, orderName } = useSeriesFilter();
   const { data: known = [] } = useAllDomains();
   const domains = [...known.map(({ domain }) => domain), query.source_domain ?? ''].filter(Boolean);
+  const inUse = useApi('GET /manga/tags').data?.tags ?? [];
+  const tags = [...inUse.map(({ tag }) => tag), query.tag ?? ''].filter(Boolean);
   return (
     <div className="filters" role="search">
       <SearchField title={query.title ?? ''} />
@@ -28,6 +31,14 @@ export function FilterBar() {
         value={query.source_domain ?? ''}
         onChange={({ target }) => filterBy('domain', target.value)}
       />
+      {tags.length > 0 && (
+        <Select
+          label="Tag"
+          choices={{ '': 'Any', ...Object.fromEntries(tags.map((tag) => [tag, tag])) }}
+          value={query.tag ?? ''}
+          onChange={({ target }) => filterBy('tag', target.value)}
+        />
+      )}
       <Select
         label="Order"
         choices={ORDER_CHOICES}

@@ -34,6 +34,7 @@ export function useSeriesFilter(): { query: SeriesQuery; orderName: OrderName } 
     needs_attention: params.get('status') === NEEDS_ATTENTION ? ('true' as const) : undefined,
     auto_sync_enabled: params.get('status') === PAUSED ? ('false' as const) : undefined,
     source_domain: params.get('domain') ?? undefined,
+    tag: params.get('tag') ?? undefined,
     sort: ORDERS[orderName].sort,
     order: ORDERS[orderName].order,
     page: usePageNumber(),

@@ -7,6 +7,7 @@ import { Empty, Page } from '../ui/layout';
 import { Loaded } from '../ui/loaded';
 import { Pager } from '../ui/pager';
 import { FilterBar } from './filter-bar';
+import { filterOf } from './selection';
 import { retryAll } from './series-actions';
 import { useSeriesFilter } from './series-filter';
 import { SeriesTable } from './series-table';
@@ -15,12 +16,10 @@ export function SeriesListPage() {
   const { query, orderName } = useSeriesFilter();
   const list = useApi('GET /manga', { query });
   const total = list.data?.total;
-  const isFiltered = Boolean(
-    query.title ?? query.status ?? query.needs_attention ?? query.auto_sync_enabled ?? query.source_domain,
-  );
+  const isFiltered = Object.values(filterOf(query)).some((value) => value !== undefined && value !== '');
   if (total === 0 && !isFiltered && !list.isPlaceholderData) return <Welcome />;
 
-  const showsAllFailures = query.status === 'error' && !query.title && Boolean(total);
+  const showsAllFailures = query.status === 'error' && !query.title && !query.tag && Boolean(total);
   const actions = (
     <>
       {showsAllFailures && <ActionButton action={() => retryAll(query.source_domain)}>Retry all</ActionButton>}
@@ -35,7 +34,7 @@ export function SeriesListPage() {
         {(page) => (
           <div className="card flush" aria-busy={list.isPlaceholderData}>
             {page.manga.length > 0 ? (
-              <SeriesTable rows={page.manga} orderName={orderName} />
+              <SeriesTable rows={page.manga} total={page.total} query={query} orderName={orderName} />
             ) : (
               <Empty icon="search" title="No series matches">
                 <a href="#/series">Clear the search and filters</a>

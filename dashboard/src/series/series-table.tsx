@@ -1,18 +1,31 @@
 import type { SeriesView } from '../api/schema';
-import { formatNumber } from '../format';
+import { formatNumber, formatSize } from '../format';
 import { setParams } from '../route';
 import { describeProgress, ProgressBar } from '../ui/progress-bar';
 import { type Column, Table } from '../ui/table';
 import { Time } from '../ui/time';
-import { useSelection } from '../ui/use-selection';
 import { Cover } from './cover';
 import { SelectionBar } from './selection-bar';
-import { type OrderName, ORDERS } from './series-filter';
+import { type OrderName, ORDERS, type SeriesQuery } from './series-filter';
 import { SeriesLink } from './series-link';
 import { SeriesStatus } from './series-status';
+import { useSeriesSelection } from './use-series-selection';
 
-export function SeriesTable({ rows, orderName }: { rows: SeriesView[]; orderName: OrderName }) {
-  const { selected, clear, all, one } = useSelection(rows);
+const SIZE: Column<SeriesView> = {
+  name: 'Size',
+  cell: ({ size_bytes: bytes }) => (bytes === null ? <span className="muted">–</span> : formatSize(bytes)),
+};
+
+interface Props {
+  rows: SeriesView[];
+  /** Of all pages. */
+  total: number;
+  query: SeriesQuery;
+  orderName: OrderName;
+}
+
+export function SeriesTable({ rows, total, query, orderName }: Props) {
+  const { selection, selectAll, clear, all, one } = useSeriesSelection(rows, query, total);
 
   const sortable = (name: string, by: 'title' | 'synced' | 'priority'): Omit<Column<SeriesView>, 'cell'> => {
     const direction = ORDERS[orderName].order === 'asc' ? 'ascending' : 'descending';
@@ -39,13 +52,16 @@ export function SeriesTable({ rows, orderName }: { rows: SeriesView[]; orderName
     { ...sortable('Series', 'title'), kind: 'main', cell: (series) => <TitleCell series={series} /> },
     { name: 'Status', cell: (series) => <SeriesStatus series={series} /> },
     { name: 'Chapters', cell: (series) => <ChaptersCell series={series} /> },
+    ...(rows.some(({ size_bytes: bytes }) => bytes !== null) ? [SIZE] : []),
     { ...sortable('Synced', 'synced'), cell: (series) => <Time at={series.last_synced_at} /> },
     { name: 'Next scan', kind: 'minor', cell: (series) => <Time at={series.next_scan_at} otherwise="–" /> },
     { ...sortable('Priority', 'priority'), kind: 'minor', cell: (series) => series.priority },
   ];
   return (
     <>
-      {selected.length > 0 && <SelectionBar selected={selected} onClear={clear} />}
+      {selection.total > 0 && (
+        <SelectionBar selection={selection} matching={total} onSelectAll={selectAll} onClear={clear} />
+      )}
       <Table label="Series" columns={columns} rows={rows} keyOf={({ id }) => id} />
     </>
   );
@@ -61,6 +77,7 @@ function TitleCell({ series }: { series: SeriesView }) {
         <SeriesLink series={series} />
         <small className={error ? 'one-line bad-text' : 'one-line'} title={note ?? undefined}>
           {note ?? series.source_domain}
+          {!note && series.tags.length > 0 && <span className="tags"> · {series.tags.join(', ')}</span>}
         </small>
       </div>
     </div>

@@ -3,6 +3,8 @@ import { AddPage } from '../add/add-page';
 import { CalendarPage } from '../calendar/calendar-page';
 import { DomainsPage } from '../domains/domains-page';
 import { JobsPage } from '../jobs/jobs-page';
+import { MatchPage } from '../matches/match-page';
+import { MatchesPage } from '../matches/matches-page';
 import { NightlyPage } from '../nightly/nightly-page';
 import { OverviewPage } from '../overview/overview-page';
 import { ReviewPage } from '../review/review-page';
@@ -17,6 +19,7 @@ import { WorkersPage } from '../workers/workers-page';
 export const SECTIONS: { path: string; name: string; icon: IconName; Content: ComponentType }[] = [
   { path: '', name: 'Overview', icon: 'overview', Content: OverviewPage },
   { path: 'series', name: 'Series', icon: 'series', Content: SeriesListPage },
+  { path: 'matches', name: 'Match a collection', icon: 'search', Content: MatchesPage },
   { path: 'review', name: 'Review', icon: 'review', Content: ReviewPage },
   { path: 'calendar', name: 'Calendar', icon: 'calendar', Content: CalendarPage },
   { path: 'domains', name: 'Domains', icon: 'domains', Content: DomainsPage },
@@ -33,6 +36,8 @@ export function PageAt({ path }: { path: string }) {
   if (path === 'add') return <AddPage />;
   const seriesId = /^series\/([\w-]+)$/.exec(path)?.[1];
   if (seriesId) return <SeriesPage id={seriesId} />;
+  const matchId = /^matches\/([\w-]+)$/.exec(path)?.[1];
+  if (matchId) return <MatchPage id={matchId} />;
   return (
     <Page title="Not found">
       <Empty icon="search" title="There is no such page">

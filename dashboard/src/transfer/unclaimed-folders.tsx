@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import { useApi } from '../api/queries';
+import { MatchFoldersButton } from '../matches/ways-in';
 import { linkTo } from '../route';
 import { Card } from '../ui/layout';
 import { Loaded } from '../ui/loaded';
@@ -15,13 +16,13 @@ export function UnclaimedFolders() {
     </a>
   );
   return (
-    <Card title="Folders without a series">
+    <Card title="Folders without a series" actions={Boolean(list.data?.total) && <MatchFoldersButton />}>
       <Loaded query={list}>
         {(found) => (
           <>
             <p className="muted">
               {found.total > 0
-                ? 'Give one its URL, and only the chapters that it lacks are fetched.'
+                ? 'Once a folder has its series, only the chapters that it lacks are fetched.'
                 : 'None: every folder in the library belongs to a series.'}
             </p>
             <ul className="rows tight">

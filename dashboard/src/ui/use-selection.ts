@@ -8,6 +8,7 @@ export function useSelection<Row extends { id: string }>(rows: readonly Row[]) {
   const isAll = selected.length === rows.length;
   return {
     selected,
+    select: setIds,
     clear: () => setIds([]),
     all: { checked: isAll, onChange: () => setIds(isAll ? [] : rows.map(({ id }) => id)) },
     one: (id: string) => ({
