@@ -92,8 +92,9 @@ function doubtAbout(series: FoundSeries, clues: Clues, names: readonly Name[]): 
   if (id && ids.length > 0 && !ids.includes(id)) return 'It has the name, but another id at MangaDex.';
   // A source puts a year into a title only to tell it from a namesake.
   const { year } = readName(series.title);
-  if (year && names.some((name) => Math.abs((name.year ?? year) - year) > 1))
+  if (year && names.some((name) => Math.abs((name.year ?? year) - year) > 1)) {
     return 'It has the name, but another year.';
+  }
   const isSequel = (name: Name): boolean =>
     !hasName(series, [name]) && titlesOf(series).some((title) => isSequelName(name, title));
   const sequel = names.find(isSequel);

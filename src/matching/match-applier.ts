@@ -113,8 +113,9 @@ export class MatchApplier {
       }
       return { outcome: folder ? 'adopted' : 'registered', series: await this.registrar.add(tx, input, 'bulk') };
     }
-    if (!folder || known.folder === folder)
+    if (!folder || known.folder === folder) {
       return { outcome: 'unchanged', reason: 'It is registered already.', series: known };
+    }
     // In another folder, whatever that lacks would be fetched again.
     if (known.folder !== null || known.backendChapterCount > 0) {
       const reason = `"${known.seriesTitle}" is registered already, with another folder. Move these files there.`;
@@ -129,8 +130,9 @@ function readChoices(given: readonly unknown[], rows: readonly MatchRow[]): Map<
   const ids = new Set(rows.map(({ id }) => id));
   const choices = given.map((one, index) => {
     const { value, problem = 'No row has this id.' } = check(Choice, one);
-    if (!value || !ids.has(value.id))
+    if (!value || !ids.has(value.id)) {
       throw new BadRequestException(`choices has a fault in item ${index + 1}: ${problem}`);
+    }
     return value;
   });
   return new Map(choices.map((choice) => [choice.id, choice]));
