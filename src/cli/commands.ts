@@ -122,7 +122,11 @@ export const COMMANDS: [Command, ...Command[]] = [
     summary: 'Register the series of a CSV file or a list of URLs with a running server.',
     details: 'Give - to read standard input. It exits with 1 if a row is invalid; the other rows still count.',
     operand: { name: 'FILE', count: 'one' },
-    options: [{ name: 'dry-run', help: 'Say what would happen, and change nothing.' }, ...REMOTE_OPTIONS],
+    options: [
+      { name: 'mode', value: 'MODE', help: 'update also applies the edits of registered series. add unless given.' },
+      { name: 'dry-run', help: 'Say what would happen, and change nothing.' },
+      ...REMOTE_OPTIONS,
+    ],
     load: () => import('./remote/import.command.js'),
   },
   {

@@ -24,6 +24,16 @@ it.each([
   ['Salt and Crow', null],
   ['https://a.example/\nhttps://b.example/', null],
   ['', null],
+  ['Crow', null],
+  ['Dr.Stone', null],
+  ['12.5', null],
+  ['Comics.example', 'https://comics.example/'],
+  ['https://a.example/x https://b.example/x', null],
+  ['a.example/x b.example/x', null],
+  ['https://a.example/x,https://b.example/x', null],
+  ['https://a.example/x/ on hold', null],
+  ['https://a.example/x (hiatus)', null],
+  ['https://a.example/Salt (2019)/', 'https://a.example/Salt%20(2019)/'],
 ])('stores %j as %j', (pasted, stored) => {
   expect(normaliseSeriesUrl(pasted)).toBe(stored);
 });

@@ -1,6 +1,10 @@
 const MAX_URL_LENGTH = 2000;
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i;
 const HOST_NAME = /^(?:[a-z\d_-]+(?:\.[a-z\d_-]+)*|\[[\da-f:.]+\])$/;
+/** A second URL, or a note such as `(hiatus)`. Other spaces may be part of a path. */
+const MORE_THAN_A_URL = /[\s,;|](?:https?:\/\/|www\.)|\s[\w-]+\.[a-z]{2,}\/|\/\s|\s[([][^()[\]]*[)\]]$/i;
+/** `Crow`, `Dr.Stone` and `12.5` would all pass for a host's name. */
+const BARE_WORD = /^(?:[^./:]+|[\d.]{1,6}|[^/:]*\.\p{Lu}\p{Ll}[^./:]*)$/u;
 /** They choose how a page is shown, and not which. */
 const DISPLAY_PARAMETERS = Object.entries({
   style: ['list', 'paged', 'grid'],
@@ -24,6 +28,7 @@ export function parseHttpUrl(text: string, base?: string | URL): URL | null {
 export function normaliseSeriesUrl(pasted: string): string | null {
   const text = pasted.trim();
   if (text.length > MAX_URL_LENGTH || /^\/(?!\/)|\p{Cc}/u.test(text)) return null;
+  if (MORE_THAN_A_URL.test(text) || BARE_WORD.test(text)) return null;
   const url = parseHttpUrl(HAS_SCHEME.test(text) ? text : `https://${text}`);
   if (!url || url.username || url.password || !HOST_NAME.test(domainOf(url))) return null;
 

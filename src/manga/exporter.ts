@@ -1,9 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database/database.js';
+import { SeriesFolders } from '../library/folder/series-folders.js';
 import { type Series, SyncService } from '../sync/index.js';
 import { CSV_HEADER, toCsvLine } from './csv/write-series-file.js';
-import { toSeriesView } from './dto/series-views.js';
+import { exportedSettings } from './row-edits.js';
 
 const SERIES_PER_STEP = 500;
 
@@ -13,6 +14,7 @@ export class Exporter {
   constructor(
     private readonly database: Database,
     private readonly sync: SyncService,
+    private readonly folders: SeriesFolders,
   ) {}
 
   async *csv(): AsyncIterable<string> {
@@ -22,12 +24,10 @@ export class Exporter {
       const step = await this.sync.series.after(this.database.read, last, SERIES_PER_STEP);
       last = step.at(-1);
       if (!last) return;
+      const paths = await this.folders.pathsOf(this.database.read, step);
+      const lineOf = (series: Series): string =>
+        toCsvLine({ manga_id: series.mangaId, ...exportedSettings(series, paths.get(series.mangaId)) });
       yield step.map(lineOf).join('');
     }
   }
-}
-
-/** A stand-in title is left out, so that the source still gives the real one after an import. */
-function lineOf(series: Series): string {
-  return toCsvLine({ ...toSeriesView(series), series_title: series.needsTitle ? null : series.seriesTitle });
 }

@@ -4,6 +4,7 @@ import { BulkEditor } from './bulk-editor.js';
 import { DomainMoves } from './domain-moves.js';
 import { Exporter } from './exporter.js';
 import { FileChanges } from './file-changes.js';
+import { Importer } from './importer.js';
 import { LibraryFiles } from './library-files.js';
 import { LibraryController } from './library.controller.js';
 import { MangaController } from './manga.controller.js';
@@ -24,6 +25,7 @@ import { TransferController } from './transfer.controller.js';
     DomainMoves,
     Exporter,
     FileChanges,
+    Importer,
     LibraryFiles,
     Previewer,
     Registrar,

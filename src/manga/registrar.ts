@@ -12,6 +12,7 @@ import { SeriesFolders } from '../library/folder/series-folders.js';
 import { type Series, SyncService, type Urgency } from '../sync/index.js';
 import type { BulkOutcome, RowResult } from './dto/outcomes.js';
 import { NewSeries } from './dto/series-input.js';
+import { NamedFolders } from './named-folders.js';
 import { newSeries } from './series-columns.js';
 
 /** Few enough that requests and chapters get their turn during a large import. */
@@ -19,8 +20,25 @@ const ROWS_PER_TRANSACTION = 200;
 
 export type Row = { line?: number } & ({ input: unknown } | { problem: string });
 
-/** The result of each series that an earlier row named, by its keys. */
-type Seen = Map<string, RowResult>;
+/** A row that names a registered series. */
+export interface KnownRow {
+  tx: Transaction;
+  series: Series;
+  input: NewSeries;
+  namedFolders: NamedFolders;
+  /** Scans it again if it is stale. */
+  resubmit: () => Promise<RowResult>;
+}
+
+export type Reviser = (row: KnownRow) => Promise<RowResult>;
+
+interface Batch {
+  isDryRun: boolean;
+  reviser?: Reviser;
+  /** The result of each series that an earlier row named, by its keys. */
+  seen: Map<string, RowResult>;
+  namedFolders: NamedFolders;
+}
 
 /** Adds series to the registry. */
 @Injectable()
@@ -53,51 +71,60 @@ export class Registrar {
     return series;
   }
 
-  async registerMany(rows: readonly Row[], isDryRun = false): Promise<BulkOutcome> {
-    const seen: Seen = new Map();
-    const outcome: BulkOutcome = { created: 0, skipped: 0, requeued: 0, invalid: 0, results: [] };
+  /** Without a `reviser`, the settings of a series that is registered already are left alone. */
+  async registerMany(rows: readonly Row[], isDryRun = false, reviser?: Reviser): Promise<BulkOutcome> {
+    const batch: Batch = { isDryRun, reviser, seen: new Map(), namedFolders: new NamedFolders(this.sync) };
+    const results: RowResult[] = [];
     for (const chunk of inChunks(rows, ROWS_PER_TRANSACTION)) {
       // Which series the rows name is known only inside the transaction.
       await this.database.write(async (tx) => {
-        for (const row of chunk) {
-          const { result, keys = [] } = await this.submit(tx, row, seen, isDryRun);
-          for (const key of keys) seen.set(key, result);
-          outcome.results.push({ ...result, line: row.line });
-        }
+        for (const row of chunk) results.push({ ...(await this.submit(tx, row, batch)), line: row.line });
       }, WriteScope.everything);
       await setImmediate();
     }
-    for (const { status } of outcome.results) outcome[status]++;
-    return outcome;
+    const count = (wanted: RowResult['status']): number => results.filter(({ status }) => status === wanted).length;
+    return {
+      created: count('created'),
+      skipped: count('skipped'),
+      requeued: count('requeued'),
+      invalid: count('invalid'),
+      results,
+    };
   }
 
-  /** Gives the keys by which a later row would name the same series. */
-  private async submit(
-    tx: Transaction,
-    row: Row,
-    seen: Seen,
-    isDryRun: boolean,
-  ): Promise<{ result: RowResult; keys?: string[] }> {
-    if ('problem' in row) return { result: invalid(null, row.problem) };
+  private async submit(tx: Transaction, row: Row, batch: Batch): Promise<RowResult> {
+    if ('problem' in row) return invalid(null, row.problem);
     const { value: input, problem } = check(NewSeries, row.input);
-    if (!input) return { result: invalid(row.input, problem) };
+    if (!input) return invalid(row.input, problem);
     const unsound = this.sync.identity.problemWith(input);
-    if (unsound) return { result: invalid(input, unsound) };
+    if (unsound) return invalid(input, unsound);
 
     const keys = this.sync.identity.keysOf(input);
-    const earlier = keys.map((key) => seen.get(key)).find(Boolean);
-    if (earlier) return { result: { ...earlier, status: 'skipped', reason: 'An earlier row names the same series.' } };
+    const earlier = keys.map((key) => batch.seen.get(key)).find(Boolean);
+    if (earlier) {
+      const { manga_id, id, line } = earlier;
+      const reason = `${line === undefined ? 'An earlier row' : `Line ${line}`} names the same series.`;
+      return { manga_id, id, status: 'skipped', reason };
+    }
     const known = await this.sync.identity.findKnown(tx, input);
-    const result = known ? await this.resubmit(tx, known, isDryRun) : await this.create(tx, input, isDryRun);
-    return result.status === 'invalid' ? { result } : { result, keys };
+    const result = known ? await this.revise(tx, known, input, batch) : await this.create(tx, input, batch);
+    if (result.status === 'invalid') return result;
+    for (const key of keys) batch.seen.set(key, { ...result, line: row.line });
+    return result;
   }
 
-  private async create(tx: Transaction, input: NewSeries, isDryRun: boolean): Promise<RowResult> {
+  private async create(tx: Transaction, input: NewSeries, { isDryRun, namedFolders }: Batch): Promise<RowResult> {
     const series = newSeries(input, await this.sync.identity.mangaIdFor(tx, input), this.clock.nowIso());
-    const problem = await this.folders.problemWith(tx, series);
+    const problem = (await this.folders.problemWith(tx, series)) ?? (await namedFolders.take(tx, series));
     if (problem) return invalid(input, problem);
     if (!isDryRun) await this.sync.addSeries(tx, series, 'bulk');
     return { manga_id: series.mangaId, id: isDryRun ? null : series.id, status: 'created' };
+  }
+
+  private revise(tx: Transaction, series: Series, input: NewSeries, batch: Batch): Promise<RowResult> {
+    const { reviser, namedFolders, isDryRun } = batch;
+    const resubmit = (): Promise<RowResult> => this.resubmit(tx, series, isDryRun);
+    return reviser ? reviser({ tx, series, input, namedFolders, resubmit }) : resubmit();
   }
 
   private async resubmit(tx: Transaction, series: Series, isDryRun: boolean): Promise<RowResult> {

@@ -15,16 +15,16 @@ import type { FastifyRequest } from 'fastify';
 import { FILE_TYPES } from '../api/bodies.js';
 import { Answers, ok, type Success } from '../api/envelope.js';
 import { readSeriesFile, UnreadableFileError } from './csv/read-series-file.js';
-import { BulkOutcome } from './dto/outcomes.js';
-import { ImportQuery } from './dto/series-input.js';
+import { ImportQuery } from './dto/import-query.js';
+import { ImportOutcome } from './dto/outcomes.js';
 import { Exporter } from './exporter.js';
-import { Registrar } from './registrar.js';
+import { Importer } from './importer.js';
 
 @ApiTags('Series')
 @Controller('manga')
 export class TransferController {
   constructor(
-    private readonly registrar: Registrar,
+    private readonly importer: Importer,
     private readonly exporter: Exporter,
   ) {}
 
@@ -35,16 +35,16 @@ export class TransferController {
     description: 'A list of URLs, or a CSV with a header. Up to 100,000 rows and 20 MB.',
     schema: { type: 'string' },
   })
-  @Answers(201, BulkOutcome, 'Register the series of a file')
+  @Answers(201, ImportOutcome, 'Register the series of a file, or apply an edited export')
   async import(
     @Req() { body = Buffer.alloc(0) }: FastifyRequest,
     @Query() query: ImportQuery,
-  ): Promise<Success<BulkOutcome>> {
+  ): Promise<Success<ImportOutcome>> {
     if (!Buffer.isBuffer(body)) throw new UnsupportedMediaTypeException();
-    const rows = await readSeriesFile(body).catch((error: unknown) => {
+    const file = await readSeriesFile(body).catch((error: unknown) => {
       throw error instanceof UnreadableFileError ? new BadRequestException(error.message) : error;
     });
-    return ok(await this.registrar.registerMany(rows, query.dry_run === 'true'));
+    return ok(await this.importer.import(file, query));
   }
 
   @Get('export')

@@ -66,6 +66,27 @@ describe('commands for a running server', () => {
     expect(await shell.json('import', 'absent.csv')).toEqual({ code: 1, error: expect.stringContaining('absent.csv') });
   });
 
+  it('applies the edits of an import only with --mode update, and says so', async () => {
+    const app = await startApp();
+    const shell = shellFor(app);
+    const manga_url = 'https://comics.example/crow';
+    const id = await app.register({ manga_url, series_title: 'Crow', auto_sync_enabled: false });
+    writeFileSync(shell.path('series.csv'), `url,priority\n${manga_url},5`);
+    const run = (...options) => shell.start(['import', 'series.csv', ...options]).ended;
+
+    expect((await run()).stdout).toContain('The edits in 1 row were not applied. --mode update applies them.');
+    expect((await run('--mode', 'update')).stdout).toMatch(/Line 2: Crow\n {2}priority: 0 → 5\n0 added, 1 updated/);
+    expect((await app.detail(id)).priority).toBe(5);
+    expect(await run('--mode', 'replace')).toMatchObject({ code: 2, stderr: expect.stringContaining('add or update') });
+  });
+
+  it('says that an import which gets no answer may have done a part', async () => {
+    const shell = shellFor({ url: await serve(world, 'server', () => undefined) });
+    failCalls(() => true, 'drop');
+    writeFileSync(shell.path('series.csv'), 'https://comics.example/crow');
+    expect(await shell.json('import', 'series.csv')).toEqual({ code: 3, error: expect.stringContaining('cut off') });
+  });
+
   it('finds the address and the key in flags, settings and the key file', async () => {
     const app = await startApp({ ADMIN_API_KEY: '' });
     const beside = new Shell({ PORT: new URL(app.url).port }, dirname(dirname(app.env.DATABASE_PATH)));

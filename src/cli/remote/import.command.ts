@@ -1,21 +1,36 @@
 import { createReadStream } from 'node:fs';
 import { IMPORT_BYTES } from '../../common/size-limits.js';
-import { messageOf } from '../../common/text/text.js';
-import type { BulkOutcome } from '../../manga/dto/outcomes.js';
+import { codeOf, messageOf } from '../../common/text/text.js';
+import type { ImportOutcome, RowResult } from '../../manga/dto/outcomes.js';
 import type { Invocation, Outcome } from '../command.js';
-import { CommandError, EXIT } from '../exit-codes.js';
-import { printable } from '../layout.js';
+import { CommandError, EXIT, UsageError } from '../exit-codes.js';
+import { counted, printable } from '../layout.js';
 import { findServer } from './find-server.js';
+import { RefusedError } from './server-client.js';
 
-const PROBLEMS_SHOWN = 50;
+const ROWS_SHOWN = 50;
+const NOT_CONNECTED = [
+  'ECONNREFUSED',
+  'ENOTFOUND',
+  'EAI_AGAIN',
+  'EHOSTUNREACH',
+  'ENETUNREACH',
+  'UND_ERR_CONNECT_TIMEOUT',
+];
 
 export async function run(invocation: Invocation): Promise<Outcome> {
   const [path = ''] = invocation.operands;
   const isDryRun = invocation.switches.has('dry-run');
+  const { mode = 'add' } = invocation.values;
+  if (mode !== 'add' && mode !== 'update') throw new UsageError('--mode must be add or update.');
   const server = await findServer(invocation);
   const file = await readBytes(path);
-  const outcome = await server.postFile<BulkOutcome>('/manga/import', { dry_run: String(isDryRun) }, file);
-  invocation.output.result({ dry_run: isDryRun, ...outcome }, describe(outcome, isDryRun));
+  const outcome = await server
+    .postFile<ImportOutcome>('/manga/import', { mode, dry_run: String(isDryRun) }, file)
+    .catch((error: unknown) => {
+      throw isDryRun ? error : explainCutOff(error);
+    });
+  invocation.output.result({ dry_run: isDryRun, ...outcome }, describe(outcome, mode, isDryRun));
   return outcome.invalid > 0 ? EXIT.failed : EXIT.ok;
 }
 
@@ -38,11 +53,38 @@ async function readBytes(path: string): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-function describe({ created, skipped, requeued, invalid, results }: BulkOutcome, isDryRun: boolean): string {
-  const problems = results.filter(({ status }) => status === 'invalid').slice(0, PROBLEMS_SHOWN);
-  const lines = problems.map(({ line, reason = '' }) => `Line ${line ?? '?'}: ${printable(reason)}`);
-  if (invalid > PROBLEMS_SHOWN) lines.push(`--json lists all ${invalid} invalid rows.`);
-  lines.push(`${created} added, ${requeued} scanned again, ${skipped} skipped, ${invalid} invalid.`);
+/** Rows are stored as they are read, so an import that gets no answer may have done part of its work. */
+function explainCutOff(error: unknown): unknown {
+  if (!(error instanceof CommandError) || error instanceof RefusedError) return error;
+  const wasSent = error.exitCode === EXIT.unavailable && !NOT_CONNECTED.includes(codeOf(error.cause) ?? '');
+  if (!wasSent) return error;
+  const message = 'The import was cut off, and some of its rows may have been imported. It is safe to run it again.';
+  return new CommandError(message, error.exitCode, { cause: error });
+}
+
+function describe(outcome: ImportOutcome, mode: string, isDryRun: boolean): string {
+  const { created, updated, requeued, skipped, invalid, unapplied, results, notes } = outcome;
+  const changed = results.filter(({ status }) => status === 'updated');
+  const problems = results.filter(({ status }) => status === 'invalid');
+  const lines = [
+    ...changed.slice(0, ROWS_SHOWN).flatMap(describeChange),
+    ...(updated > ROWS_SHOWN ? [`--json lists all ${updated} changed rows.`] : []),
+    ...problems.slice(0, ROWS_SHOWN).map(({ line, reason = '' }) => `Line ${line ?? '?'}: ${reason}`),
+    ...(invalid > ROWS_SHOWN ? [`--json lists all ${invalid} invalid rows.`] : []),
+    ...notes,
+  ];
+  const registered = mode === 'update' ? `${updated} updated` : `${requeued} scanned again`;
+  lines.push(`${created} added, ${registered}, ${skipped} skipped, ${invalid} invalid.`);
+  if (unapplied > 0)
+    lines.push(`The edits in ${counted(unapplied, 'row')} were not applied. --mode update applies them.`);
   if (isDryRun) lines.push('This was a dry run: nothing was changed.');
-  return lines.join('\n');
+  return lines.map(printable).join('\n');
+}
+
+function describeChange({ line, series_title: title = '', before = {}, after = {}, reason }: RowResult): string[] {
+  const old = new Map<string, unknown>(Object.entries(before));
+  const changes = Object.entries(after).map(
+    ([field, value]) => `  ${field}: ${JSON.stringify(old.get(field))} → ${JSON.stringify(value)}`,
+  );
+  return [`Line ${line ?? '?'}: ${title}`, ...changes, ...(reason ? [`  ${reason}`] : [])];
 }

@@ -49,6 +49,15 @@ export class SeriesFolders {
     return this.assignedTo(mangaId);
   }
 
+  /** The folder of each of these series that has one, by its `manga_id`. */
+  async pathsOf(reader: Reader, series: readonly { mangaId: string }[]): Promise<Map<string, string>> {
+    const folders = await folderRepository.foldersOf(
+      reader,
+      series.map(({ mangaId }) => mangaId),
+    );
+    return new Map(folders.map(({ mangaId, path }) => [mangaId, path]));
+  }
+
   /** The id of the series that has this folder, or is moving to it. */
   async ownerOf(reader: Reader, path: string): Promise<string | null> {
     // Windows and macOS ignore letter case.

@@ -1,6 +1,6 @@
 import { UnreadableCellError } from './errors.js';
 import { parseJson, readList, splitChapters, splitNames, splitUrls, writeList } from './list-cells.js';
-import { looksLikeUrl } from './looks-like-url.js';
+import { problemWithUrl } from './looks-like-url.js';
 import { readNumber, readWholeNumber, writeNumber } from './number-cells.js';
 
 /** How one kind of value is kept in a cell. */
@@ -22,11 +22,12 @@ const INVISIBLE = /[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g;
 export const freeText: CellFormat = { read: (cell) => cell, write: String };
 export const code: CellFormat = { read: readCode, write: String };
 export const url: CellFormat = { read: readUrl, write: String };
+export const id: CellFormat = { read: readId, write: String };
 export const yesOrNo: CellFormat = { read: readYesOrNo, write: String };
 export const wholeNumber: CellFormat = { read: readWholeNumber, write: writeNumber };
 export const decimalNumber: CellFormat = { read: readNumber, write: writeNumber };
 export const nameList = listFormat(splitNames);
-export const urlList = listFormat(splitUrls);
+export const urlList: CellFormat = { ...listFormat(splitUrls), read: readUrls };
 export const chapterList = listFormat(splitChapters);
 export const overrides: CellFormat = { read: readOverrides, write: (value) => JSON.stringify(value) };
 
@@ -42,10 +43,30 @@ function readCode(cell: string): string {
   return withoutInvisibles(cell).trim();
 }
 
+function readId(cell: string): string {
+  if (!isOtherId(cell)) return readCode(cell);
+  throw new UnreadableCellError('is no UUID. If the column has ids of your own, put # before its heading.');
+}
+
+/** Such as a row's number. It is too short to be a mistyped UUID. */
+export function isOtherId(cell: string): boolean {
+  return cell.trim().length < 20;
+}
+
 function readUrl(cell: string): string {
   const text = readCode(cell);
-  if (!looksLikeUrl(text)) throw new UnreadableCellError('is not a URL.');
+  const problem = problemWithUrl(text);
+  if (problem) throw new UnreadableCellError(problem);
   return text;
+}
+
+function readUrls(cell: string): unknown[] {
+  const items = readList(withoutInvisibles(cell), splitUrls);
+  for (const item of items) {
+    const problem = typeof item === 'string' && problemWithUrl(item.trim());
+    if (problem) throw new UnreadableCellError(problem, String(item));
+  }
+  return items;
 }
 
 function readYesOrNo(cell: string): boolean | string {

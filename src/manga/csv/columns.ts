@@ -20,6 +20,14 @@ export const URL_COLUMN: Column = {
   hints: [],
 };
 
+export const ID_COLUMN: Column = {
+  field: 'manga_id',
+  format: formats.id,
+  aliases: ['series id', 'manga uuid'],
+  vagueAliases: ['id', 'uuid'],
+  hints: [],
+};
+
 export const TITLE_COLUMN: Column = {
   field: 'series_title',
   format: formats.freeText,
@@ -31,13 +39,7 @@ export const TITLE_COLUMN: Column = {
 /** In the order of an export. */
 export const COLUMNS: readonly Column[] = [
   URL_COLUMN,
-  {
-    field: 'manga_id',
-    format: formats.code,
-    aliases: ['series id', 'manga uuid'],
-    vagueAliases: ['id', 'uuid'],
-    hints: [],
-  },
+  ID_COLUMN,
   TITLE_COLUMN,
   {
     field: 'check_interval_minutes',

@@ -9,4 +9,12 @@ export class UnreadableFileError extends Error {
 }
 
 /** Spoils one row only. The message completes "<column> "<cell>"". */
-export class UnreadableCellError extends Error {}
+export class UnreadableCellError extends Error {
+  constructor(
+    message: string,
+    /** The item of a list that is to blame, which is then shown in place of the cell. */
+    readonly item?: string,
+  ) {
+    super(message);
+  }
+}

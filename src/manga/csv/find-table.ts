@@ -2,6 +2,7 @@ import { distinct, lowest } from '../../common/lists.js';
 import { URL_COLUMN } from './columns.js';
 import { UnreadableFileError } from './errors.js';
 import { meaningOf } from './headings.js';
+import { withoutBullet } from './list-lines.js';
 import { looksLikeUrl } from './looks-like-url.js';
 import { type CsvRecord, isBlank, readRecords } from './records.js';
 
@@ -32,7 +33,7 @@ function possibleTables(text: string, delimiter: string): Table[] {
     for (const record of readRecords(text, delimiter)) {
       const firstCell = record.cells.find((cell) => !isBlank(cell));
       if (firstCell === undefined) continue;
-      if (looksLikeUrl(firstCell) && firstCell.includes('/')) break;
+      if (looksLikeUrl(withoutBullet(firstCell)) && firstCell.includes('/')) break;
       if (isHeader(record)) tables.push({ delimiter, header: record });
     }
   } catch (error) {

@@ -4,7 +4,8 @@ import { readSeriesFile, UnreadableFileError } from './read-series-file.js';
 const A = 'https://comics.example/manga/a';
 const B = 'https://comics.example/manga/b';
 
-const read = (file: string | Buffer) => readSeriesFile(Buffer.from(file));
+const read = async (file: string | Buffer) => (await readSeriesFile(Buffer.from(file))).rows;
+const notesOf = async (file: string) => (await readSeriesFile(Buffer.from(file))).notes;
 
 async function readCell(heading: string, cell: string) {
   const [row] = await read(`url;${heading}\n${A};"${cell.replaceAll('"', '""')}"`);
@@ -49,9 +50,44 @@ describe('a table', () => {
 
   it('reports a bad row and goes on', async () => {
     expect(await read(`url,title\n${A},Salt, Crow\nTotal,2\n${B},`)).toEqual([
-      { line: 2, problem: expect.stringContaining('3 cells, but the header has 2') },
-      { line: 3, problem: 'manga_url "Total" is not a URL.' },
+      { line: 2, title: 'Salt', problem: expect.stringContaining('3 cells, but the header has 2') },
+      { line: 3, title: '2', problem: 'manga_url "Total" is not a URL.' },
       { line: 4, input: { manga_url: B } },
+    ]);
+  });
+
+  it.each([
+    [`${A}/ (hiatus)`, 'holds more than a URL'],
+    [`${A} ${B}`, 'holds more than one URL'],
+    [`${A};${B}`, 'holds more than one URL'],
+    [`${A}/${B}`, 'holds more than one URL'],
+    ['a.example/x|b.example/x', 'holds more than one URL'],
+    ['Dr.Stone', 'is not a URL'],
+    ['12.5', 'is not a URL'],
+    ['Crow', 'is not a URL'],
+    ['3:16', 'is not a URL'],
+  ])('does not take %j for a URL', async (cell, cause) => {
+    expect(await read(`title,url\nCrow,${cell}`)).toEqual([
+      { line: 2, title: 'Crow', problem: expect.stringContaining(`manga_url "${cell}" ${cause}`) },
+    ]);
+  });
+
+  it.each([`${A}?from=${B}`, `https://archive.example/web/20200101/${A}`, 'www.comics.example', '10.0.0.2:81/a'])(
+    'takes %j for one URL',
+    async (url) => {
+      expect(await read(`url\n${url}`)).toEqual([{ line: 2, input: { manga_url: url } }]);
+    },
+  );
+
+  it('ignores an ID column that counts the rows, and says so once', async () => {
+    const file = `ID,url\n1,${A}\n2,${B}`;
+    expect(await read(file)).toEqual([A, B].map((url, index) => ({ line: index + 2, input: { manga_url: url } })));
+    expect(await notesOf(file)).toEqual([expect.stringMatching(/"1" in the column "ID" .* ignored/)]);
+  });
+
+  it('tells of a URL above its header', async () => {
+    expect(await notesOf(`Mine\nsee ${B}\nurl,title\n${A},Crow`)).toEqual([
+      expect.stringMatching(/^Line 2, "see https/),
     ]);
   });
 
@@ -93,6 +129,9 @@ describe('a cell', () => {
     ['check_interval_minutes', '360.000', 'Write 360000 or 360'],
     ['ignored_chapters', '10,5', 'two ways'],
     ['preferred_groups', "['Owl']", 'no JSON list'],
+    ['fallback_urls', `${A} hiatus`, '"hiatus" is not a URL'],
+    ['fallback_urls', `["${A} ${B}"]`, 'more than one URL'],
+    ['manga_id', '1', 'put # before its heading'],
     ['chapter_overrides', `${A}=1`, 'no JSON object'],
   ])('of %s refuses %j', async (field, cell, cause) => {
     expect(await readCell(field, cell)).toEqual({ line: 2, problem: expect.stringMatching(`^${field} .*${cause}`) });
@@ -103,12 +142,34 @@ describe('a list of URLs', () => {
   it.each([
     { name: 'one a line', file: `${A}\r\n\r\n ${B} `, urls: { 1: A, 3: B } },
     { name: 'a title and comments', file: `Favourites\n${A}\n# later\n${B}`, urls: { 2: A, 4: B } },
+    { name: 'bullets', file: `- ${A}\n•\t${B}\n3. <${A}>`, urls: { 1: A, 2: B, 3: A } },
     { name: 'no scheme', file: 'comics.example/a', urls: { 1: 'comics.example/a' } },
     { name: 'a comma in a URL', file: `${A},b\n${B}`, urls: { 1: `${A},b`, 2: B } },
     { name: 'empty columns beside it', file: `;${A};;\n;;;\n;${B};;`, urls: { 1: A, 3: B } },
   ])('reads $name', async ({ file, urls }) => {
     const rows = Object.entries(urls).map(([line, url]) => ({ line: Number(line), input: { manga_url: url } }));
     expect(await read(file)).toEqual(rows);
+  });
+
+  it.each([
+    'https//comics.example/a',
+    'https:/comics.example/a',
+    'comics,example/a',
+    `Crow: ${B}`,
+    `[Crow](${B})`,
+    '- Crow',
+    'Dr.Stone',
+  ])('reports the line %j above the first URL', async (text) => {
+    expect(await read(`${text}\n${A}`)).toEqual([
+      { line: 1, problem: expect.stringContaining('is not a URL') },
+      { line: 2, input: { manga_url: A } },
+    ]);
+  });
+
+  it('says what it took for a heading', async () => {
+    expect(await notesOf(`Salt\nCrow\n${A}`)).toEqual([
+      'Line 1, "Salt", and 1 more are no URLs, and were taken for a heading.',
+    ]);
   });
 
   it.each(['later', `${B} Crow`, `${A},${B}`])('reports the line %j', async (text) => {

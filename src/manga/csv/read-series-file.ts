@@ -10,6 +10,14 @@ import { UrlListReader } from './url-list-reader.js';
 
 export { type ImportRow, UnreadableFileError };
 
+export interface SeriesFile {
+  rows: ImportRow[];
+  /** Those that a table has a column for. */
+  fields: readonly string[];
+  /** What was passed over. */
+  notes: readonly string[];
+}
+
 const MAX_ROWS = 100_000;
 /** A few milliseconds of work, after which other requests get their turn. */
 const CHARACTERS_PER_TURN = 32 * 1024;
@@ -18,7 +26,7 @@ const CHARACTERS_PER_TURN = 32 * 1024;
  * Reads a list of URLs or a CSV file into one row for each series. A bad row spoils no other.
  * @throws UnreadableFileError if the file cannot be read at all.
  */
-export async function readSeriesFile(bytes: Buffer): Promise<ImportRow[]> {
+export async function readSeriesFile(bytes: Buffer): Promise<SeriesFile> {
   const text = textOfFile(bytes);
   const reader = chooseReader(text);
   const rows: ImportRow[] = [];
@@ -37,7 +45,7 @@ export async function readSeriesFile(bytes: Buffer): Promise<ImportRow[]> {
     rows.push(row);
   }
   reader.finish?.();
-  return rows;
+  return { rows, fields: reader.fields ?? [], notes: reader.notes ?? [] };
 }
 
 function chooseReader(text: string): RowReader {

@@ -1,20 +1,22 @@
+import { withoutInvisibles } from './cell-formats.js';
 import { URL_COLUMN } from './columns.js';
 import { UnreadableFileError } from './errors.js';
-import { type ImportRow, toImportRow } from './import-row.js';
-import { withoutOuterDelimiters } from './list-lines.js';
-import { looksLikeUrl } from './looks-like-url.js';
+import { type ImportRow, quoted, toImportRow } from './import-row.js';
+import { withoutBullet, withoutOuterDelimiters } from './list-lines.js';
+import { looksLikeUrl, resemblesUrl } from './looks-like-url.js';
 import type { CsvRecord } from './records.js';
 import type { RowReader } from './row-reader.js';
 
 const POSITIONS = new Map([[URL_COLUMN, 0]]);
 const ANY_DELIMITER = /[,;|\t]/;
-const MORE_THAN_A_URL = /\s|[,;|]https?:\/\//i;
 
 /** Reads one URL a line, from a file with no header. */
 export class UrlListReader implements RowReader {
   /** Not a comma or semicolon, which a URL may hold. */
   readonly delimiter = '\t';
   private firstLine: number | undefined;
+  private firstHeading: string | undefined;
+  private headings = 0;
   private hasSeenUrl = false;
   private linesLikeList = 0;
   private linesLikeTable = 0;
@@ -26,16 +28,25 @@ export class UrlListReader implements RowReader {
     if (text === '' || text.startsWith('#')) return undefined;
 
     this.firstLine ??= line;
-    if (looksLikeUrl(text)) {
+    const url = withoutBullet(withoutInvisibles(text)).replace(/^<(\S+)>$/, '$1');
+    if (looksLikeUrl(url)) {
       this.hasSeenUrl = true;
-      if (ANY_DELIMITER.test(text)) this.linesLikeTable++;
+      if (ANY_DELIMITER.test(url)) this.linesLikeTable++;
       else if (text === padded) this.linesLikeList++;
-      if (MORE_THAN_A_URL.test(text)) {
-        return { line, problem: 'The line holds more than a URL. Give one URL a line, or add a header row.' };
-      }
     }
-    const isTitle = !this.hasSeenUrl;
-    return isTitle ? undefined : toImportRow({ ...record, cells: [text] }, POSITIONS);
+    // Only what stands above the list, and is not written as one of its items, can be a heading.
+    if (this.hasSeenUrl || resemblesUrl(url) || withoutBullet(text) !== text) {
+      return toImportRow({ ...record, cells: [url || text] }, POSITIONS);
+    }
+    this.firstHeading ??= `Line ${line}, ${quoted(text)},`;
+    this.headings++;
+    return undefined;
+  }
+
+  get notes(): string[] {
+    if (this.firstHeading === undefined) return [];
+    const verb = this.headings === 1 ? 'is no URL, and was' : `and ${this.headings - 1} more are no URLs, and were`;
+    return [`${this.firstHeading} ${verb} taken for a heading.`];
   }
 
   finish(): void {
@@ -44,7 +55,8 @@ export class UrlListReader implements RowReader {
     if (this.hasSeenUrl && this.linesLikeList >= this.linesLikeTable) return;
     throw new UnreadableFileError(
       this.firstLine,
-      'there is no URL column. Begin with a header row that has manga_url, or give one URL a line and nothing else.',
+      'there is no URL column. Begin with a header row that has manga_url, or give one URL a line and nothing else. ' +
+        'To start from titles, match them instead.',
     );
   }
 }

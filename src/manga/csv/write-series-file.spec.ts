@@ -46,7 +46,7 @@ const settings = fc.record(
 );
 
 async function readBack(allSeries: Record<string, unknown>[]): Promise<unknown[]> {
-  const rows = await readSeriesFile(Buffer.from(CSV_HEADER + allSeries.map(toCsvLine).join('')));
+  const { rows } = await readSeriesFile(Buffer.from(CSV_HEADER + allSeries.map(toCsvLine).join('')));
   return rows.map((row) => ('input' in row ? row.input : row.problem));
 }
 

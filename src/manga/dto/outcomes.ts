@@ -1,15 +1,22 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { ListOf, NumberOrNull, TextOrNull } from '../../api/properties.js';
 import { SERIES_STATUSES, type SeriesStatus } from '../../sync/index.js';
+import { SeriesChanges } from './series-input.js';
 
-const ROW_STATUSES = ['created', 'skipped', 'requeued', 'invalid'] as const;
+const ROW_STATUSES = ['created', 'updated', 'skipped', 'requeued', 'invalid'] as const;
 
 export class RowResult {
   @TextOrNull() manga_id!: string | null;
   @TextOrNull() id!: string | null;
-  @ApiProperty({ enum: ROW_STATUSES }) status!: (typeof ROW_STATUSES)[number];
+  @ApiProperty({ enum: ROW_STATUSES, description: 'Only an import gives `updated`.' })
+  status!: (typeof ROW_STATUSES)[number];
   @ApiPropertyOptional() reason?: string;
   @ApiPropertyOptional({ description: 'In an imported file.' }) line?: number;
+  @ApiPropertyOptional({ description: 'Of a registered series whose settings differ from its row.' })
+  series_title?: string;
+  @ApiPropertyOptional({ description: 'The settings that differ, as they were.' }) before?: SeriesChanges;
+  @ApiPropertyOptional({ description: 'The same, as the row has them. Only the status `updated` applies them.' })
+  after?: SeriesChanges;
 }
 
 export class BulkOutcome {
@@ -18,6 +25,12 @@ export class BulkOutcome {
   @ApiProperty() requeued!: number;
   @ApiProperty() invalid!: number;
   @ListOf(RowResult, 'In input order.') results!: RowResult[];
+}
+
+export class ImportOutcome extends BulkOutcome {
+  @ApiProperty({ description: 'With `mode=update`: the registered series that were changed.' }) updated!: number;
+  @ApiProperty({ description: 'Without it: the rows whose edits were not applied.' }) unapplied!: number;
+  @ListOf(String, 'What was passed over in the file as a whole.') notes!: string[];
 }
 
 export class NewStatus {

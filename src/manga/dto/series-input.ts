@@ -19,6 +19,9 @@ import { type Extras, EXTRAS, type Numbering, NUMBERINGS, type Upgrade, UPGRADES
 import { CHECK_MODES, type CheckMode, SERIES_STATUSES, type SeriesStatus } from '../../sync/index.js';
 import * as fields from './series-fields.js';
 
+// Release 0.1.1 exports it from here.
+export { ImportQuery } from './import-query.js';
+
 const MAX_BULK_ROWS = 1000;
 const SORT_FIELDS = ['series_title', 'last_synced_at', 'priority', 'created_at'] as const;
 
@@ -164,11 +167,6 @@ export class DomainMove {
 
   @Field(trueOrFalse, { description: 'Say what would happen, and change nothing.' })
   dry_run?: boolean;
-}
-
-export class ImportQuery {
-  @Field(oneOf(['true', 'false']), { description: 'Say what would happen, and change nothing.' })
-  dry_run?: 'true' | 'false';
 }
 
 export class Verification {
