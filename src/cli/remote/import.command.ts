@@ -75,8 +75,9 @@ function describe(outcome: ImportOutcome, mode: string, isDryRun: boolean): stri
   ];
   const registered = mode === 'update' ? `${updated} updated` : `${requeued} scanned again`;
   lines.push(`${created} added, ${registered}, ${skipped} skipped, ${invalid} invalid.`);
-  if (unapplied > 0)
+  if (unapplied > 0) {
     lines.push(`The edits in ${counted(unapplied, 'row')} were not applied. --mode update applies them.`);
+  }
   if (isDryRun) lines.push('This was a dry run: nothing was changed.');
   return lines.map(printable).join('\n');
 }

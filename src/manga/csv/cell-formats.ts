@@ -63,8 +63,9 @@ function readUrl(cell: string): string {
 function readUrls(cell: string): unknown[] {
   const items = readList(withoutInvisibles(cell), splitUrls);
   for (const item of items) {
-    const problem = typeof item === 'string' && problemWithUrl(item.trim());
-    if (problem) throw new UnreadableCellError(problem, String(item));
+    if (typeof item !== 'string') continue;
+    const problem = problemWithUrl(item.trim());
+    if (problem) throw new UnreadableCellError(problem, item);
   }
   return items;
 }

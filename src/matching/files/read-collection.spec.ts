@@ -162,6 +162,8 @@ describe('titles', () => {
     { name: 'bullets under headings', file: `# Mine\nReading:\n${lines((title) => `- ${title}`)}---` },
     { name: 'checkboxes', file: lines((title) => `* [x] ${title}`) },
     { name: 'numbers', file: lines((title, number) => `${number}. ${title}`) },
+    { name: "a terminal's colours", file: `\n${lines((title) => `\x1b[01;34m${title}\x1b[0m`)}` },
+    { name: 'a sum below a table', file: `Title;Chapters\n${lines((title) => `${title};5`)}Total;15` },
     { name: 'a heading row', file: `Title\n${list}` },
     { name: 'one padded column', file: `Name,,\n${lines((title) => `"${title}",,`)}` },
     { name: 'a table', file: `My shelf\nNo;Name;Start date\n${lines((title, number) => `${number};${title};May`)}` },
@@ -195,6 +197,10 @@ describe('titles', () => {
     expect(await read(line)).toStrictEqual([{ title, url: A }]);
   });
 
+  it('may look like a heading, further down a list', async () => {
+    expect((await read(`${list}Link`)).at(-1)).toEqual({ title: 'Link' });
+  });
+
   it("come with a table's other columns", async () => {
     const file = `id,title,url,manga_id,MAL ID,Categories,excluded_groups\n1,'=Crow,${A},${ID},12,"Weekly, Old",Owl|Ink\n${ID},Tin,n/a`;
     expect(await read(file)).toStrictEqual([
@@ -206,6 +212,7 @@ describe('titles', () => {
 
 it.each([
   { name: 'nothing', file: () => '\n', cause: /names no series/ },
+  { name: 'a lone header', file: () => 'name,status,score\n', cause: /names no series/ },
   { name: 'a workbook', file: () => 'PK\x03\x04…', cause: /xlsx/ },
   { name: 'a picture', file: () => Buffer.from('89504e470d0a1a0a0000000d', 'hex'), cause: /unknown kind/ },
   { name: 'JSON', file: () => '{\n  "version": 2\n}', cause: /is JSON/ },

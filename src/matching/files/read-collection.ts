@@ -20,6 +20,7 @@ const SNIFFED_BYTES = 1024;
 const SERIES_FIELD = 0x0a;
 /** Control characters, but for white space and the mark with which some Windows tools end a file. */
 const BINARY = /[^\P{Cc}\s\u0080-\u009f\cZ]/u;
+const COLOUR_CODE = /[^\P{Cc}\s]\[[\d;]{0,20}m/gu;
 /** `<Salt>` and `[Salt]` are titles. */
 const XML_START = /^\s*<(?:\?xml|!--|!doctype|html|myanimelist)/i;
 const JSON_START = /^\s*(?:\{\s*"|\[\s*[{"])/;
@@ -45,7 +46,7 @@ export async function readCollection(bytes: Buffer): Promise<CollectionEntry[]> 
 // The readers of backups and XML are slow to load, and most servers never need them.
 async function readByKind(bytes: Buffer): Promise<CollectionEntry[]> {
   const start = await startOf(bytes);
-  const text = decodeText(start);
+  const text = decodeText(start).replace(COLOUR_CODE, '');
   const unknownKind = kindOfBinary(start) ?? kindOfUnknownText(text);
   if (unknownKind) throw new UnreadableCollectionError(`The file is ${unknownKind}. ${REMEDY}`);
 
@@ -56,7 +57,8 @@ async function readByKind(bytes: Buffer): Promise<CollectionEntry[]> {
   if (text.includes('\0')) throw new UnreadableCollectionError(`The file holds data of an unknown kind. ${REMEDY}`);
 
   const contents = await buffer(limitBytes(unpack(bytes), TEXT_BYTES, 'The text'));
-  if (!XML_START.test(text)) return readTitles(textOfFile(contents));
+  // A list of folders that was saved from a terminal has its colours.
+  if (!XML_START.test(text)) return readTitles(textOfFile(contents).replace(COLOUR_CODE, ''));
   const { readMalExport } = await import('./read-mal-export.js');
   return readMalExport(decodeMarkup(contents));
 }

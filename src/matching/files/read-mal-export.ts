@@ -12,14 +12,13 @@ type Fields = ReadonlyMap<string, string>;
 /** The manga of a MyAnimeList export, each with its reading status as a tag. */
 export async function readMalExport(xml: string): Promise<CollectionEntry[]> {
   const entries: CollectionEntry[] = [];
-  let hasAnime = false;
-  let hasSearchable = false;
+  const seen = { anime: false, searchable: false };
   await forEachItem(xml, (name, fields) => {
-    hasAnime ||= name === 'anime';
+    seen.anime ||= name === 'anime';
     if (name !== 'manga') return;
     const entry = entryOf(fields);
     const isSearchable = Boolean(entry.title || entry.url);
-    hasSearchable ||= isSearchable;
+    seen.searchable ||= isSearchable;
     if (isSearchable) entries.push(entry);
     // It stays in the list, so that the reader sees what was not brought over.
     else if (entry.malId) entries.push({ ...entry, title: `MyAnimeList ${entry.malId}` });
@@ -27,10 +26,10 @@ export async function readMalExport(xml: string): Promise<CollectionEntry[]> {
   });
 
   if (entries.length === 0) {
-    const cause = hasAnime ? 'lists anime. Export the manga list instead.' : 'lists no manga.';
+    const cause = seen.anime ? 'lists anime. Export the manga list instead.' : 'lists no manga.';
     throw new UnreadableCollectionError(`The MyAnimeList export ${cause}`);
   }
-  if (!hasSearchable) {
+  if (!seen.searchable) {
     throw new UnreadableCollectionError(
       'The export has ids and no titles to search for. Import it at MyAnimeList, and export it from there.',
     );
@@ -56,7 +55,7 @@ function entryOf(fields: Fields): CollectionEntry {
 async function forEachItem(xml: string, onItem: (name: string, fields: Fields) => void): Promise<void> {
   const open: string[] = [];
   let fields = new Map<string, string>();
-  let isWhole = false;
+  let closedRoots = 0;
   const parser = new Parser(
     {
       onopentagname(name) {
@@ -71,7 +70,7 @@ async function forEachItem(xml: string, onItem: (name: string, fields: Fields) =
       },
       onclosetag(name, isImplied) {
         open.pop();
-        if (open.length === 0) isWhole = true;
+        if (open.length === 0) closedRoots++;
         if (open.length !== 1) return;
         // The series after it would have been taken for its fields.
         if (isImplied && fields.size > 0) throw damaged('its tags are not closed');
@@ -85,7 +84,7 @@ async function forEachItem(xml: string, onItem: (name: string, fields: Fields) =
     parser.write(xml.slice(start, start + CHUNK_LENGTH));
     await setImmediate();
   }
-  if (!isWhole || open.length > 0) throw damaged('it is cut off');
+  if (closedRoots === 0 || open.length > 0) throw damaged('it is cut off');
 }
 
 function damaged(cause: string): UnreadableCollectionError {

@@ -10,6 +10,10 @@ const LINES_PER_TURN = 1000;
 const LINE = /([^\r\n]*)(?:\r\n?|\n|$)/g;
 /** A comment or Markdown heading, a fence, a rule, or a declared delimiter. `#1 Crow` is a title. */
 const NO_SERIES = /^(?:#+(?:\s|$|https?:)|```|[-=_*|: ]{3,}$|"?sep=.?"?$)/i;
+/** Such as `Reading:`. */
+const SECTION_HEADING = /^\p{L}[\p{L} -]{2,40}:$/u;
+/** Further down, `Link` or `Name` is a series. */
+const LINES_ABOVE_A_HEADING = 3;
 const QUOTED_CELL = /^"([^"]*(?:""[^"]*)*)"$/;
 /** In a title, a space follows a comma, unless it stands between thousands. */
 const CELL_BORDERS = [/\t/g, /;(?! )/g, /,(?! |\d{3}\b)/g, /\|/g];
@@ -33,7 +37,8 @@ export async function readTitleList(text: string): Promise<CollectionEntry[]> {
     if (++number % LINES_PER_TURN === 0) await setImmediate();
     const line = withoutOuterDelimiters(padded);
     const cell = unquoted(line);
-    if (NO_SERIES.test(cell) || isHeading(cell)) continue;
+    if (NO_SERIES.test(cell) || SECTION_HEADING.test(cell)) continue;
+    if (entries.length < LINES_ABOVE_A_HEADING && isColumnHeading(cell)) continue;
     const entry = tidyEntry(readTitleLine(withoutBullet(cell)));
     if (!entry.title && !entry.url) continue;
     entries.push(entry);
@@ -50,10 +55,9 @@ function unquoted(line: string): string {
   return content?.replaceAll('""', '"').trim() ?? line;
 }
 
-/** `Title`, or `Reading:` above a part of the list. */
-function isHeading(line: string): boolean {
+function isColumnHeading(line: string): boolean {
   const column = /^[\p{L} _-]+$/u.test(line) ? meaningOf(line)?.column : undefined;
-  return column === TITLE_COLUMN || column === URL_COLUMN || /^\p{L}[\p{L} -]{2,40}:$/u.test(line);
+  return column === TITLE_COLUMN || column === URL_COLUMN;
 }
 
 function refuseIfTable(lines: Line[]): void {

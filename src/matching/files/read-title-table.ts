@@ -15,6 +15,7 @@ import { readTitleLine } from './title-line.js';
 const SEARCHED_CHARACTERS = 64 * 1024;
 const SEARCHED_RECORDS = 30;
 const CHARACTERS_PER_TURN = 32 * 1024;
+const SUM_ROW = /^(?:(?:grand )?totals?|sum):?$/i;
 /** Columns that an import does not have, by their headings' keys. */
 const OTHER_FIELDS = new Map([
   ['mangadexid', 'mangadex_id'],
@@ -56,7 +57,8 @@ function isHeader({ cells }: CsvRecord, rows: CsvRecord[]): boolean {
   if (meanings.length > 1 || naming.some(({ isVague }) => !isVague)) return true;
   // A title such as `Love, Manga` has a vague heading in it, but no table below it. Nor has a padded `Manga,,`.
   if (rows.some((row) => row.cells.filter(meaningOf).length > 1)) return false;
-  return rows.length > 0 && rows.filter((row) => row.cells.length === cells.length).length > rows.length / 2;
+  if (rows.length === 0) return cells.length > 2;
+  return rows.filter((row) => row.cells.length === cells.length).length > rows.length / 2;
 }
 
 /** @throws UnreadableFileError if a row cannot be split into its cells. */
@@ -82,7 +84,8 @@ export async function readTitleTable(text: string, table: Table): Promise<Collec
     if (entry.title || entry.url) entries.push(entry);
     assertFewEnough(entries);
   }
-  return entries;
+  const last = entries.at(-1);
+  return last && !last.url && SUM_ROW.test(last.title) ? entries.slice(0, -1) : entries;
 }
 
 /** The first column for each field, and a clear heading before a vague one. */
