@@ -93,12 +93,41 @@ export type NewSeries = {
   manga_id?: string;
 };
 
+export type SeriesChanges = {
+  series_title?: string;
+  check_interval_minutes?: number;
+  check_mode?: 'fixed' | 'adaptive';
+  priority?: number;
+  auto_sync_enabled?: boolean;
+  blocked?: boolean;
+  language?: string | null;
+  preferred_groups?: string[];
+  excluded_groups?: string[];
+  start_chapter?: number | null;
+  ignored_chapters?: (number | string)[];
+  fallback_urls?: string[];
+  folder?: string | null;
+  chapter_overrides?: Record<string, number | null>;
+  numbering?: 'as_listed' | 'continuous' | 'position';
+  number_offset?: number;
+  extras?: 'skip' | 'between';
+  guard?: boolean;
+  needs_approval?: boolean;
+  delay_minutes?: number;
+  upgrade?: 'never' | 'preferred' | 'any';
+  tags?: string[];
+  manga_url?: string;
+};
+
 export type RowResult = {
   manga_id: string | null;
   id: string | null;
-  status: 'created' | 'skipped' | 'requeued' | 'invalid';
+  status: 'created' | 'updated' | 'skipped' | 'requeued' | 'invalid';
   reason?: string;
   line?: number;
+  series_title?: string;
+  before?: SeriesChanges;
+  after?: SeriesChanges;
 };
 
 export type BulkOutcome = {
@@ -300,32 +329,6 @@ export type SeriesDetail = {
   library_folder: string | null;
 };
 
-export type SeriesChanges = {
-  series_title?: string;
-  check_interval_minutes?: number;
-  check_mode?: 'fixed' | 'adaptive';
-  priority?: number;
-  auto_sync_enabled?: boolean;
-  blocked?: boolean;
-  language?: string | null;
-  preferred_groups?: string[];
-  excluded_groups?: string[];
-  start_chapter?: number | null;
-  ignored_chapters?: (number | string)[];
-  fallback_urls?: string[];
-  folder?: string | null;
-  chapter_overrides?: Record<string, number | null>;
-  numbering?: 'as_listed' | 'continuous' | 'position';
-  number_offset?: number;
-  extras?: 'skip' | 'between';
-  guard?: boolean;
-  needs_approval?: boolean;
-  delay_minutes?: number;
-  upgrade?: 'never' | 'preferred' | 'any';
-  tags?: string[];
-  manga_url?: string;
-};
-
 export type Removed = {
   id: string;
 };
@@ -491,6 +494,17 @@ export type VerifyOutcome = {
 
 export type Verification = {
   repair?: boolean;
+};
+
+export type ImportOutcome = {
+  created: number;
+  skipped: number;
+  requeued: number;
+  invalid: number;
+  results: RowResult[];
+  updated: number;
+  unapplied: number;
+  notes: string[];
 };
 
 export type SearchResult = {
@@ -1209,11 +1223,12 @@ export type Routes = {
   'POST /manga/import': {
     takes: {
       query?: {
+        mode?: 'add' | 'update';
         dry_run?: 'true' | 'false';
       };
       body: Blob;
     };
-    gives: BulkOutcome;
+    gives: ImportOutcome;
   };
   'GET /manga/export': { takes: object; gives: Blob };
   'GET /sources/search': {
