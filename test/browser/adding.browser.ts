@@ -23,6 +23,7 @@ it('adds a series by its title, with a fallback and ignored chapters', async () 
   await press(resultAt(page, 'mangadex.org'), 'Choose');
   await resultAt(page, madara.domain).getByLabel('Fallback').check();
   await button(page, 'Add and fetch 1 chapter').waitFor();
+  await see(page.getByRole('region', { name: 'Preview' }), /^4 chapters$/);
   await press(page, 'Add and fetch 1 chapter');
   await button(page, 'Present 1').waitFor();
   const [series] = await registry();
@@ -47,6 +48,9 @@ it('fetches only what comes later, with "New chapters only"', async () => {
   await fill(page, 'Title or URL', series.url);
   await press(page, 'Preview');
   await page.getByLabel('New chapters only').check();
+  await page.getByText('Options').click();
+  await fill(page, 'Language', 'en');
+  await press(page, 'Preview');
   await press(page, 'Add and watch for chapters');
   await see(page, 'The series is added.');
   const [{ id }] = await registry();

@@ -156,8 +156,8 @@ it("finds another source for a site's series, from Domains", async () => {
   const { url } = themesia.addSeries({ slug: 'iron', title: 'Iron', chapters: [1, 2] });
   await know(themesia);
   const page = await openDashboard(app, 'domains');
-  await button(page, 'Other source').waitFor();
-  await press(rowOf(page, madara.domain), 'Other source');
+  await button(page, 'Find another source').waitFor();
+  await press(rowOf(page, madara.domain), 'Find another source');
   await page.getByLabel('Where to look').selectOption(themesia.domain);
   await press(page, 'Find other sources');
   await press(page, 'Move 1 series');

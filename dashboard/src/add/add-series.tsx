@@ -26,6 +26,7 @@ export function AddSeries() {
   const [typed, setTyped] = useState(folder?.split('/').at(-1) ?? '');
   const [fallbacks, setFallbacks] = useState('');
   const [chosen, setChosen] = useState<SearchResult>();
+  const [isNewOnly, setNewOnly] = useState(false);
   const [waits, setWaits] = useState(0);
   const search = useDryRun<SearchResults>();
   const { outcome: reading, run, discard } = useDryRun<Reading>();
@@ -107,7 +108,14 @@ export function AddSeries() {
         />
       )}
       {waits > 0 && !reading && <Skeleton />}
-      {shown && <PreviewCard {...shown} lacksId={overview?.needs_manga_id === true && !shown.body.manga_id} />}
+      {shown && (
+        <PreviewCard
+          {...shown}
+          lacksId={overview?.needs_manga_id === true && !shown.body.manga_id}
+          isNewOnly={isNewOnly}
+          onNewOnly={setNewOnly}
+        />
+      )}
       {reading && 'problem' in reading && <Problem {...reading} />}
     </>
   );

@@ -1,4 +1,3 @@
-import { useState } from 'react';
 import { call } from '../api/client';
 import type { NewSeries, Preview } from '../api/schema';
 import { count, formatNumber, formatRanges } from '../format';
@@ -17,18 +16,21 @@ interface Props {
   /** What the preview was made of. */
   body: NewSeries;
   lacksId: boolean;
+  isNewOnly: boolean;
+  onNewOnly: (isNewOnly: boolean) => void;
 }
 
-export function PreviewCard({ preview: given, body, lacksId }: Props) {
-  const [isNewOnly, setNewOnly] = useState(false);
-  const preview = isNewOnly ? { ...given, would_fetch: [] } : given;
+export function PreviewCard({ preview: given, body, lacksId, isNewOnly, onNewOnly }: Props) {
+  const hasBacklog = !given.registered_id && given.would_fetch.length > 0;
+  const skipsBacklog = hasBacklog && isNewOnly;
+  const preview = skipsBacklog ? { ...given, would_fetch: [] } : given;
   const { would_fetch: wanted, in_library: held, registered_id: id } = preview;
   // Not the highest at the source, which may be a wild number that awaits a review.
   const latest = Math.max(...given.would_fetch);
   const add = async (): Promise<string> => {
     // A range, since a first chapter of 13 would lose a 12.5 that is yet to come.
     const ignored = [...(body.ignored_chapters ?? []), latest > 0 ? `0-${latest}` : 0];
-    const added = await call('POST /manga', { body: isNewOnly ? { ...body, ignored_chapters: ignored } : body });
+    const added = await call('POST /manga', { body: skipsBacklog ? { ...body, ignored_chapters: ignored } : body });
     goTo(`series/${added.id}`);
     return 'The series is added.';
   };
@@ -42,7 +44,11 @@ export function PreviewCard({ preview: given, body, lacksId }: Props) {
     </ActionButton>
   );
   const facts = {
-    'At the source': count(preview.chapters.length, 'chapter'),
+    // A fallback lists the same chapters again.
+    'At the source': count(
+      new Set(preview.chapters.map((one) => one.chapter_number ?? one.chapter_url)).size,
+      'chapter',
+    ),
     'In the library': formatNumber(held.length),
     'To fetch': wanted.length > 0 ? formatRanges(wanted, 4) : 'Nothing',
     'Read as': preview.profile ?? preview.source,
@@ -62,12 +68,12 @@ export function PreviewCard({ preview: given, body, lacksId }: Props) {
         </div>
         <div className="series-rest">
           <Facts facts={facts} />
-          {!id && given.would_fetch.length > 0 && (
+          {hasBacklog && (
             <Checkbox
               label="New chapters only"
               hint={`Those up to ${latest} are ignored.`}
               checked={isNewOnly}
-              onChange={({ target }) => setNewOnly(target.checked)}
+              onChange={({ target }) => onNewOnly(target.checked)}
             />
           )}
           {id && body.folder ? <GiveFolder id={id} body={body} /> : <div className="actions">{action}</div>}

@@ -59,8 +59,9 @@ export async function send(
   const url = template.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(path[name] ?? ''));
   const signedInKey = session.get().key;
   const headers = new Headers({ 'x-api-key': key ?? signedInKey ?? '' });
-  if (body !== undefined)
+  if (body !== undefined) {
     headers.set('content-type', body instanceof Blob ? body.type || 'text/csv' : 'application/json');
+  }
 
   const init = { method, headers, signal, body: body instanceof Blob ? body : JSON.stringify(body) };
   const response = await fetch(url + toQuery(query), init).catch((cause: unknown) => {

@@ -34,8 +34,9 @@ async function addSite(values: FormValues): Promise<string> {
   const typed = values.text('site_url') ?? '';
   const url = typed.includes('://') ? typed : `https://${typed}`;
   const host = URL.canParse(url) ? new URL(url).hostname : '';
-  if (!/^[\w-]+(\.[\w-]+)+$/.test(host))
+  if (!/^[\w-]+(\.[\w-]+)+$/.test(host)) {
     throw new Error(`“${typed}” is not an address such as https://comics.example/.`);
+  }
   const { domain } = await call('PUT /domains/{domain}', { path: { domain: host }, body: { site_url: url } });
   const { failures } = await call('GET /sources/search', { query: { title: TRIAL_TITLE, source_domain: domain } });
   if (!failures[0]) return `${domain} is searched from now on.`;

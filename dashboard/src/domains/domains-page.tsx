@@ -72,6 +72,15 @@ function NameCell({ domain }: { domain: DomainView }) {
       <WatchState domain={domain} />
       {domain.site_url && <small>Searched by title at {domain.site_url}</small>}
       {notes && <small>{notes}</small>}
+      {domain.series_count > 0 && (
+        <DialogButton
+          className="link-button"
+          title={`Another source for ${domain.domain}`}
+          content={(close) => <OtherSourceForm from={domain.domain} close={close} />}
+        >
+          Find another source
+        </DialogButton>
+      )}
     </>
   );
 }
@@ -80,14 +89,6 @@ function Actions({ domain, sources }: { domain: DomainView; sources: string[] })
   const path = { domain: domain.domain };
   return (
     <div className="actions">
-      {domain.series_count > 0 && (
-        <DialogButton
-          title={`Another source for ${domain.domain}`}
-          content={(close) => <OtherSourceForm from={domain.domain} close={close} />}
-        >
-          Other source
-        </DialogButton>
-      )}
       {domain.is_configured && (
         <ConfirmButton
           verb="Reset"

@@ -15,7 +15,7 @@ export interface Decision extends Pick<RowView, 'id' | 'title'> {
 export type Decisions = ReturnType<typeof useDecisions>;
 
 /** They are kept for the tab, so that neither paging, another page nor a reload loses them. */
-export function useDecisions(matchId: string) {
+export function useDecisions(matchId: string, shown: RowView[]) {
   const name = `match:${matchId}`;
   const [all, setAll] = useState(() => JSON.parse(readStored('sessionStorage', name) ?? '[]') as Decision[]);
   const update = (change: (latest: Decision[]) => Decision[]): void =>
@@ -24,6 +24,10 @@ export function useDecisions(matchId: string) {
       writeStored('sessionStorage', name, changed.length > 0 ? JSON.stringify(changed) : null);
       return changed;
     });
+  // Looking again can make a row sure.
+  const isOutdated = ({ id, isSure }: Decision): boolean =>
+    !isSure && shown.some((row) => row.id === id && row.confidence === 'sure');
+  if (all.some(isOutdated)) update((latest) => latest.map((one) => (isOutdated(one) ? { ...one, isSure: true } : one)));
   return {
     all,
     of: (row: RowView) => all.find(({ id }) => id === row.id),
@@ -55,8 +59,7 @@ export function toChoices(decisions: Decision[]): Choice[] {
     // The server would take the first candidate of any row that is named.
     if (!series && !isSure) return [];
     const mangaId = typed?.trim() || undefined;
-    if (mangaId && !UUID.test(mangaId))
-      throw new Error(`The manga id of “${title}” is not a UUID. Nothing was applied.`);
+    if (mangaId && !UUID.test(mangaId)) throw new Error(`The manga id of “${title}” is not a UUID.`);
     return [{ id, manga_url: series?.manga_url, manga_id: mangaId }];
   });
 }

@@ -41,7 +41,7 @@ export function MatchPage({ id }: { id: string }) {
 
 function Content({ match, view }: { match: MatchDetail; view?: keyof typeof VIEWS }) {
   const { id, progress } = match;
-  const decisions = useDecisions(id);
+  const decisions = useDecisions(id, match.rows);
   const [applied, setApplied] = useState<Applied>();
   const apply = async (): Promise<void> => {
     const outcome = await call('POST /matches/{id}/apply', {
@@ -73,7 +73,7 @@ function Content({ match, view }: { match: MatchDetail; view?: keyof typeof VIEW
         <Pager of={match} />
       </div>
       {ready > 0 && (
-        <div className="selection apply" role="group" aria-label="Apply">
+        <div className="selection" role="group" aria-label="Apply">
           <span>
             {formatNumber(ready)} of {formatNumber(progress.total - progress.applied)} ready
           </span>

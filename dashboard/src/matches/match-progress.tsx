@@ -8,10 +8,10 @@ import { Card } from '../ui/layout';
 import { ProgressBar } from '../ui/progress-bar';
 
 export function MatchProgress({ match: { id, status, waiting_for: wait, progress } }: { match: MatchView }) {
-  const { total, completed, incomplete, none } = progress;
+  const { total, completed, incomplete, none, applied } = progress;
   const resume = () => call('POST /matches/{id}/resume', { path: { id } });
   if (status === 'done') {
-    if (incomplete + none === 0) return null;
+    if (incomplete + none === 0 || applied === total) return null;
     const actions = (
       <div className="actions">
         <AddSiteButton />
@@ -22,7 +22,7 @@ export function MatchProgress({ match: { id, status, waiting_for: wait, progress
       <Callout tone="warn" action={actions}>
         {incomplete > 0
           ? `A site gave no answer for ${count(incomplete, 'row')}.`
-          : `Nothing was found for ${count(none, 'row')}. Another site may have ${none === 1 ? 'it' : 'them'}.`}
+          : `The search found nothing for ${count(none, 'row')}. Another site may have ${none === 1 ? 'it' : 'them'}.`}
       </Callout>
     );
   }

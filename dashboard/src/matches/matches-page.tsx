@@ -18,11 +18,7 @@ const COLUMNS: Column<MatchView>[] = [
   {
     name: 'From',
     kind: 'main',
-    cell: (match) => (
-      <a className="series-link" href={linkTo(`matches/${match.id}`)}>
-        {nameOf(match)}
-      </a>
-    ),
+    cell: (match) => <a href={linkTo(`matches/${match.id}`)}>{nameOf(match)}</a>,
   },
   { name: 'State', cell: (match) => <MatchState match={match} /> },
   { name: 'Applied', cell: ({ progress }) => `${formatNumber(progress.applied)} of ${formatNumber(progress.total)}` },

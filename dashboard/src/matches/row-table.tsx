@@ -104,7 +104,7 @@ function StateCell({ row, decisions }: Cell) {
   if (outcome === 'failed') return <Badge tone="bad">Failed</Badge>;
   if (series) return <Badge tone="busy">Chosen</Badge>;
   if (confidence === 'sure') return <Badge tone="busy">Sure</Badge>;
-  if (confidence === 'likely') return <Badge tone="warn">To check</Badge>;
+  if (confidence === 'likely') return <Badge tone="warn">Doubtful</Badge>;
   return <Badge tone="quiet">{confidence === 'none' ? 'Not found' : 'In line'}</Badge>;
 }
 

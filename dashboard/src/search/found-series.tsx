@@ -5,7 +5,7 @@ import { OutsideLink } from '../ui/outside-link';
 /** A series at a source, with what tells it from its namesakes. */
 export function FoundSeries({ series }: { series: SearchResult }) {
   const { manga_url: url, source_domain: domain, year, latest_chapter: latest } = series;
-  const facts = [year, latest !== null && `up to chapter ${latest}`].filter(Boolean);
+  const facts = [year, latest === null ? null : `up to chapter ${latest}`].filter((fact) => fact !== null);
   return (
     <span className="with-cover found">
       <FoundCover series={series} />

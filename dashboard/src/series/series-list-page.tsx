@@ -16,7 +16,7 @@ export function SeriesListPage() {
   const { query, orderName } = useSeriesFilter();
   const list = useApi('GET /manga', { query });
   const total = list.data?.total;
-  const isFiltered = Object.values(filterOf(query)).some((value) => value !== undefined && value !== '');
+  const isFiltered = Object.values(filterOf(query)).some((value) => value === false || Boolean(value));
   if (total === 0 && !isFiltered && !list.isPlaceholderData) return <Welcome />;
 
   const showsAllFailures = query.status === 'error' && !query.title && !query.tag && Boolean(total);
