@@ -1,6 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
 import { ConflictException, Injectable } from '@nestjs/common';
-import { FinalError } from '../common/service-error.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { BookRenamer, type Origin } from '../library/folder/book-renamer.js';
@@ -26,8 +25,8 @@ export class FileChanges {
   async move(id: string, folder: string): Promise<PathChange> {
     const series = await this.sync.series.get(this.database.read, id);
     this.files.assertFolderLibrary();
-    return this.mover.move(await this.sync.librarySeriesOf(series), folder).catch((error: unknown) => {
-      if (error instanceof MoveRefusedError || error instanceof FinalError) throw new ConflictException(error.message);
+    return this.mover.move(series.mangaId, folder).catch((error: unknown) => {
+      if (error instanceof MoveRefusedError) throw new ConflictException(error.message);
       return explainOutage(error);
     });
   }

@@ -1,5 +1,5 @@
 // What a release has stored opens, whole, in every later one. The fixtures are never edited.
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
 import { BookIndex } from '../../src/library/folder/book-index.js';
@@ -42,6 +42,16 @@ describe.each(readdirSync(RELEASES))('what version %s stored', (version) => {
     for (const [path, reply] of Object.entries(replies)) expect(await app.ok('GET', path)).toMatchObject(reply);
     expect(await app.ok('GET', '/overview')).toMatchObject({ paused: true, profile_problems: [] });
     expect((await app.ok('GET', '/domains')).sources).toContain('tinted');
+  });
+
+  it("has its series' sizes before any scan", async () => {
+    const app = await open({ withDatabase: true });
+    const { size_bytes, library_folder } = await app.detail(crow.id);
+    const paths = app
+      .books()
+      .map(({ path }) => path)
+      .filter((path) => path.startsWith(`${library_folder}/`));
+    expect(size_bytes).toBe(paths.reduce((sum, path) => sum + statSync(`${app.env.LIBRARY_PATH}/${path}`).size, 0));
   });
 
   it('has its domains unwatched until the operator says so', async () => {

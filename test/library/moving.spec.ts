@@ -43,7 +43,7 @@ it('refuses a place where files would be lost, mixed or unseen, and leaves all a
   const { app, mangadex, id, library, move, place } = await start();
   await app.sync({ manga_url: mangadex.addSeries({ title: 'Owl', chapters: [1] }).url });
   const paused = mangadex.addSeries({ title: 'Bat', chapters: [1] });
-  await app.register({ manga_url: paused.url, auto_sync_enabled: false, folder: 'Later' });
+  const unscanned = await app.register({ manga_url: paused.url, auto_sync_enabled: false, folder: 'Later' });
   place('Full/Chapter 1.cbz');
   const before = listFiles(library);
   const refusals = {
@@ -63,6 +63,7 @@ it('refuses a place where files would be lost, mixed or unseen, and leaves all a
     ]);
   }
   expect([(await move('../Crow')).status, (await move(null)).status]).toEqual([400, 400]);
+  expect((await app.call('POST', `/manga/${unscanned}/move`, { folder: 'Free' })).status).toBe(409);
   expect(listFiles(library)).toEqual(before);
   expect(await app.rescan(id)).toMatchObject({ folder: null, library_folder: 'Crow' });
 });

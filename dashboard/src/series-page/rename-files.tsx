@@ -25,7 +25,10 @@ function Renaming({ id, close }: { id?: string; close: () => void }) {
     const outcome = await (id
       ? call('POST /manga/{id}/rename', { path: { id }, body })
       : call('POST /library/rename', { body }));
-    if (body.dry_run) return void setPlan(outcome);
+    if (body.dry_run) {
+      setPlan(outcome);
+      return undefined;
+    }
     close();
     return `Renamed ${count(outcome.renamed, 'file')}.`;
   };

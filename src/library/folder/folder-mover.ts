@@ -6,7 +6,6 @@ import { Database } from '../../database/database.js';
 import type { Transaction } from '../../database/transaction.js';
 import { WriteScope } from '../../database/write-scope.js';
 import { Events } from '../../events/events.js';
-import type { LibrarySeries } from '../library.js';
 import { FolderMoves } from './folder-moves.js';
 import { FolderOptions } from './folder-options.js';
 import type { SeriesFolder } from './folder.entities.js';
@@ -31,11 +30,13 @@ export class FolderMover {
   ) {}
 
   /** @throws MoveRefusedError */
-  move(series: LibrarySeries, typed: string): Promise<{ from: string; to: string }> {
+  move(mangaId: string, typed: string): Promise<{ from: string; to: string }> {
     return this.root.write(async () => {
-      const folder = await this.folders.of(series);
+      const folder = await this.moves.atRest(mangaId);
+      if (!folder) throw new MoveRefusedError('It has no folder until it is scanned. Set the folder without moving.');
       const [from, to] = [folder.path, await this.spell(folder, typed)];
-      const problem = from === to ? await this.stay(folder) : await this.moveTo(folder, to);
+      if (from === to) await this.stay(folder);
+      const problem = from !== to && (await this.moveTo(folder, to));
       if (problem) throw new MoveRefusedError(`"${from}" cannot be moved to "${to}". ${problem}`);
       return { from, to };
     });
@@ -48,10 +49,9 @@ export class FolderMover {
   }
 
   /** The option may name another folder, which the next scan would take. */
-  private async stay({ mangaId, path }: SeriesFolder): Promise<undefined> {
+  private async stay({ mangaId, path }: SeriesFolder): Promise<void> {
     const moved = { manga_id: mangaId, folder: path };
     await this.database.write((tx) => this.events.emit(tx, 'series.moved', moved), scopeOf(mangaId));
-    return undefined;
   }
 
   private async moveTo(folder: SeriesFolder, to: string): Promise<string | undefined> {
