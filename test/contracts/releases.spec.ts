@@ -35,6 +35,8 @@ describe.each(readdirSync(RELEASES))('what version %s stored', (version) => {
     expect(app.books().map(({ number }) => number)).toEqual(CROW.chapters);
     expect(samePages(app.books().at(-1).pages, series.pagesOf(3))).toBe(true);
     expect(await app.ok('POST', `/manga/${id}/verify`)).toMatchObject({ checked: 4, damaged: [] });
+    const sizes = app.books().map(({ path }) => statSync(`${app.env.LIBRARY_PATH}/${path}`).size);
+    expect((await app.detail(id)).size_bytes).toBe(sizes.reduce((sum, size) => sum + size));
   }
 
   it('is shown as it was then', async () => {
@@ -42,16 +44,6 @@ describe.each(readdirSync(RELEASES))('what version %s stored', (version) => {
     for (const [path, reply] of Object.entries(replies)) expect(await app.ok('GET', path)).toMatchObject(reply);
     expect(await app.ok('GET', '/overview')).toMatchObject({ paused: true, profile_problems: [] });
     expect((await app.ok('GET', '/domains')).sources).toContain('tinted');
-  });
-
-  it("has its series' sizes before any scan", async () => {
-    const app = await open({ withDatabase: true });
-    const { size_bytes, library_folder } = await app.detail(crow.id);
-    const paths = app
-      .books()
-      .map(({ path }) => path)
-      .filter((path) => path.startsWith(`${library_folder}/`));
-    expect(size_bytes).toBe(paths.reduce((sum, path) => sum + statSync(`${app.env.LIBRARY_PATH}/${path}`).size, 0));
   });
 
   it('has its domains unwatched until the operator says so', async () => {
