@@ -4,11 +4,11 @@ const { join } = require('node:path');
 /** The folders of src/. A row imports only from itself and the rows above it, and tells those below through events. */
 const ROWS = [
   ['config', 'common', 'database', 'model', 'chapter-numbers', 'file-names', 'images', 'api', 'runtime'],
-  ['events', 'limits'],
+  ['events', 'history', 'limits'],
   ['sources', 'library'],
   ['sync'],
-  ['manga', 'matching', 'reviews', 'domains', 'sync-jobs', 'jobs', 'nightly', 'watch', 'fleet'],
-  ['notifications', 'webhooks', 'health', 'maintenance', 'dashboard', 'cli', 'contracts', 'compat'],
+  ['manga', 'matching', 'reviews', 'domains', 'sync-jobs', 'jobs', 'nightly', 'watch', 'fleet', 'keys'],
+  ['activity', 'notifications', 'webhooks', 'health', 'maintenance', 'dashboard', 'cli', 'contracts', 'compat'],
 ];
 const COMPOSITION_ROOT = '^src/[^/]+$';
 const SPEC_FILE = '\\.spec\\.ts$';

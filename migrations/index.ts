@@ -7,6 +7,7 @@ import { AddWatches1798300800000 } from './1798300800000-add-watches.js';
 import { AddTags1798329600000 } from './1798329600000-add-tags.js';
 import { AddMatches1798335000000 } from './1798335000000-add-matches.js';
 import { MeasureFiles1798340000000 } from './1798340000000-measure-files.js';
+import { AddHistory1798350000000 } from './1798350000000-add-history.js';
 import { SetAsideOlderTables1798156700000, TakeOverOlderData1798156900000 } from './older-worker.js';
 
 /** A released migration is never edited. Change the schema by adding one, whose name ends in a later time. */
@@ -22,6 +23,7 @@ export const MIGRATIONS = [
   AddTags1798329600000,
   AddMatches1798335000000,
   MeasureFiles1798340000000,
+  AddHistory1798350000000,
 ];
 
 /** Every version has this table, with a row for each series, so it tells our files from others. */

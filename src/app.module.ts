@@ -1,5 +1,6 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { ScheduleModule } from '@nestjs/schedule';
+import { ActivityModule } from './activity/activity.module.js';
 import { ApiModule } from './api/api.module.js';
 import type { Settings } from './config/settings.js';
 import { DashboardModule } from './dashboard/dashboard.module.js';
@@ -10,6 +11,7 @@ import { EventsModule } from './events/events.module.js';
 import { WorkersModule } from './fleet/workers.module.js';
 import { HealthModule } from './health/health.module.js';
 import { JobsModule } from './jobs/jobs.module.js';
+import { KeysModule } from './keys/keys.module.js';
 import { LimitsModule } from './limits/limits.module.js';
 import { MaintenanceModule } from './maintenance/maintenance.module.js';
 import { MangaModule } from './manga/manga.module.js';
@@ -41,6 +43,8 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
     NightlyModule,
     WatchModule,
     WorkersModule,
+    KeysModule,
+    ActivityModule,
     NotificationsModule,
     WebhooksModule,
     HealthModule,

@@ -1,9 +1,11 @@
+import { NamedKey } from './api/keys/named-key.entity.js';
 import { DailyCount } from './dashboard/daily-count.entity.js';
 import { ReleaseDelay } from './dashboard/release-delay.entity.js';
 import type { EntityClass } from './database/reader.js';
 import { StoredValueRow } from './database/stored-value.js';
 import { Delivery, ListenerState } from './events/outbox.entities.js';
 import { WorkerRow } from './fleet/worker.entity.js';
+import { ChapterStep, Entry, HoldPeriod, UndoData } from './history/history.entities.js';
 import { BatchJob } from './jobs/batch-job.entity.js';
 import { Book, SeriesFolder } from './library/folder/folder.entities.js';
 import { DomainGate, SourceDomain } from './limits/domain.entities.js';
@@ -41,4 +43,9 @@ export const ENTITIES: EntityClass<object>[] = [
   DailyCount,
   ReleaseDelay,
   WorkerRow,
+  Entry,
+  UndoData,
+  ChapterStep,
+  HoldPeriod,
+  NamedKey,
 ];

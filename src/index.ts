@@ -13,6 +13,7 @@ export { Environment } from './config/environment.service.js';
 export { Settings } from './config/settings.js';
 export { Database } from './database/database.js';
 export { Events } from './events/events.js';
+export { History } from './history/history.js';
 export { perSecond, RequestRates } from './limits/request-rates.js';
 
 // Events and tables
@@ -25,6 +26,7 @@ export type { Listener } from './events/listener.js';
 
 // Routes
 export { Open } from './api/api-key.guard.js';
+export { type KeyHolder, NeedsRole, type Role, SentBy } from './api/roles.js';
 
 // Errors
 export { domainService, FinalError, type Service, ServiceError } from './common/service-error.js';

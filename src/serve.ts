@@ -44,12 +44,14 @@ function greet(app: INestApplication, settings: Settings): void {
   const { generated } = app.get(AdminKeys);
   // Logs are JSON lines, so this is only for a person: one at a terminal, or one who has yet to learn the key.
   if (!generated && !process.stdout.isTTY) return;
+  // What is printed elsewhere is collected, and read by more people than may hold the key.
+  const key = generated?.isNew || process.stdout.isTTY ? generated?.key : `${generated?.key.slice(0, 4) ?? ''}…`;
   console.log(`
   Dashboard   ${address}/
   API docs    ${address}/docs
-  API key     ${generated ? `${generated.key}  (kept in ${generated.file})` : 'as set in ADMIN_API_KEY'}
+  API key     ${generated ? `${key ?? ''}  (kept in ${generated.file})` : 'as set in ADMIN_API_KEY'}
   Library     ${settings.backendUrl ? 'the site, through its uploader and backend' : settings.libraryPath}
 
-  Next: open the dashboard, sign in with the key, and paste the URL of a series.
+  Next: open the dashboard, sign in with the key, and add a series by its title or URL.
 `);
 }

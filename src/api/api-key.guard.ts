@@ -2,6 +2,7 @@ import {
   applyDecorators,
   type CanActivate,
   type ExecutionContext,
+  ForbiddenException,
   Injectable,
   Logger,
   SetMetadata,
@@ -12,7 +13,9 @@ import { ModuleRef, Reflector } from '@nestjs/core';
 import { ApiSecurity } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { MINUTE_MS } from '../common/time/clock.js';
-import { AdminKeys } from './admin-keys.js';
+import { ADMIN, AdminKeys } from './admin-keys.js';
+import { NamedKeys } from './keys/named-keys.js';
+import { isAtLeast, type KeyHolder, keyHolders, NEEDED_ROLE, type Role } from './roles.js';
 
 const OPEN = Symbol('open');
 
@@ -21,7 +24,7 @@ export const Open = (): MethodDecorator & ClassDecorator => applyDecorators(SetM
 
 const OTHER_CREDENTIAL = Symbol('other credential');
 
-/** Another way into a route than the admin key. */
+/** Another way into a route than an API key. */
 export interface OtherCredential {
   admits(request: FastifyRequest): boolean;
   /** For one that covers the body: whether the headers make that worth reading. */
@@ -44,25 +47,44 @@ export class ApiKeyGuard implements CanActivate {
     private readonly reflector: Reflector,
     private readonly adminKeys: AdminKeys,
     private readonly modules: ModuleRef,
+    private readonly namedKeys: NamedKeys,
   ) {}
 
-  canActivate(context: ExecutionContext): boolean {
-    const request = context.switchToHttp().getRequest<FastifyRequest>();
-    if (this.admits(request, [context.getHandler(), context.getClass()])) return true;
-    throw this.refusal(request);
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    await this.assertAdmitted(context.switchToHttp().getRequest<FastifyRequest>(), [
+      context.getHandler(),
+      context.getClass(),
+    ]);
+    return true;
   }
 
-  admits(request: FastifyRequest, route: RouteOwners, isBeforeBody = false): boolean {
-    if (this.reflector.getAllAndOverride<boolean>(OPEN, route)) return true;
-    if (offeredKeys(request).some((key) => this.adminKeys.accepts(key))) return true;
+  /** @throws HttpException */
+  async assertAdmitted(request: FastifyRequest, route: RouteOwners, isBeforeBody = false): Promise<void> {
+    if (this.reflector.getAllAndOverride<boolean>(OPEN, route)) return;
+    const holder = await this.holderOf(request);
+    const needed = this.reflector.getAllAndOverride<Role | undefined>(NEEDED_ROLE, route) ?? 'admin';
+    if (holder && isAtLeast(holder.role, needed)) return void keyHolders.set(request, holder);
     const type = this.reflector.getAllAndOverride<Type<OtherCredential> | undefined>(OTHER_CREDENTIAL, route);
     const credential = type && this.modules.get(type, { strict: false });
-    if (!credential) return false;
-    return isBeforeBody ? (credential.mayAdmit?.(request) ?? true) : credential.admits(request);
+    if (credential && (isBeforeBody ? (credential.mayAdmit?.(request) ?? true) : credential.admits(request))) return;
+    if (!holder) throw this.refusal(request);
+    throw new ForbiddenException(
+      `This needs the role ${needed}, and the key "${holder.actor}" has the role ${holder.role}.`,
+    );
+  }
+
+  private async holderOf(request: FastifyRequest): Promise<KeyHolder | null> {
+    const offered = offeredKeys(request);
+    if (offered.some((key) => this.adminKeys.accepts(key))) return ADMIN;
+    for (const key of offered) {
+      const holder = await this.namedKeys.holderOf(key);
+      if (holder) return holder;
+    }
+    return null;
   }
 
   /** Wrong keys get one line a minute at most. */
-  refusal(request: FastifyRequest): UnauthorizedException {
+  private refusal(request: FastifyRequest): UnauthorizedException {
     const isWrong = offeredKeys(request).length > 0;
     if (isWrong) this.refusals.count++;
     if (isWrong && performance.now() - this.refusals.loggedAtMs > MINUTE_MS) {

@@ -78,6 +78,15 @@ export function textUpTo(maxLength: number, minLength = 1): FieldType {
   };
 }
 
+export function oneLineUpTo(maxLength: number): FieldType {
+  const text = textUpTo(maxLength);
+  return {
+    ...text,
+    expected: `one line of 1 to ${maxLength} characters`,
+    accepts: (value) => text.accepts(value) && !/\p{Cc}/u.test(value as string),
+  };
+}
+
 export function oneOf(words: readonly string[]): FieldType {
   return {
     expected: `one of ${words.join(', ')}`,

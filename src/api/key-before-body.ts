@@ -14,8 +14,9 @@ export function checkKeyBeforeBody(app: NestFastifyApplication): void {
       const { method, url, headers, is404, routeOptions } = request;
       const hasBody = Number(headers['content-length']) > 0 || 'transfer-encoding' in headers;
       const { owners = [] } = routeOptions.config as { owners?: RouteOwners };
-      if (!hasBody || method === 'GET' || guard.admits(request, owners, true)) done(null, body);
-      else done(is404 ? new NotFoundException(`Cannot ${method} ${url}`) : guard.refusal(request));
+      const refuse = (error: Error): void => done(is404 ? new NotFoundException(`Cannot ${method} ${url}`) : error);
+      if (!hasBody || method === 'GET') done(null, body);
+      else guard.assertAdmitted(request, owners, true).then(() => done(null, body), refuse);
     });
 }
 

@@ -11,7 +11,7 @@ const NEST_CHATTER = ['InstanceLoader', 'NestApplication', 'NestFactory', 'Route
 export class ProductLogger extends ConsoleLogger {
   constructor({ logLevel }: Pick<Settings, 'logLevel'>) {
     const logLevels = NEST_LEVELS.slice(LOG_LEVELS.indexOf(logLevel));
-    super({ json: !process.stdout.isTTY, prefix: PRODUCT_NAME, logLevels });
+    super({ json: !process.stdout.isTTY, flattenParams: true, prefix: PRODUCT_NAME, logLevels });
   }
 
   /** Nest would log a reason not to start with its stack, before the caller can print it plainly. */

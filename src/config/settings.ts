@@ -127,6 +127,7 @@ export class Settings {
 
   readonly batchWorkerIntervalMs = this.read.get('BATCH_WORKER_INTERVAL_MS', span, 10_000);
   readonly cleanupIntervalMs = this.read.get('CLEANUP_INTERVAL_MS', span, 3_600_000);
+  readonly historyDays = this.read.get('HISTORY_DAYS', decimal(0, 36_500), 90);
   readonly jobTtlDays = this.read.get('JOB_TTL_DAYS', decimal(0, 36_500), 7);
 
   readonly maxConcurrentScans = this.read.get('MAX_CONCURRENT_SCANS', count, 5);

@@ -3,6 +3,7 @@ import { ApiProperty, ApiTags } from '@nestjs/swagger';
 import { Answers, ok, type Success } from '../api/envelope.js';
 import { Page, PageQuery } from '../api/paging.js';
 import { ListOf, NumberOrNull, Time } from '../api/properties.js';
+import { NeedsRole } from '../api/roles.js';
 import { Clock, DAY_MS, HOUR_MS, toIso } from '../common/time/clock.js';
 import { Database } from '../database/database.js';
 import { hasTimeOfDay, type Series, SyncService } from '../sync/index.js';
@@ -34,6 +35,7 @@ export class CalendarController {
   ) {}
 
   @Get()
+  @NeedsRole('viewer')
   @Answers(200, CalendarPage, 'List the series whose next chapter is expected within a week')
   async list(@Query() query: PageQuery): Promise<Success<CalendarPage>> {
     const now = this.clock.now();

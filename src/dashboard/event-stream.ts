@@ -1,4 +1,4 @@
-import { PassThrough, type Readable } from 'node:stream';
+import { PassThrough } from 'node:stream';
 import { Injectable } from '@nestjs/common';
 import { SECOND_MS } from '../common/time/clock.js';
 import { isShownLive, type ProductEvent } from '../events/event.js';
@@ -14,11 +14,11 @@ export class EventStreams {
   constructor(private readonly events: Events) {}
 
   /** Destroy the stream when the client has gone. */
-  open(): Readable {
+  open(): PassThrough {
     const stream = new PassThrough();
     const write = (text: string): void => {
       if (stream.writableLength > MAX_UNREAD_BYTES) stream.destroy();
-      else stream.write(text);
+      else if (!stream.writableEnded) stream.write(text);
     };
     // Only the latest progress of each series or job is worth sending.
     const progress = new Map<string, ProductEvent>();

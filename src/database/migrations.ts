@@ -1,3 +1,4 @@
+import { Logger } from '@nestjs/common';
 import { DataSource, type DataSourceOptions, type MigrationInterface } from 'typeorm';
 import { MIGRATIONS, SIGNATURE_TABLE } from '../../migrations/index.js';
 import { StartupError } from '../common/startup-error.js';
@@ -24,5 +25,10 @@ export async function runAddedMigrations(options: DataSourceOptions, migrations:
   if (migrations.length === 0) return;
   const source = new DataSource({ ...options, migrations, migrationsTableName: ADDED_MIGRATIONS_TABLE });
   await source.initialize();
-  await source.runMigrations({ transaction: 'all' }).finally(() => source.destroy());
+  await migrate(source).finally(() => source.destroy());
+}
+
+export async function migrate(source: DataSource): Promise<void> {
+  const names = (await source.runMigrations({ transaction: 'all' })).map(({ name }) => name);
+  if (names.length > 0) new Logger('Database').log(`Ran ${names.length} migration(s).`, { migrations: names });
 }

@@ -5,6 +5,7 @@ import { codeOf, messageOf } from '../common/text/text.js';
 import { MINUTE_MS, SECOND_MS, sleep } from '../common/time/clock.js';
 import {
   assertNoneIsNewer,
+  migrate,
   type MigrationClass,
   MIGRATIONS,
   MIGRATIONS_TABLE,
@@ -40,7 +41,7 @@ export async function openPostgres(
     await client.query('SELECT pg_advisory_lock(0, 0)');
     assertNoneIsNewer(await appliedMigrations(client), 'The database at DATABASE_URL');
     await dataSource.initialize();
-    await dataSource.runMigrations({ transaction: 'all' });
+    await migrate(dataSource);
     await runAddedMigrations(options, addedMigrations);
   } catch (cause) {
     throw cause instanceof StartupError

@@ -11,6 +11,7 @@ import { messageOf } from '../common/text/text.js';
 import {
   ADDED_MIGRATIONS_TABLE,
   assertNoneIsNewer,
+  migrate,
   type MigrationClass,
   MIGRATIONS,
   MIGRATIONS_TABLE,
@@ -58,7 +59,7 @@ export async function openSqlite(
     }
     await writer.initialize();
     await keepPrivate(['', '-wal', '-shm'].map((ending) => realpathSync(path) + ending));
-    await writer.runMigrations({ transaction: 'all' });
+    await migrate(writer);
     await runAddedMigrations(options, addedMigrations);
     await reader.initialize();
   } catch (error) {

@@ -1,9 +1,9 @@
-import { BadRequestException, Injectable, NotFoundException } from '@nestjs/common';
+import { Injectable, NotFoundException } from '@nestjs/common';
 import type { PageQuery } from '../api/paging.js';
 import { distinct } from '../common/lists.js';
 import { chapterQuotaService, domainService, imageHostService } from '../common/service-error.js';
-import { domainOf } from '../common/urls.js';
 import { Database } from '../database/database.js';
+import { THE_SERVICE } from '../history/author.js';
 import { DomainLimits } from '../limits/domain-limits.js';
 import { domainRepository } from '../limits/domain.repository.js';
 import { describeHold } from '../limits/hold-snapshot.js';
@@ -12,6 +12,7 @@ import { Sources } from '../sources/sources.js';
 import { SyncService } from '../sync/index.js';
 import { stateOf } from '../watch/watch.entities.js';
 import { Watches } from '../watch/watches.js';
+import { DomainEditor } from './domain-editor.js';
 import type { DomainChanges, DomainPage, DomainView } from './domain.dto.js';
 
 @Injectable()
@@ -23,6 +24,7 @@ export class DomainsService {
     private readonly sources: Sources,
     private readonly sync: SyncService,
     private readonly watches: Watches,
+    private readonly editor: DomainEditor,
   ) {}
 
   async list(query: PageQuery): Promise<DomainPage> {
@@ -36,35 +38,15 @@ export class DomainsService {
     return this.view(domain);
   }
 
-  async put(domain: string, changes: DomainChanges): Promise<DomainView> {
-    const choices = this.sources.choices();
-    if (changes.source !== undefined && !choices.includes(changes.source)) {
-      throw new BadRequestException(`source must be one of ${choices.join(', ')}.`);
-    }
-    if (changes.site_url && domainOf(changes.site_url) !== domain) {
-      throw new BadRequestException(`site_url must be an address on ${domain}.`);
-    }
-    await this.limits.set(domain, {
-      delayBetweenChaptersMs: changes.delay_between_chapters_ms,
-      maxConcurrentChapters: changes.max_concurrent_chapters,
-      isActive: changes.is_active,
-      notes: changes.notes,
-      source: changes.source,
-      siteUrl: changes.site_url,
-    });
-    await this.watches.set(domain, {
-      mode: changes.watch,
-      url: changes.watch_url,
-      intervalMs: changes.watch_interval_ms,
-    });
+  async put(domain: string, changes: DomainChanges, author = THE_SERVICE): Promise<DomainView> {
+    await this.editor.change(domain, changes, author);
     return this.view(domain);
   }
 
   /** The domain has the default limits again. */
-  async remove(domain: string): Promise<DomainView> {
+  async remove(domain: string, author = THE_SERVICE): Promise<DomainView> {
     await this.get(domain);
-    await this.limits.reset(domain);
-    await this.watches.reset(domain);
+    await this.editor.reset(domain, author);
     return this.view(domain);
   }
 

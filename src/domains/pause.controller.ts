@@ -1,6 +1,7 @@
 import { Controller, Post } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional, ApiTags } from '@nestjs/swagger';
 import { Answers, ok, type Success } from '../api/envelope.js';
+import { type KeyHolder, NeedsRole, SentBy } from '../api/roles.js';
 import { TakesNoBody } from '../api/validation.js';
 import { sleep } from '../common/time/clock.js';
 import { Database } from '../database/database.js';
@@ -27,10 +28,11 @@ export class PauseController {
   ) {}
 
   @Post('pause')
+  @NeedsRole('admin')
   @TakesNoBody()
   @Answers(200, PauseState, 'Pause publishing, across restarts; scans go on')
-  async pause(): Promise<Success<PauseState>> {
-    await this.publishing.pause();
+  async pause(@SentBy() author: KeyHolder): Promise<Success<PauseState>> {
+    await this.publishing.pause(author);
     const { read } = this.database;
     // So that no create leaves after this answer. One that is slow to come back has left by then.
     for (
@@ -45,10 +47,11 @@ export class PauseController {
   }
 
   @Post('resume')
+  @NeedsRole('admin')
   @TakesNoBody()
   @Answers(200, PauseState, 'Resume publishing')
-  async resume(): Promise<Success<PauseState>> {
-    await this.publishing.resume();
+  async resume(@SentBy() author: KeyHolder): Promise<Success<PauseState>> {
+    await this.publishing.resume(author);
     return ok({ paused: false });
   }
 }

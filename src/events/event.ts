@@ -33,7 +33,7 @@ export interface EventData {
   /** Files of the series have been given other names. */
   'series.renamed': { manga_id: string };
   /** The series' folder has been moved, with its files. */
-  'series.moved': { manga_id: string; folder: string };
+  'series.moved': { manga_id: string; folder: string; from?: string; actor?: string | null };
   /** A series' status or progress changed. */
   progress: SeriesFacts & {
     id: string;

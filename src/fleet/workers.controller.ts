@@ -2,6 +2,7 @@ import { Controller, Get } from '@nestjs/common';
 import { ApiProperty, ApiTags } from '@nestjs/swagger';
 import { Answers, ok, type Success } from '../api/envelope.js';
 import { ListOf, Time } from '../api/properties.js';
+import { NeedsRole } from '../api/roles.js';
 import { Clock, toIso } from '../common/time/clock.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
@@ -39,6 +40,7 @@ export class WorkersController {
   ) {}
 
   @Get()
+  @NeedsRole('viewer')
   @Answers(200, WorkerList, 'List the processes that do work, each with its load')
   async list(): Promise<Success<WorkerList>> {
     const now = this.clock.now();

@@ -5,9 +5,11 @@ import { Database } from '../database/database.js';
 import type { Reader } from '../database/reader.js';
 import type { Transaction } from '../database/transaction.js';
 import { WriteScope } from '../database/write-scope.js';
+import { THE_SERVICE } from '../history/author.js';
+import { History } from '../history/history.js';
 import { Pruning } from '../runtime/pruning.js';
 import { WorkSignals } from '../runtime/work-signals.js';
-import { rangeProblem, SyncService } from '../sync/index.js';
+import { jobEntry, rangeProblem, SyncService } from '../sync/index.js';
 import { BatchJobState } from './batch-job-state.js';
 import {
   type BatchJobPage,
@@ -29,18 +31,19 @@ export class JobsService {
     private readonly clock: Clock,
     private readonly signals: WorkSignals,
     private readonly sync: SyncService,
+    private readonly history: History,
     pruning: Pruning,
   ) {
     pruning.add((oldMs) => this.removeEnded(toIso(oldMs)));
   }
 
-  create(input: NewBatchJob): Promise<BatchJob> {
+  create(input: NewBatchJob, author = THE_SERVICE): Promise<BatchJob> {
     const problem = rangeProblem('chapter', input.start_chapter, input.end_chapter);
     if (problem) throw new BadRequestException(problem);
-    return this.sync.jobSubjects.withSeries(input, (tx, series) => {
+    return this.sync.jobSubjects.withSeries(input, async (tx, series) => {
       const now = this.clock.nowIso();
       tx.afterCommit(() => this.signals.emit('jobs'));
-      return batchJobRepository.insert(tx, {
+      const job = await batchJobRepository.insert(tx, {
         id: randomUUID(),
         ...series,
         startChapter: input.start_chapter ?? null,
@@ -61,6 +64,8 @@ export class JobsService {
         createdAt: now,
         updatedAt: now,
       });
+      await this.history.record(tx, author, jobEntry('created', 'batch', job));
+      return job;
     });
   }
 
@@ -84,20 +89,25 @@ export class JobsService {
     return job;
   }
 
-  retry(id: string): Promise<BatchJob> {
+  retry(id: string, author = THE_SERVICE): Promise<BatchJob> {
     return this.withJob(id, async (tx, job) => {
       if (job.status !== 'failed') {
         throw new BadRequestException(`Only a failed job can be retried; this one is ${job.status}.`);
       }
       await this.sync.jobSubjects.assertNotBlocked(tx, job.mangaId);
       await this.state.retry(tx, job);
+      await this.history.record(tx, author, jobEntry('retried', 'batch', job));
       return this.get(id, tx);
     });
   }
 
   /** Gives the job as it was. */
-  remove(id: string): Promise<BatchJob> {
-    return this.withJob(id, (tx, job) => this.state.remove(tx, job).then(() => job));
+  remove(id: string, author = THE_SERVICE): Promise<BatchJob> {
+    return this.withJob(id, async (tx, job) => {
+      await this.state.remove(tx, job);
+      await this.history.record(tx, author, jobEntry('deleted', 'batch', job));
+      return job;
+    });
   }
 
   /** A hint that the service has news of a batch. Only the poll that follows is believed. */

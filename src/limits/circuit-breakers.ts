@@ -1,6 +1,7 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { distinct } from '../common/lists.js';
 import {
+  domainOfKey,
   isDomainKey,
   sentenceAbout,
   type Service,
@@ -126,7 +127,12 @@ export class CircuitBreakers {
     await this.holds.place(tx, service, { kind: 'outage', ...explanation, until, allowance });
     await this.events.emit(tx, 'outage.learnt', { subjects: unreached });
     await this.events.emit(tx, 'service.down', { service: service.name, reason: explanation.reason });
-    tx.afterCommit(() => this.logger.error(`Work waits. ${new ServiceError(failure).message}`));
+    tx.afterCommit(() =>
+      this.logger.error(`Work waits. ${new ServiceError(failure).message}`, {
+        hold: 'outage',
+        domain: domainOfKey(service.key),
+      }),
+    );
     return true;
   }
 
@@ -161,8 +167,8 @@ export class CircuitBreakers {
     return kind === 'pause' || (kind === 'throttle' && until > this.clock.now());
   }
 
-  private async announceRecovery(tx: Transaction, { name }: Hold): Promise<void> {
+  private async announceRecovery(tx: Transaction, { key, name }: Hold): Promise<void> {
     await this.events.emit(tx, 'service.recovered', { service: name });
-    tx.afterCommit(() => this.logger.log(`Work goes on: ${name} answers again.`));
+    tx.afterCommit(() => this.logger.log(`Work goes on: ${name} answers again.`, { domain: domainOfKey(key) }));
   }
 }

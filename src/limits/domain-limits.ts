@@ -6,6 +6,7 @@ import { Database } from '../database/database.js';
 import type { Reader } from '../database/reader.js';
 import type { Transaction } from '../database/transaction.js';
 import { WriteScope } from '../database/write-scope.js';
+import { HoldPeriods, switchKeyOf } from '../history/hold-periods.js';
 import { WorkSignals } from '../runtime/work-signals.js';
 import type { SourceDomain } from './domain.entities.js';
 import { domainRepository, type GateRow } from './domain.repository.js';
@@ -21,6 +22,7 @@ export class DomainLimits {
     private readonly clock: Clock,
     private readonly settings: Settings,
     private readonly signals: WorkSignals,
+    private readonly periods: HoldPeriods,
   ) {}
 
   defaultsFor(domain: string): Limits {
@@ -60,19 +62,33 @@ export class DomainLimits {
   }
 
   /** Values that are undefined stay as they are. */
-  async set(domain: string, changes: Partial<Limits>): Promise<void> {
+  async change(tx: Transaction, domain: string, changes: Partial<Limits>): Promise<void> {
     const given = Object.fromEntries(Object.entries<unknown>(changes).filter(([, value]) => value !== undefined));
-    await this.database.write(async (tx) => {
-      const now = this.clock.nowIso();
-      await domainRepository.save(tx, { createdAt: now, ...(await this.of(tx, domain)), ...given, updatedAt: now });
-    }, WriteScope.domain(domain));
-    if (changes.isActive === false) this.signals.emit('paused', domain);
-    this.signals.wakeAll();
+    const now = this.clock.nowIso();
+    await domainRepository.save(tx, { createdAt: now, ...(await this.of(tx, domain)), ...given, updatedAt: now });
+    if (changes.isActive === true) await this.periods.end(tx, switchKeyOf(domain));
+    if (changes.isActive === false) {
+      await this.periods.begin(tx, switchKeyOf(domain), `${domain} was switched off.`);
+      tx.afterCommit(() => this.signals.emit('paused', domain));
+    }
+    tx.afterCommit(() => this.signals.wakeAll());
   }
 
-  async reset(domain: string): Promise<void> {
-    await this.database.write((tx) => domainRepository.remove(tx, domain), WriteScope.domain(domain));
-    this.signals.wakeAll();
+  /** The domain has the default limits again. */
+  async remove(tx: Transaction, domain: string): Promise<void> {
+    await domainRepository.remove(tx, domain);
+    await this.periods.end(tx, switchKeyOf(domain));
+    tx.afterCommit(() => this.signals.wakeAll());
+  }
+
+  /** @deprecated Use `change`. */
+  set(domain: string, changes: Partial<Limits>): Promise<void> {
+    return this.database.write((tx) => this.change(tx, domain, changes), WriteScope.domain(domain));
+  }
+
+  /** @deprecated Use `remove`. */
+  reset(domain: string): Promise<void> {
+    return this.database.write((tx) => this.remove(tx, domain), WriteScope.domain(domain));
   }
 
   /** A site takes its limits along to its new domain, unless that has its own. */

@@ -1,19 +1,21 @@
-import { Injectable } from '@nestjs/common';
-import type { Service } from '../common/service-error.js';
+import { Injectable, Logger } from '@nestjs/common';
+import { domainOfKey, type Service } from '../common/service-error.js';
 import { Clock, toIso } from '../common/time/clock.js';
 import { Settings } from '../config/settings.js';
 import type { Reader } from '../database/reader.js';
 import type { Transaction } from '../database/transaction.js';
 import { below } from '../database/where.js';
 import { WriteScope } from '../database/write-scope.js';
+import { HoldPeriods } from '../history/hold-periods.js';
 import { Pruning } from '../runtime/pruning.js';
 import { WorkSignals } from '../runtime/work-signals.js';
-import { HoldSnapshot } from './hold-snapshot.js';
+import { describeHold, HoldSnapshot } from './hold-snapshot.js';
 import { Hold, type WorkKind } from './hold.entity.js';
 
 /** The repository of holds. */
 @Injectable()
 export class Holds {
+  private readonly logger = new Logger('Services');
   /** The keys that had a row when last seen, so that a success on any other needs no write. */
   private troubled = new Set<string>();
 
@@ -21,6 +23,7 @@ export class Holds {
     private readonly clock: Clock,
     private readonly settings: Settings,
     private readonly signals: WorkSignals,
+    private readonly periods: HoldPeriods,
     pruning: Pruning,
   ) {
     pruning.addRows(
@@ -64,14 +67,14 @@ export class Holds {
       lastProbe: null,
       since: this.clock.nowIso(),
     };
-    await tx.upsert(Hold, { ...blank, ...hold, key, name });
+    await this.notePeriod(tx, await tx.upsert(Hold, { ...blank, ...hold, key, name }));
     this.troubled.add(key);
     // The schedule has to learn when this ends.
     tx.afterCommit(() => this.signals.wakeAll());
   }
 
   async lift(tx: Transaction, { key }: Service): Promise<void> {
-    await tx.removeWhere(Hold, { key });
+    if ((await tx.removeWhere(Hold, { key })) > 0) await this.periods.end(tx, key);
     tx.afterCommit(() => {
       this.troubled.delete(key);
       this.signals.wakeAll();
@@ -85,5 +88,14 @@ export class Holds {
     // Another worker may have turned the outage into a throttle meanwhile, whose time must stand.
     if (keys.length > 0) await tx.changeWhere(Hold, { key: keys, kind: 'outage' }, { until, lastProbe: work });
     return keys;
+  }
+
+  private async notePeriod(tx: Transaction, hold: Hold): Promise<void> {
+    const { key, kind, reason, until } = hold;
+    if (kind !== 'pause' && kind !== 'outage' && kind !== 'throttle') return this.periods.end(tx, key);
+    const isNew = await this.periods.begin(tx, key, reason, kind === 'throttle' ? until : null);
+    // An outage is logged where it is learnt, with its details.
+    if (isNew && kind !== 'outage')
+      tx.afterCommit(() => this.logger.warn(describeHold(hold), { hold: kind, domain: domainOfKey(key) }));
   }
 }

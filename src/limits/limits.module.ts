@@ -1,4 +1,5 @@
 import { Global, Module } from '@nestjs/common';
+import { HistoryModule } from '../history/history.module.js';
 import { Admission } from './admission.js';
 import { CircuitBreakers } from './circuit-breakers.js';
 import { DatabaseWatch } from './database-watch.js';
@@ -26,5 +27,5 @@ const providers = [
 ];
 
 @Global()
-@Module({ providers, exports: providers })
+@Module({ imports: [HistoryModule], providers, exports: providers })
 export class LimitsModule {}

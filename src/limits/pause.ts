@@ -2,6 +2,8 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { WriteScope } from '../database/write-scope.js';
+import { THE_SERVICE } from '../history/author.js';
+import { History } from '../history/history.js';
 import { WorkSignals } from '../runtime/work-signals.js';
 import { PUBLISHING } from './hold.entity.js';
 import { Holds } from './holds.js';
@@ -17,6 +19,7 @@ export class Pause implements OnModuleInit {
     private readonly holds: Holds,
     private readonly settings: Settings,
     private readonly signals: WorkSignals,
+    private readonly history: History,
   ) {}
 
   async onModuleInit(): Promise<void> {
@@ -27,13 +30,20 @@ export class Pause implements OnModuleInit {
     return (await this.holds.find(this.database.read, PUBLISHING)) !== null;
   }
 
-  async pause(): Promise<void> {
-    const hold = { kind: 'pause', reason: 'Publishing is paused by the operator.' } as const;
-    await this.database.write((tx) => this.holds.place(tx, PUBLISHING, hold), SCOPE);
+  async pause(author = THE_SERVICE): Promise<void> {
+    await this.database.write(async (tx) => {
+      if (await this.holds.find(tx, PUBLISHING)) return;
+      await this.holds.place(tx, PUBLISHING, { kind: 'pause', reason: 'Publishing is paused by the operator.' });
+      await this.history.record(tx, author, { type: 'publishing.paused', message: 'Paused publishing.' });
+    }, SCOPE);
     this.signals.emit('paused', PUBLISHING.key);
   }
 
-  resume(): Promise<void> {
-    return this.database.write((tx) => this.holds.lift(tx, PUBLISHING), SCOPE);
+  resume(author = THE_SERVICE): Promise<void> {
+    return this.database.write(async (tx) => {
+      if (!(await this.holds.find(tx, PUBLISHING))) return;
+      await this.holds.lift(tx, PUBLISHING);
+      await this.history.record(tx, author, { type: 'publishing.resumed', message: 'Resumed publishing.' });
+    }, SCOPE);
   }
 }

@@ -6,6 +6,8 @@ import { Database } from '../database/database.js';
 import { inChunks } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { WriteScope } from '../database/write-scope.js';
+import type { Author } from '../history/author.js';
+import { History } from '../history/history.js';
 import { type Series, SyncService, tagColumns, tagKey } from '../sync/index.js';
 import {
   BulkChanges,
@@ -29,18 +31,22 @@ export class BulkEditor {
     private readonly database: Database,
     private readonly editor: SeriesEditor,
     private readonly sync: SyncService,
+    private readonly history: History,
   ) {}
 
-  async edit(request: BulkEdit): Promise<BulkEdited> {
+  async edit(request: BulkEdit, sender: Author): Promise<BulkEdited> {
     const changes = readChanges(request.changes);
     const mangaIds = await this.mangaIdsOf(readPart('filter', BulkFilter, request.filter));
+    const author = request.dry_run
+      ? null
+      : this.history.bulk(sender, 'bulk.changed', 'Changed {count} series at once.', { changes });
     const outcome: BulkEdited = { updated: 0, matched: mangaIds.length, refused: [] };
     for (const some of inChunks(mangaIds, SERIES_PER_TRANSACTION)) {
       await this.database.write(
         async (tx) => {
           for (const series of await this.sync.series.byMangaIds(tx, some)) {
             try {
-              if (await this.change(tx, series, changesFor(series, changes), request.dry_run)) outcome.updated++;
+              if (await this.change(tx, series, changesFor(series, changes), author)) outcome.updated++;
             } catch (error) {
               if (!(error instanceof ConflictException)) throw error;
               outcome.refused.push({ id: series.id, series_title: series.seriesTitle, reason: error.message });
@@ -64,10 +70,10 @@ export class BulkEditor {
     return { tags: tags.sort((a, b) => a.tag.localeCompare(b.tag)) };
   }
 
-  /** Says whether it makes a difference. */
-  private async change(tx: Transaction, series: Series, input: SeriesChanges, isDryRun = false): Promise<boolean> {
+  /** Says whether it makes a difference. Without an author, it is a dry run. */
+  private async change(tx: Transaction, series: Series, input: SeriesChanges, author: Author | null): Promise<boolean> {
     if (!differenceMadeBy(input, series)) return false;
-    await (isDryRun ? this.editor.assertNoClash(tx, series, input) : this.editor.change(tx, series, input));
+    await (author ? this.editor.change(tx, series, input, author) : this.editor.assertNoClash(tx, series, input));
     return true;
   }
 

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { domainOf, moveToDomain } from '../common/urls.js';
 import { Database } from '../database/database.js';
+import type { Author } from '../history/author.js';
 import { batchJobRepository } from '../jobs/batch-job.repository.js';
 import { syncJobRepository } from '../sync-jobs/sync-job.repository.js';
 import { SyncService } from '../sync/index.js';
@@ -17,7 +18,7 @@ export class DomainMoves {
     private readonly sync: SyncService,
   ) {}
 
-  async make(move: DomainMove): Promise<MovedCount> {
+  async make(move: DomainMove, author: Author): Promise<MovedCount> {
     const { read } = this.database;
     const { mangaIds, urls, clashes, isPaused } = await this.sync.planMove(move);
     const syncJobs = (await syncJobRepository.uncompleted(read)).filter(({ batchJobId }) => batchJobId === null);
@@ -25,7 +26,7 @@ export class DomainMoves {
       .filter(({ mangaUrl }) => domainOf(mangaUrl) === move.old_domain)
       .map(({ mangaUrl }) => ({ from: mangaUrl, to: moveToDomain(mangaUrl, move.old_domain, move.new_domain) }));
     return {
-      updated: move.dry_run ? mangaIds.length : await this.sync.moveDomain(move),
+      updated: move.dry_run ? mangaIds.length : await this.sync.moveDomain(move, author),
       jobs: ofJobs.length,
       new_domain: move.new_domain,
       urls: [...urls, ...ofJobs].slice(0, URLS_SHOWN),

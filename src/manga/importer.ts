@@ -1,5 +1,7 @@
 import { ConflictException, Injectable } from '@nestjs/common';
 import { inSteps } from '../common/in-steps.js';
+import type { Author } from '../history/author.js';
+import { History } from '../history/history.js';
 import { SeriesFolders } from '../library/folder/series-folders.js';
 import { quoted } from './csv/import-row.js';
 import type { ImportRow, SeriesFile } from './csv/read-series-file.js';
@@ -20,13 +22,19 @@ export class Importer {
     private readonly registrar: Registrar,
     private readonly editor: SeriesEditor,
     private readonly folders: SeriesFolders,
+    private readonly history: History,
   ) {}
 
-  async import({ rows, fields, notes }: SeriesFile, query: ImportQuery): Promise<ImportOutcome> {
+  async import({ rows, fields, notes }: SeriesFile, query: ImportQuery, sender: Author): Promise<ImportOutcome> {
+    const author = this.history.bulk(
+      sender,
+      query.mode === 'update' ? 'bulk.changed' : 'bulk.added',
+      'Imported {count} series.',
+    );
     const isDryRun = query.dry_run === 'true';
     const revise = (row: KnownRow): Promise<RowResult> =>
-      query.mode === 'update' ? this.update(row, fields, isDryRun) : this.leave(row, fields);
-    const { results, ...counts } = await this.registrar.registerMany(rows, isDryRun, revise);
+      query.mode === 'update' ? this.update(row, fields, isDryRun, author) : this.leave(row, fields);
+    const { results, ...counts } = await this.registrar.registerMany(rows, isDryRun, revise, author);
 
     const updated = results.filter(({ status }) => status === 'updated').length;
     return {
@@ -44,7 +52,12 @@ export class Importer {
     return edits ? { ...result, ...edits, series_title: row.series.seriesTitle, reason: NOT_APPLIED } : result;
   }
 
-  private async update(row: KnownRow, fields: readonly string[], isDryRun: boolean): Promise<RowResult> {
+  private async update(
+    row: KnownRow,
+    fields: readonly string[],
+    isDryRun: boolean,
+    author: Author,
+  ): Promise<RowResult> {
     const { series, tx } = row;
     const ids = { manga_id: series.mangaId, id: series.id };
     const { edits, assignedFolder } = await this.compare(row, fields);
@@ -52,7 +65,7 @@ export class Importer {
     const problem = await this.problemWith(row, edits.after);
     if (problem) return { ...ids, status: 'invalid', reason: problem };
 
-    if (!isDryRun) await this.editor.change(tx, series, edits.after);
+    if (!isDryRun) await this.editor.change(tx, series, edits.after, author);
     const leavesFiles = edits.after.folder && assignedFolder !== undefined && series.backendChapterCount > 0;
     const warning = leavesFiles ? { reason: FILES_STAY } : {};
     return { ...ids, status: 'updated', ...edits, series_title: series.seriesTitle, ...warning };

@@ -3,8 +3,8 @@ import { ApiTags } from '@nestjs/swagger';
 import { Answers, ok, type Success } from '../api/envelope.js';
 import { PageQuery } from '../api/paging.js';
 import { Removed } from '../api/properties.js';
+import { type KeyHolder, NeedsRole, SentBy } from '../api/roles.js';
 import { TakesNoBody } from '../api/validation.js';
-import { SyncService } from '../sync/index.js';
 import { BulkEditor } from './bulk-editor.js';
 import { DomainMoves } from './domain-moves.js';
 import { BulkEdit, BulkEdited, TagList } from './dto/bulk-edit.js';
@@ -26,73 +26,94 @@ export class MangaController {
     private readonly editor: SeriesEditor,
     private readonly bulkEditor: BulkEditor,
     private readonly actions: SeriesActions,
-    private readonly sync: SyncService,
     private readonly moves: DomainMoves,
   ) {}
 
   @Post()
+  @NeedsRole('editor')
   @Answers(201, SeriesView, 'Register a series; it is scanned at once')
-  async register(@Body() input: NewSeries): Promise<Success<SeriesView>> {
-    return ok(toSeriesView(await this.registrar.register(input)));
+  async register(@Body() input: NewSeries, @SentBy() author: KeyHolder): Promise<Success<SeriesView>> {
+    return ok(toSeriesView(await this.registrar.register(input, author)));
   }
 
   @Post('bulk')
+  @NeedsRole('editor')
   @Answers(201, BulkOutcome, 'Register many series; a known one is scanned again if it is stale')
-  async registerMany(@Body() { manga }: BulkSeries): Promise<Success<BulkOutcome>> {
-    return ok(await this.registrar.registerMany(manga.map((input) => ({ input }))));
+  async registerMany(@Body() { manga }: BulkSeries, @SentBy() author: KeyHolder): Promise<Success<BulkOutcome>> {
+    return ok(
+      await this.registrar.registerMany(
+        manga.map((input) => ({ input })),
+        false,
+        undefined,
+        author,
+      ),
+    );
   }
 
   @Get()
+  @NeedsRole('viewer')
   @Answers(200, SeriesPage, 'List series')
   async list(@Query() query: SeriesQuery): Promise<Success<SeriesPage>> {
     return ok(await this.queries.list(query));
   }
 
   @Patch()
+  @NeedsRole('editor')
   @Answers(200, BulkEdited, 'Change all the series that a filter matches')
-  async editMany(@Body() edit: BulkEdit): Promise<Success<BulkEdited>> {
-    return ok(await this.bulkEditor.edit(edit));
+  async editMany(@Body() edit: BulkEdit, @SentBy() author: KeyHolder): Promise<Success<BulkEdited>> {
+    return ok(await this.bulkEditor.edit(edit, author));
   }
 
   @Get('tags')
+  @NeedsRole('viewer')
   @Answers(200, TagList, 'List the tags in use')
   async tags(): Promise<Success<TagList>> {
     return ok(await this.bulkEditor.tags());
   }
 
   @Post('retry-all')
+  @NeedsRole('editor')
   @Answers(200, RetriedCounts, 'Retry every failed chapter and scan')
-  async retryAll(@Body() { source_domain }: RetryAll): Promise<Success<RetriedCounts>> {
-    return ok(await this.actions.retryAll(source_domain));
+  async retryAll(@Body() { source_domain }: RetryAll, @SentBy() author: KeyHolder): Promise<Success<RetriedCounts>> {
+    return ok(await this.actions.retryAll(source_domain, author));
   }
 
   @Put('update-domain')
+  @NeedsRole('editor')
   @Answers(200, MovedCount, 'Move every stored URL from one domain to another')
-  async moveDomain(@Body() move: DomainMove): Promise<Success<MovedCount>> {
-    return ok(await this.moves.make(move));
+  async moveDomain(@Body() move: DomainMove, @SentBy() author: KeyHolder): Promise<Success<MovedCount>> {
+    return ok(await this.moves.make(move, author));
   }
 
   @Get(':id')
+  @NeedsRole('viewer')
   @Answers(200, SeriesDetail, 'Show a series, by its id or manga_id')
   async detail(@Param('id') id: string): Promise<Success<SeriesDetail>> {
     return ok(await this.queries.detail(id));
   }
 
   @Put(':id')
+  @NeedsRole('editor')
   @Answers(200, SeriesDetail, 'Change a series')
-  async update(@Param('id') id: string, @Body() changes: SeriesChanges): Promise<Success<SeriesDetail>> {
-    await this.editor.update(id, changes);
+  async update(
+    @Param('id') id: string,
+    @Body() changes: SeriesChanges,
+    @SentBy() author: KeyHolder,
+  ): Promise<Success<SeriesDetail>> {
+    await this.editor.update(id, changes, author);
     return ok(await this.queries.detail(id));
   }
 
   @Delete(':id')
+  @NeedsRole('editor')
   @TakesNoBody()
   @Answers(200, Removed, 'Remove a series and stop its work; the library is left alone')
-  async remove(@Param('id') id: string): Promise<Success<Removed>> {
-    return ok({ id: (await this.editor.remove(id)).id }, 'Manga removed');
+  async remove(@Param('id') id: string, @SentBy() author: KeyHolder): Promise<Success<Removed>> {
+    return ok({ id: (await this.editor.remove(id, author)).id }, 'Manga removed');
   }
 
   @Post(':id/force-scan')
+  @NeedsRole('editor')
   @TakesNoBody()
   @Answers(202, NewStatus, 'Scan now, and give failed chapters fresh attempts')
   async forceScan(@Param('id') id: string): Promise<Success<NewStatus>> {
@@ -101,28 +122,32 @@ export class MangaController {
   }
 
   @Post(':id/retry')
+  @NeedsRole('editor')
   @TakesNoBody()
   @Answers(200, Retrying, 'Retry the failed chapters')
-  async retry(@Param('id') id: string): Promise<Success<Retrying>> {
-    const outcome = await this.actions.retry(id);
+  async retry(@Param('id') id: string, @SentBy() author: KeyHolder): Promise<Success<Retrying>> {
+    const outcome = await this.actions.retry(id, author);
     return ok(outcome, `Retrying ${outcome.retrying.length} failed task(s)`);
   }
 
   @Post(':id/notices/dismiss')
+  @NeedsRole('editor')
   @TakesNoBody()
   @Answers(200, SeriesDetail, "Accept today's notices, until new ones come")
-  async dismissNotices(@Param('id') id: string): Promise<Success<SeriesDetail>> {
-    await this.sync.withSeries(id, (tx, series) => this.sync.dismissNotices(tx, series));
+  async dismissNotices(@Param('id') id: string, @SentBy() author: KeyHolder): Promise<Success<SeriesDetail>> {
+    await this.actions.dismissNotices(id, author);
     return ok(await this.queries.detail(id));
   }
 
   @Get(':id/chapters')
+  @NeedsRole('viewer')
   @Answers(200, ChapterPage, 'List the chapters, at the source and in the library')
   async chapters(@Param('id') id: string, @Query() query: PageQuery): Promise<Success<ChapterPage>> {
     return ok(await this.queries.chapterPage(id, query));
   }
 
   @Get(':id/chapter-map')
+  @NeedsRole('viewer')
   @Answers(200, ChapterMap, "Every chapter's number and status, in one reply")
   async chapterMap(@Param('id') id: string): Promise<Success<ChapterMap>> {
     const chapters = await this.queries.chapters(id);

@@ -35,6 +35,6 @@ import { TransferController } from './transfer.controller.js';
     SeriesEditor,
     SeriesQueries,
   ],
-  exports: [LibraryFiles, Registrar, SeriesEditor, SeriesQueries],
+  exports: [FileChanges, LibraryFiles, Registrar, SeriesEditor, SeriesQueries],
 })
 export class MangaModule {}

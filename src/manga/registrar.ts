@@ -8,6 +8,8 @@ import { Database } from '../database/database.js';
 import { inChunks } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { WriteScope } from '../database/write-scope.js';
+import { type Author, THE_SERVICE } from '../history/author.js';
+import { History } from '../history/history.js';
 import { SeriesFolders } from '../library/folder/series-folders.js';
 import { type Series, SyncService, type Urgency } from '../sync/index.js';
 import type { BulkOutcome, RowResult } from './dto/outcomes.js';
@@ -35,6 +37,7 @@ export type Reviser = (row: KnownRow) => Promise<RowResult>;
 interface Batch {
   isDryRun: boolean;
   reviser?: Reviser;
+  author: Author;
   /** The result of each series that an earlier row named, by its keys. */
   seen: Map<string, RowResult>;
   namedFolders: NamedFolders;
@@ -49,17 +52,18 @@ export class Registrar {
     private readonly clock: Clock,
     private readonly settings: Settings,
     private readonly sync: SyncService,
+    private readonly history: History,
   ) {}
 
-  register(input: NewSeries): Promise<Series> {
-    return this.database.write((tx) => this.add(tx, input, 'single'), WriteScope.registry);
+  register(input: NewSeries, author = THE_SERVICE): Promise<Series> {
+    return this.database.write((tx) => this.add(tx, input, 'single', author), WriteScope.registry);
   }
 
   /**
    * The transaction's scope must cover the registry.
    * @throws HttpException before anything is written.
    */
-  async add(tx: Transaction, input: NewSeries, urgency: Urgency): Promise<Series> {
+  async add(tx: Transaction, input: NewSeries, urgency: Urgency, author: Author): Promise<Series> {
     this.sync.identity.assertSound(input);
     const known = await this.sync.identity.findKnown(tx, input);
     if (known) throw new ConflictException(`Manga is already registered, with the manga_id ${known.mangaId}.`);
@@ -67,13 +71,19 @@ export class Registrar {
     const problem = await this.folders.problemWith(tx, series);
     if (problem) throw new ConflictException(problem);
     await tx.lock(WriteScope.series(series.mangaId));
-    await this.sync.addSeries(tx, series, urgency);
+    await this.store(tx, series, urgency, author);
     return series;
   }
 
   /** Without a `reviser`, the settings of a series that is registered already are left alone. */
-  async registerMany(rows: readonly Row[], isDryRun = false, reviser?: Reviser): Promise<BulkOutcome> {
-    const batch: Batch = { isDryRun, reviser, seen: new Map(), namedFolders: new NamedFolders(this.sync) };
+  async registerMany(
+    rows: readonly Row[],
+    isDryRun = false,
+    reviser?: Reviser,
+    sender = THE_SERVICE,
+  ): Promise<BulkOutcome> {
+    const author = sender.bulk ? sender : this.history.bulk(sender, 'bulk.added', 'Added {count} series.');
+    const batch: Batch = { isDryRun, reviser, author, seen: new Map(), namedFolders: new NamedFolders(this.sync) };
     const results: RowResult[] = [];
     for (const chunk of inChunks(rows, ROWS_PER_TRANSACTION)) {
       // Which series the rows name is known only inside the transaction.
@@ -113,12 +123,22 @@ export class Registrar {
     return result;
   }
 
-  private async create(tx: Transaction, input: NewSeries, { isDryRun, namedFolders }: Batch): Promise<RowResult> {
+  private async create(
+    tx: Transaction,
+    input: NewSeries,
+    { isDryRun, namedFolders, author }: Batch,
+  ): Promise<RowResult> {
     const series = newSeries(input, await this.sync.identity.mangaIdFor(tx, input), this.clock.nowIso());
     const problem = (await this.folders.problemWith(tx, series)) ?? (await namedFolders.take(tx, series));
     if (problem) return invalid(input, problem);
-    if (!isDryRun) await this.sync.addSeries(tx, series, 'bulk');
+    if (!isDryRun) await this.store(tx, series, 'bulk', author);
     return { manga_id: series.mangaId, id: isDryRun ? null : series.id, status: 'created' };
+  }
+
+  private async store(tx: Transaction, series: Series, urgency: Urgency, author: Author): Promise<void> {
+    await this.sync.addSeries(tx, series, urgency);
+    const [message, data] = [`Added the series, from ${series.sourceDomain}.`, { manga_url: series.mangaUrl }];
+    await this.history.record(tx, author, { type: 'series.added', series, message, data });
   }
 
   private revise(tx: Transaction, series: Series, input: NewSeries, batch: Batch): Promise<RowResult> {

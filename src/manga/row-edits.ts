@@ -1,9 +1,10 @@
 import { normaliseSeriesUrl } from '../common/urls.js';
+import type { Difference } from '../history/difference.js';
 import { isFolderOption, typedKey } from '../library/folder/names.js';
 import type { Series } from '../sync/index.js';
 import type { NewSeries, SeriesChanges } from './dto/series-input.js';
 import { columnsFrom } from './series-columns.js';
-import { type Difference, differenceMadeBy, settingsOf } from './series-settings.js';
+import { differenceMadeBy, type SeriesSettings, settingsOf } from './series-settings.js';
 
 /** What an empty cell means, for the settings that an export leaves empty when they are not set. */
 const UNSET: SeriesChanges = {
@@ -32,7 +33,7 @@ export function editsIn(
   fields: readonly string[],
   series: Series,
   assignedFolder: string | undefined,
-): Difference | null {
+): Difference<SeriesSettings> | null {
   const emptied = Object.entries(UNSET).filter(([field]) => fields.includes(field));
   const given = Object.entries<unknown>(row).filter(([, value]) => value !== undefined);
   const wanted: SeriesChanges = Object.fromEntries([...emptied, ...given]);

@@ -1,15 +1,9 @@
-import { isDeepStrictEqual } from 'node:util';
+import { type Difference, differenceOf } from '../history/difference.js';
 import type { Series } from '../sync/index.js';
 import type { SeriesChanges } from './dto/series-input.js';
 import { columnsFrom } from './series-columns.js';
 
 export type SeriesSettings = Required<SeriesChanges>;
-
-/** The settings that differ between two states of a series, as the API names them. */
-export interface Difference {
-  before: Partial<SeriesSettings>;
-  after: Partial<SeriesSettings>;
-}
 
 /** All that a person can set. */
 export function settingsOf(series: Series): SeriesSettings {
@@ -41,12 +35,6 @@ export function settingsOf(series: Series): SeriesSettings {
 }
 
 /** What this request would change. Null if nothing. */
-export function differenceMadeBy(input: SeriesChanges, series: Series): Difference | null {
-  const [before, after] = [settingsOf(series), settingsOf({ ...series, ...columnsFrom(input) })];
-  const names = (Object.keys(before) as (keyof SeriesSettings)[]).filter(
-    (name) => !isDeepStrictEqual(before[name], after[name]),
-  );
-  const pick = (settings: SeriesSettings): Partial<SeriesSettings> =>
-    Object.fromEntries(names.map((name) => [name, settings[name]]));
-  return names.length > 0 ? { before: pick(before), after: pick(after) } : null;
+export function differenceMadeBy(input: SeriesChanges, series: Series): Difference<SeriesSettings> | null {
+  return differenceOf(settingsOf(series), settingsOf({ ...series, ...columnsFrom(input) }));
 }

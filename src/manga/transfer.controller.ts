@@ -14,6 +14,7 @@ import { ApiBody, ApiConsumes, ApiOkResponse, ApiOperation, ApiProduces, ApiTags
 import type { FastifyRequest } from 'fastify';
 import { FILE_TYPES } from '../api/bodies.js';
 import { Answers, ok, type Success } from '../api/envelope.js';
+import { type KeyHolder, NeedsRole, SentBy } from '../api/roles.js';
 import { readSeriesFile, UnreadableFileError } from './csv/read-series-file.js';
 import { ImportQuery } from './dto/import-query.js';
 import { ImportOutcome } from './dto/outcomes.js';
@@ -29,6 +30,7 @@ export class TransferController {
   ) {}
 
   @Post('import')
+  @NeedsRole('editor')
   @RouteConfig({ takesFile: true })
   @ApiConsumes(...FILE_TYPES)
   @ApiBody({
@@ -39,15 +41,17 @@ export class TransferController {
   async import(
     @Req() { body = Buffer.alloc(0) }: FastifyRequest,
     @Query() query: ImportQuery,
+    @SentBy() author: KeyHolder,
   ): Promise<Success<ImportOutcome>> {
     if (!Buffer.isBuffer(body)) throw new UnsupportedMediaTypeException();
     const file = await readSeriesFile(body).catch((error: unknown) => {
       throw error instanceof UnreadableFileError ? new BadRequestException(error.message) : error;
     });
-    return ok(await this.importer.import(file, query));
+    return ok(await this.importer.import(file, query, author));
   }
 
   @Get('export')
+  @NeedsRole('viewer')
   @ApiOperation({ summary: 'Every series with its settings, as a CSV that import reads back' })
   @ApiProduces('text/csv')
   @ApiOkResponse({ description: 'The file.', schema: { type: 'string' } })

@@ -7,6 +7,8 @@ import { Database } from '../database/database.js';
 import { inChunks } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { WriteScope } from '../database/write-scope.js';
+import type { Author } from '../history/author.js';
+import { History } from '../history/history.js';
 import { NewSeries } from '../manga/dto/series-input.js';
 import { Registrar } from '../manga/registrar.js';
 import { SeriesEditor } from '../manga/series-editor.js';
@@ -34,9 +36,11 @@ export class MatchApplier {
     private readonly registry: RegistryCheck,
     private readonly sync: SyncService,
     private readonly settings: Settings,
+    private readonly history: History,
   ) {}
 
-  async apply(id: string, given: readonly unknown[]): Promise<Applied> {
+  async apply(id: string, given: readonly unknown[], sender: Author): Promise<Applied> {
+    const author = this.history.bulk(sender, 'bulk.matched', 'Applied a match to {count} series.', { match_id: id });
     const match = await matchRepository.get(this.database.read, id);
     const rows = await matchRepository.rows(this.database.read, id);
     const choices = readChoices(given, rows);
@@ -55,7 +59,7 @@ export class MatchApplier {
       await this.database.write(async (tx) => {
         for (const row of await matchRepository.rowsWithIds(tx, id, some)) {
           if (isApplied(row)) continue;
-          const { outcome, reason = null, series } = await this.applyRow(tx, match, row, choices.get(row.id));
+          const { outcome, reason = null, series } = await this.applyRow(tx, match, row, author, choices.get(row.id));
           const seriesId = series?.id ?? null;
           await matchRepository.changeRow(tx, row, { outcome, outcomeReason: reason, seriesId });
           applied.results.push({ id: row.id, title: row.title, outcome, reason, series_id: seriesId });
@@ -67,29 +71,43 @@ export class MatchApplier {
     return applied;
   }
 
-  private async applyRow(tx: Transaction, match: Match, row: MatchRow, choice?: Choice): Promise<Result> {
+  private async applyRow(
+    tx: Transaction,
+    match: Match,
+    row: MatchRow,
+    author: Author,
+    choice?: Choice,
+  ): Promise<Result> {
     const url = choice?.manga_url ?? row.candidates[0]?.url;
     if (!url) return { outcome: 'failed', reason: 'Nothing was found for it. Give it an address.' };
     try {
-      return await (match.kind === 'move' ? this.move(tx, match, row, url) : this.add(tx, row, url, choice));
+      return await (match.kind === 'move'
+        ? this.move(tx, match, row, url, author)
+        : this.add(tx, row, url, author, choice));
     } catch (error) {
       if (error instanceof HttpException) return { outcome: 'failed', reason: error.message };
       throw error;
     }
   }
 
-  private async move(tx: Transaction, { fromDomain }: Match, { clues }: MatchRow, url: string): Promise<Result> {
+  private async move(
+    tx: Transaction,
+    { fromDomain }: Match,
+    { clues }: MatchRow,
+    url: string,
+    author: Author,
+  ): Promise<Result> {
     const series = await this.sync.series.find(tx, clues.mangaId ?? '');
     if (!series) return { outcome: 'failed', reason: 'The series has been removed.' };
     if (series.sourceDomain !== fromDomain) {
       return { outcome: 'unchanged', reason: `Its source is ${series.sourceDomain} by now.`, series };
     }
     const fallbacks = series.fallbackUrls.filter((fallback) => sameUrlKey(fallback) !== sameUrlKey(url));
-    await this.editor.change(tx, series, { manga_url: url, fallback_urls: fallbacks });
+    await this.editor.change(tx, series, { manga_url: url, fallback_urls: fallbacks }, author);
     return { outcome: 'moved', series };
   }
 
-  private async add(tx: Transaction, row: MatchRow, url: string, choice?: Choice): Promise<Result> {
+  private async add(tx: Transaction, row: MatchRow, url: string, author: Author, choice?: Choice): Promise<Result> {
     const { clues, candidates } = row;
     const { folder } = clues;
     const { value: input, problem } = check(NewSeries, {
@@ -111,7 +129,10 @@ export class MatchApplier {
         await matchRepository.changeRow(tx, row, { ...doubt, rank: rankOf(doubt.confidence) });
         return { outcome: 'failed', reason: doubt.note ?? undefined };
       }
-      return { outcome: folder ? 'adopted' : 'registered', series: await this.registrar.add(tx, input, 'bulk') };
+      return {
+        outcome: folder ? 'adopted' : 'registered',
+        series: await this.registrar.add(tx, input, 'bulk', author),
+      };
     }
     if (!folder || known.folder === folder) {
       return { outcome: 'unchanged', reason: 'It is registered already.', series: known };
@@ -121,7 +142,7 @@ export class MatchApplier {
       const reason = `"${known.seriesTitle}" is registered already, with another folder. Move these files there.`;
       return { outcome: 'failed', reason, series: known };
     }
-    await this.editor.change(tx, known, { folder });
+    await this.editor.change(tx, known, { folder }, author);
     return { outcome: 'adopted', series: known };
   }
 }

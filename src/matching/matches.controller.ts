@@ -6,6 +6,7 @@ import { untilCallerLeaves } from '../api/caller.js';
 import { Answers, ok, type Success } from '../api/envelope.js';
 import { PageQuery } from '../api/paging.js';
 import { Removed } from '../api/properties.js';
+import { type KeyHolder, NeedsRole, SentBy } from '../api/roles.js';
 import { check, TakesNoBody } from '../api/validation.js';
 import { COLLECTION_BYTES } from './files/read-collection.js';
 import { MatchApplier } from './match-applier.js';
@@ -23,6 +24,7 @@ export class MatchesController {
   ) {}
 
   @Post()
+  @NeedsRole('editor')
   @RouteConfig({ takesFile: true, fileLimit: COLLECTION_BYTES })
   @ApiConsumes('application/json', 'application/octet-stream')
   @ApiBody({
@@ -41,24 +43,32 @@ export class MatchesController {
   }
 
   @Get()
+  @NeedsRole('viewer')
   @Answers(200, MatchPage, 'List matches')
   async list(@Query() query: PageQuery): Promise<Success<MatchPage>> {
     return ok(await this.matches.list(query));
   }
 
   @Get(':id')
+  @NeedsRole('viewer')
   @Answers(200, MatchDetail, "Show a match's progress, and a page of its rows")
   async detail(@Param('id') id: string, @Query() query: RowsQuery): Promise<Success<MatchDetail>> {
     return ok(await this.matches.detail(id, query));
   }
 
   @Post(':id/apply')
+  @NeedsRole('editor')
   @Answers(200, Applied, 'Take the sure rows and the choices; it is safe to repeat')
-  async apply(@Param('id') id: string, @Body() { choices = [] }: Application): Promise<Success<Applied>> {
-    return ok(await this.applier.apply(id, choices));
+  async apply(
+    @Param('id') id: string,
+    @Body() { choices = [] }: Application,
+    @SentBy() author: KeyHolder,
+  ): Promise<Success<Applied>> {
+    return ok(await this.applier.apply(id, choices, author));
   }
 
   @Post(':id/cancel')
+  @NeedsRole('editor')
   @TakesNoBody()
   @Answers(200, MatchView, 'Stop looking, and keep what has been found')
   async cancel(@Param('id') id: string): Promise<Success<MatchView>> {
@@ -66,6 +76,7 @@ export class MatchesController {
   }
 
   @Post(':id/resume')
+  @NeedsRole('editor')
   @TakesNoBody()
   @Answers(
     200,
@@ -77,6 +88,7 @@ export class MatchesController {
   }
 
   @Delete(':id')
+  @NeedsRole('editor')
   @TakesNoBody()
   @Answers(200, Removed, 'Stop a match and forget it; the series that it added stay')
   async remove(@Param('id') id: string): Promise<Success<Removed>> {

@@ -6,6 +6,8 @@ import type { Reader } from '../database/reader.js';
 import { StoredValue } from '../database/stored-value.js';
 import type { Transaction } from '../database/transaction.js';
 import { WriteScope } from '../database/write-scope.js';
+import { THE_SERVICE } from '../history/author.js';
+import { History } from '../history/history.js';
 import { WorkSignals } from '../runtime/work-signals.js';
 import { nextNightAt } from './night-times.js';
 import { NightlyQueue } from './nightly-queue.js';
@@ -28,6 +30,7 @@ export class NightlyRuns {
     private readonly clock: Clock,
     private readonly settings: Settings,
     private readonly signals: WorkSignals,
+    private readonly history: History,
   ) {}
 
   async status(): Promise<NightlyStatus> {
@@ -47,18 +50,20 @@ export class NightlyRuns {
     return (await LAST_RUN.get(reader))?.ended_at === null;
   }
 
-  openNow(): Promise<void> {
+  openNow(author = THE_SERVICE): Promise<void> {
     return this.database.write(async (tx) => {
       if (await this.isOpen(tx)) throw new ConflictException('A nightly run is in progress.');
       await this.open(tx);
+      await this.history.record(tx, author, { type: 'nightly.started', message: 'Started a nightly run.' });
     }, WriteScope.everything);
   }
 
   /** Rounds that have begun go on, as their series' own. */
-  stop(): Promise<void> {
+  stop(author = THE_SERVICE): Promise<void> {
     return this.database.write(async (tx) => {
       if (!(await this.isOpen(tx))) throw new ConflictException('No nightly run is in progress.');
       await this.close(tx);
+      await this.history.record(tx, author, { type: 'nightly.stopped', message: 'Stopped the nightly run.' });
     }, WriteScope.everything);
   }
 

@@ -11,6 +11,8 @@ import {
 import { ApiNotFoundResponse, ApiOkResponse, ApiOperation, ApiProduces, ApiProperty, ApiTags } from '@nestjs/swagger';
 import { Answers, Failure, ok, type Success } from '../api/envelope.js';
 import { Field, oneOf } from '../api/fields.js';
+import { readChapterParameter } from '../api/parameters.js';
+import { NeedsRole } from '../api/roles.js';
 import { Database } from '../database/database.js';
 import type { ImageExtension } from '../images/image-format.js';
 import { examineImage, InvalidImageError } from '../images/inspect-image.js';
@@ -42,6 +44,7 @@ export class PagesController {
   ) {}
 
   @Get()
+  @NeedsRole('viewer')
   @Answers(200, PageCount, "Count a chapter's pages, in the folder library or, for a held one, at its source")
   async count(
     @Param('id') id: string,
@@ -52,6 +55,7 @@ export class PagesController {
   }
 
   @Get(':page')
+  @NeedsRole('viewer')
   @Header('cache-control', 'private, no-cache')
   @ApiOperation({ summary: 'One of those pages, counted from 1' })
   @ApiProduces('image/*')
@@ -74,12 +78,11 @@ export class PagesController {
   }
 
   private async pagesOf(id: string, number: string, { from }: PagesQuery): Promise<PageSet> {
-    if (!/^\d{1,7}(\.\d+)?$/.test(number)) throw new BadRequestException('number must be a chapter number.');
     // A job's series has reviews without being registered.
     const isOfJob = (await this.sync.reviews.count(this.database.read, id)) > 0;
     const chapter = {
       mangaId: isOfJob ? id : (await this.sync.series.get(this.database.read, id)).mangaId,
-      chapterNumber: Number(number),
+      chapterNumber: readChapterParameter(number),
     };
     const inLibrary = from === 'source' ? null : await this.libraryPages.of(chapter);
     const pages = inLibrary ?? (from === 'library' ? null : await this.sourcePages.of(chapter));

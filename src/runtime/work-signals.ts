@@ -14,7 +14,7 @@ interface Signals {
   watches: [];
   /** A match may have rows to look for. */
   matches: [];
-  /** Whoever is running the scan or task with this id has lost its claim, and should stop. */
+  /** Whoever is running the scan or task with this id has lost its claim, and should stop. So with a match, or a key's streams. */
   revoked: [id: string];
   /** Whoever has the archive with this token, or the kept pages of the task with this id, may remove it. */
   discarded: [token: string];

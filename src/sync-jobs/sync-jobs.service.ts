@@ -7,11 +7,13 @@ import { Database } from '../database/database.js';
 import type { Reader } from '../database/reader.js';
 import type { Transaction } from '../database/transaction.js';
 import { WriteScope } from '../database/write-scope.js';
+import { THE_SERVICE } from '../history/author.js';
+import { History } from '../history/history.js';
 import { Admission } from '../limits/admission.js';
 import { DomainLimits } from '../limits/domain-limits.js';
 import { LeaderLoops } from '../runtime/leader-loops.js';
 import { Pruning } from '../runtime/pruning.js';
-import { rangeProblem, SyncService, toTaskView } from '../sync/index.js';
+import { jobEntry, rangeProblem, SyncService, toTaskView } from '../sync/index.js';
 import { SyncJobState } from './sync-job-state.js';
 import {
   type NewSyncJob,
@@ -34,6 +36,7 @@ export class SyncJobsService {
     private readonly sync: SyncService,
     private readonly admission: Admission,
     private readonly limits: DomainLimits,
+    private readonly history: History,
     loops: LeaderLoops,
     pruning: Pruning,
   ) {
@@ -42,7 +45,7 @@ export class SyncJobsService {
     pruning.addSeriesKeeper(syncJobRepository.isAbout);
   }
 
-  create(input: NewSyncJob): Promise<SyncJob> {
+  create(input: NewSyncJob, author = THE_SERVICE): Promise<SyncJob> {
     const {
       start_weight: startWeight,
       end_weight: endWeight,
@@ -55,7 +58,11 @@ export class SyncJobsService {
       : (rangeProblem('weight', startWeight, endWeight) ?? rangeProblem('chapter', startChapter, endChapter));
     if (problem) throw new BadRequestException(problem);
     const range = { startWeight, endWeight, startChapter, endChapter };
-    return this.sync.jobSubjects.withSeries(input, (tx, series) => this.state.create(tx, series, range));
+    return this.sync.jobSubjects.withSeries(input, async (tx, series) => {
+      const job = await this.state.create(tx, series, range);
+      await this.history.record(tx, author, jobEntry('created', 'sync', job));
+      return job;
+    });
   }
 
   async list(query: SyncJobQuery): Promise<SyncJobPage> {
@@ -72,18 +79,22 @@ export class SyncJobsService {
     return { ...toSyncJobView(job, reasons.get(job.mangaId)), tasks: tasks.map(toTaskView) };
   }
 
-  retry(id: string): Promise<SyncJob> {
+  retry(id: string, author = THE_SERVICE): Promise<SyncJob> {
     return this.withJob(id, async (tx, job) => {
       if (job.status !== 'failed') {
         throw new BadRequestException(`Only a failed job can be retried; this one is ${job.status}.`);
       }
       await this.sync.jobSubjects.assertNotBlocked(tx, job.mangaId);
+      await this.history.record(tx, author, jobEntry('retried', 'sync', job));
       return this.state.retry(tx, job);
     });
   }
 
-  remove(id: string): Promise<void> {
-    return this.withJob(id, (tx, job) => this.state.remove(tx, job));
+  remove(id: string, author = THE_SERVICE): Promise<void> {
+    return this.withJob(id, async (tx, job) => {
+      await this.state.remove(tx, job);
+      await this.history.record(tx, author, jobEntry('deleted', 'sync', job));
+    });
   }
 
   private async withJob<Result>(id: string, work: (tx: Transaction, job: SyncJob) => Promise<Result>): Promise<Result> {

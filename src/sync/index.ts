@@ -30,12 +30,14 @@ export { type ScanOutcome, type ScanSubject, subjectOf } from './scans/scan-subj
 export type { Survey } from './scans/surveyor.js';
 export { AlreadyRegisteredError } from './series/already-registered.js';
 export { DEFAULT_INTERVAL_MINUTES, isSpared } from './series/next-scan.js';
+export type { RemovedSeries } from './series/series-lifecycle.js';
 export { hasTimeOfDay } from './rhythm/releases.js';
 export { progressOf } from './series/rounds.js';
 
 // For jobs
 export type { Asker } from './askers.js';
 export { isWithin, JobInput, type JobSeries, rangeProblem } from './jobs/job-input.js';
+export { jobEntry } from './jobs/job-entry.js';
 export { JobRow } from './jobs/job-row.js';
 export { JobView, toJobView } from './jobs/job-view.js';
 export { describeFailedTasks, type WantedChapter } from './tasks/tasks.js';

@@ -6,6 +6,7 @@ import type { Reader } from '../database/reader.js';
 import { inChunks } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { WriteScope } from '../database/write-scope.js';
+import type { Author } from '../history/author.js';
 import type { LibrarySeries } from '../library/library.js';
 import type { Decision } from '../model/review.js';
 import { type Asker, Askers } from './askers.js';
@@ -21,7 +22,7 @@ import { Surveyor } from './scans/surveyor.js';
 import { type DomainChange, DomainMover, type MoveOutlook } from './series/domain-mover.js';
 import { LibraryViews } from './series/library-views.js';
 import { SeriesIdentity } from './series/series-identity.js';
-import { SeriesLifecycle } from './series/series-lifecycle.js';
+import { type RemovedSeries, SeriesLifecycle } from './series/series-lifecycle.js';
 import { type IsWatched, SERIES_ASKER, SeriesScans } from './series/series-scans.js';
 import { SeriesTasks } from './series/series-tasks.js';
 import { WaitingReasons } from './series/waiting-reasons.js';
@@ -122,8 +123,12 @@ export class SyncService {
     return this.lifecycle.change(tx, series, changes);
   }
 
-  removeSeries(tx: Transaction, series: Series): Promise<void> {
+  removeSeries(tx: Transaction, series: Series): Promise<RemovedSeries> {
     return this.lifecycle.remove(tx, series);
+  }
+
+  restoreSeries(tx: Transaction, removed: RemovedSeries): Promise<void> {
+    return this.lifecycle.restore(tx, removed);
   }
 
   /** A forced scan believes an emptied library, and gives failed chapters fresh attempts. */
@@ -166,8 +171,8 @@ export class SyncService {
   }
 
   /** In a transaction of its own. `chapterNumber` is for a wild number. */
-  decide(reviewId: string, decision: Decision, chapterNumber?: number): Promise<Review> {
-    return this.verdicts.decide(reviewId, decision, chapterNumber);
+  decide(reviewId: string, decision: Decision, author: Author, chapterNumber?: number): Promise<Review> {
+    return this.verdicts.decide(reviewId, decision, author, chapterNumber);
   }
 
   planMove(change: DomainChange): Promise<MoveOutlook> {
@@ -175,8 +180,8 @@ export class SyncService {
   }
 
   /** In transactions of its own. Gives the number of series that have a URL on the old domain. */
-  moveDomain(change: DomainChange): Promise<number> {
-    return this.mover.move(change);
+  moveDomain(change: DomainChange, author: Author): Promise<number> {
+    return this.mover.move(change, author);
   }
 
   // Other askers, such as jobs

@@ -139,7 +139,9 @@ export class WatchReader {
     domain: string,
     addresses: readonly SeriesAddress[],
   ): Promise<void> {
-    this.logger.warn(`The updates of ${domain} do not go back to the last read, so all its series are scanned.`);
+    this.logger.warn(`The updates of ${domain} do not go back to the last read, so all its series are scanned.`, {
+      domain,
+    });
     const others = distinct(addresses.flatMap(({ mangaId, isFollowed }) => (isFollowed ? [mangaId] : []))).filter(
       (mangaId) => !named.has(mangaId),
     );
@@ -157,8 +159,9 @@ export class WatchReader {
       const { isFailing, error } = await watchRepository.save(tx, await change(stored, tx));
       if (isFailing === stored.isFailing) return;
       tx.afterCommit(() => {
-        if (isFailing) this.logger.warn(`The watch of ${domain} is failing, so timed scans take over. ${error ?? ''}`);
-        else this.logger.log(`The watch of ${domain} is healthy again.`);
+        if (isFailing)
+          this.logger.warn(`The watch of ${domain} is failing, so timed scans take over. ${error ?? ''}`, { domain });
+        else this.logger.log(`The watch of ${domain} is healthy again.`, { domain });
       });
     }, watchScope(domain));
   }

@@ -53,19 +53,13 @@ export class Watches {
   }
 
   /** Values that are undefined stay as they are. A watch that is to look elsewhere begins afresh. */
-  async set(domain: string, changes: Partial<WatchSettings>): Promise<void> {
-    await this.database.write(async (tx) => {
-      const before = await watchRepository.of(tx, domain);
-      const { mode = before.mode, url = before.url, intervalMs = before.intervalMs } = changes;
-      const watch = { ...before, mode, url, intervalMs };
-      if (url !== before.url || mode === 'off') await this.beginAfresh(tx, watch);
-      else if (!isDeepStrictEqual(watch, before)) await watchRepository.save(tx, watch);
-    }, watchScope(domain));
-    this.signals.emit('watches');
-  }
-
-  reset(domain: string): Promise<void> {
-    return this.set(domain, { mode: 'auto', url: null, intervalMs: null });
+  async change(tx: Transaction, domain: string, changes: Partial<WatchSettings>): Promise<void> {
+    const before = await watchRepository.of(tx, domain);
+    const { mode = before.mode, url = before.url, intervalMs = before.intervalMs } = changes;
+    const watch = { ...before, mode, url, intervalMs };
+    if (url !== before.url || mode === 'off') await this.beginAfresh(tx, watch);
+    else if (!isDeepStrictEqual(watch, before)) await watchRepository.save(tx, watch);
+    tx.afterCommit(() => this.signals.emit('watches'));
   }
 
   end(domain: string): Promise<void> {

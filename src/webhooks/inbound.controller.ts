@@ -3,6 +3,7 @@ import { ApiBody, ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { AlsoAdmits, Open } from '../api/api-key.guard.js';
 import { Answers, ok, type Success } from '../api/envelope.js';
+import { NeedsRole } from '../api/roles.js';
 import { checkKnownFields } from '../api/validation.js';
 import { JobsService } from '../jobs/jobs.service.js';
 import { BatchHint, Heard, SourceHint } from './inbound.dto.js';
@@ -27,6 +28,7 @@ export class InboundController {
   }
 
   @Post('scraper')
+  @NeedsRole('editor')
   @ApiBody({ type: BatchHint })
   @Answers(202, Heard, "Poll a scraper's batch now")
   async scraper(@Req() request: FastifyRequest): Promise<Success<Heard>> {
@@ -35,6 +37,7 @@ export class InboundController {
   }
 
   @Post('uploader')
+  @NeedsRole('editor')
   @ApiBody({ type: BatchHint })
   @Answers(202, Heard, "Poll an uploader's batch now")
   async uploader(@Req() request: FastifyRequest): Promise<Success<Heard>> {
@@ -43,6 +46,7 @@ export class InboundController {
   }
 
   @Post('source')
+  @NeedsRole('editor')
   @ApiBody({ type: SourceHint })
   @Answers(202, Heard, 'Scan a series now, or once more after the scan in progress')
   async source(@Req() request: FastifyRequest): Promise<Success<Heard>> {

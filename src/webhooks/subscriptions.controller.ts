@@ -3,6 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import { Answers, ok, type Success } from '../api/envelope.js';
 import { PageQuery } from '../api/paging.js';
 import { Removed } from '../api/properties.js';
+import { NeedsRole } from '../api/roles.js';
 import { TakesNoBody } from '../api/validation.js';
 import { CreatedSubscription, LastDelivery, NewSubscription, SubscriptionPage } from './subscription.dto.js';
 import { SubscriptionsService } from './subscriptions.service.js';
@@ -13,18 +14,21 @@ export class SubscriptionsController {
   constructor(private readonly subscriptions: SubscriptionsService) {}
 
   @Post()
+  @NeedsRole('admin')
   @Answers(201, CreatedSubscription, 'Subscribe to events')
   async create(@Body() input: NewSubscription): Promise<Success<CreatedSubscription>> {
     return ok(await this.subscriptions.create(input));
   }
 
   @Get()
+  @NeedsRole('viewer')
   @Answers(200, SubscriptionPage, 'List subscriptions, each with its last delivery')
   async list(@Query() query: PageQuery): Promise<Success<SubscriptionPage>> {
     return ok(await this.subscriptions.list(query));
   }
 
   @Post(':id/test')
+  @NeedsRole('admin')
   @TakesNoBody()
   @Answers(200, LastDelivery, 'Send a test now, and say how it went')
   async test(@Param('id') id: string): Promise<Success<LastDelivery>> {
@@ -32,6 +36,7 @@ export class SubscriptionsController {
   }
 
   @Delete(':id')
+  @NeedsRole('admin')
   @TakesNoBody()
   @Answers(200, Removed, 'Remove a subscription, and what it is still owed')
   async remove(@Param('id') id: string): Promise<Success<Removed>> {

@@ -857,6 +857,104 @@ export type WorkerList = {
   workers: WorkerView[];
 };
 
+export type CreatedKey = {
+  name: string;
+  role: 'metrics' | 'viewer' | 'editor' | 'admin';
+  id: string;
+  created_at: string;
+  last_used_at: string | null;
+  key: string;
+};
+
+export type NewKey = {
+  name: string;
+  role: 'metrics' | 'viewer' | 'editor' | 'admin';
+};
+
+export type KeyView = {
+  name: string;
+  role: 'metrics' | 'viewer' | 'editor' | 'admin';
+  id: string;
+  created_at: string;
+  last_used_at: string | null;
+};
+
+export type KeyPage = {
+  total: number;
+  page: number;
+  page_size: number;
+  keys: KeyView[];
+};
+
+export type Identity = {
+  name: string;
+  role: 'metrics' | 'viewer' | 'editor' | 'admin';
+};
+
+export type EntryView = {
+  id: string;
+  at: string;
+  type: string;
+  actor: string | null;
+  manga_id: string | null;
+  series_title: string | null;
+  chapter_number: number | null;
+  message: string;
+  data: Record<string, unknown>;
+  part_count: number;
+  bulk_id: string | null;
+  can_undo: boolean;
+  undone_at: string | null;
+};
+
+export type ActivityPage = {
+  total: number;
+  page: number;
+  page_size: number;
+  activity: EntryView[];
+  is_total_capped: boolean;
+  next: string | null;
+};
+
+export type EntryDetail = {
+  id: string;
+  at: string;
+  type: string;
+  actor: string | null;
+  manga_id: string | null;
+  series_title: string | null;
+  chapter_number: number | null;
+  message: string;
+  data: Record<string, unknown>;
+  part_count: number;
+  bulk_id: string | null;
+  can_undo: boolean;
+  undone_at: string | null;
+  parts: EntryView[];
+};
+
+export type RefusedUndo = {
+  id: string;
+  series_title: string | null;
+  reason: string;
+};
+
+export type Undone = {
+  undone: number;
+  refused: RefusedUndo[];
+};
+
+export type StepView = {
+  at: string;
+  step: 'released' | 'scanned' | 'discovered' | 'withheld' | 'waited' | 'attempt' | 'gave_up' | 'published';
+  message: string;
+};
+
+export type TimelineView = {
+  steps: StepView[];
+  summary: string;
+};
+
 export type Heard = {
   received: true;
 };
@@ -1484,6 +1582,66 @@ export type Routes = {
     gives: QueuePage;
   };
   'GET /workers': { takes: object; gives: WorkerList };
+  'POST /keys': { takes: { body: NewKey }; gives: CreatedKey };
+  'GET /keys': {
+    takes: {
+      query?: {
+        page?: number;
+        page_size?: number;
+      };
+    };
+    gives: KeyPage;
+  };
+  'DELETE /keys/{id}': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: Removed;
+  };
+  'GET /me': { takes: object; gives: Identity };
+  'GET /activity': {
+    takes: {
+      query?: {
+        page?: number;
+        page_size?: number;
+        manga_id?: string;
+        type?: string;
+        actor?: string;
+        since?: string;
+        until?: string;
+        bulk_id?: string;
+        before?: string;
+      };
+    };
+    gives: ActivityPage;
+  };
+  'GET /activity/{id}': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: EntryDetail;
+  };
+  'POST /activity/{id}/undo': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: Undone;
+  };
+  'GET /manga/{id}/chapters/{number}/timeline': {
+    takes: {
+      path: {
+        id: string;
+        number: string;
+      };
+    };
+    gives: TimelineView;
+  };
   'POST /webhooks/ping': { takes: object; gives: Heard };
   'POST /webhooks/scraper': { takes: { body: BatchHint }; gives: Heard };
   'POST /webhooks/uploader': { takes: { body: BatchHint }; gives: Heard };

@@ -30,13 +30,13 @@ export class FolderMover {
   ) {}
 
   /** @throws MoveRefusedError */
-  move(mangaId: string, typed: string): Promise<{ from: string; to: string }> {
+  move(mangaId: string, typed: string, movedBy: string | null): Promise<{ from: string; to: string }> {
     return this.root.write(async () => {
       const folder = await this.moves.atRest(mangaId);
       if (!folder) throw new MoveRefusedError('It has no folder until it is scanned. Set the folder without moving.');
       const [from, to] = [folder.path, await this.spell(folder, typed)];
       if (from === to) await this.stay(folder);
-      const problem = from !== to && (await this.moveTo(folder, to));
+      const problem = from !== to && (await this.moveTo({ ...folder, movedBy }, to));
       if (problem) throw new MoveRefusedError(`"${from}" cannot be moved to "${to}". ${problem}`);
       return { from, to };
     });

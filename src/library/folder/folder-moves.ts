@@ -67,7 +67,13 @@ export class FolderMoves {
     const scope = WriteScope.registry.and(WriteScope.series(mangaId));
     await this.database.write(async (tx) => {
       const hasEnded = await folderRepository.endMove(tx, folder, problem ? path : to);
-      if (hasEnded && !problem) await this.events.emit(tx, 'series.moved', { manga_id: mangaId, folder: to });
+      if (hasEnded && !problem)
+        await this.events.emit(tx, 'series.moved', {
+          manga_id: mangaId,
+          folder: to,
+          from: path,
+          actor: folder.movedBy,
+        });
     }, scope);
     if (problem) this.logger.warn(`"${path}" was not moved to "${to}". ${problem}`);
     return problem;

@@ -18,6 +18,8 @@ export class SeriesFolder {
   @BooleanColumn() isAdopted!: boolean;
   /** Stored before the folder is moved there, so that a move which a crash has cut is finished first. */
   @TextColumn({ nullable: true }) movingTo!: string | null;
+  /** Who asked for its latest move, for the history. */
+  @TextColumn({ nullable: true }) movedBy?: string | null;
 }
 
 export type BookKind = 'chapter' | 'volume' | 'unknown';

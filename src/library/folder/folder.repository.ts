@@ -28,8 +28,8 @@ export const folderRepository = {
   moving: (reader: Reader): Promise<SeriesFolder[]> => reader.find(SeriesFolder, { movingTo: not(null) }),
 
   /** Says whether the folder was still where it is thought to be. */
-  async beginMove(tx: Transaction, { mangaId, path }: SeriesFolder, to: string): Promise<boolean> {
-    return (await tx.changeWhere(SeriesFolder, { mangaId, path, movingTo: null }, { movingTo: to })) > 0;
+  async beginMove(tx: Transaction, { mangaId, path, movedBy }: SeriesFolder, to: string): Promise<boolean> {
+    return (await tx.changeWhere(SeriesFolder, { mangaId, path, movingTo: null }, { movingTo: to, movedBy })) > 0;
   },
 
   /** Says whether that move had not been ended by someone else. */

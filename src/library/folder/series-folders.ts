@@ -40,8 +40,14 @@ export class SeriesFolders {
     folderRepository.pruneWith(pruning);
   }
 
-  assignedTo(mangaId: string): Promise<SeriesFolder | null> {
-    return folderRepository.folderOf(this.database.read, mangaId);
+  assignedTo(mangaId: string, reader = this.database.read): Promise<SeriesFolder | null> {
+    return folderRepository.folderOf(reader, mangaId);
+  }
+
+  /** For an undo. The caller has seen that no other series has taken the folder. */
+  async giveBack(tx: Transaction, mangaId: string, folder: SeriesFolder | null): Promise<void> {
+    await folderRepository.release(tx, mangaId);
+    if (folder) await folderRepository.assign(tx, folder);
   }
 
   /** @deprecated Use `assignedTo`. */

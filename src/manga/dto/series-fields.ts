@@ -1,4 +1,4 @@
-import { type FieldType, integerFrom, listOf, numberFrom, seriesUrl, textUpTo } from '../../api/fields.js';
+import { type FieldType, integerFrom, listOf, numberFrom, oneLineUpTo, seriesUrl, textUpTo } from '../../api/fields.js';
 import { LANGUAGE_CODE, normaliseLanguage } from '../../common/language.js';
 import { MAX_CHAPTER_NUMBER, parseRange } from '../../chapter-numbers/ranges.js';
 import { parseHttpUrl } from '../../common/urls.js';
@@ -14,11 +14,7 @@ export const fallbackUrls = listOf(seriesUrl, 4);
 
 export const MAX_TAGS = 50;
 export const MAX_TAG_LENGTH = 100;
-export const tag: FieldType = {
-  ...textUpTo(MAX_TAG_LENGTH),
-  expected: `one line of 1 to ${MAX_TAG_LENGTH} characters`,
-  accepts: (value) => textUpTo(MAX_TAG_LENGTH).accepts(value) && !/\p{Cc}/u.test(value as string),
-};
+export const tag = oneLineUpTo(MAX_TAG_LENGTH);
 export const tags = listOf(tag, MAX_TAGS);
 
 export const language: FieldType = {

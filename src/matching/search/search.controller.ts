@@ -4,6 +4,7 @@ import { ApiNotFoundResponse, ApiOkResponse, ApiOperation, ApiProduces, ApiTags 
 import type { FastifyReply } from 'fastify';
 import { untilCallerLeaves } from '../../api/caller.js';
 import { Answers, Failure, ok, type Success } from '../../api/envelope.js';
+import { NeedsRole } from '../../api/roles.js';
 import { mediaTypeOf } from '../../sources/covers.js';
 import { ResultViews } from './result-views.js';
 import { CoverQuery, SearchQuery, SearchResults } from './search.dto.js';
@@ -18,6 +19,7 @@ export class SearchController {
   ) {}
 
   @Get('search')
+  @NeedsRole('viewer')
   @Answers(200, SearchResults, 'Search MangaDex and the known sites for a title')
   async search(
     @Query() query: SearchQuery,
@@ -27,6 +29,7 @@ export class SearchController {
   }
 
   @Get('cover')
+  @NeedsRole('viewer')
   @Header('cache-control', 'private, max-age=3600')
   @ApiOperation({ summary: 'The cover of a series that a search or a match has just shown' })
   @ApiProduces('image/*')

@@ -3,6 +3,8 @@ import { Database } from '../../database/database.js';
 import type { Reader } from '../../database/reader.js';
 import type { Transaction } from '../../database/transaction.js';
 import { WriteScope } from '../../database/write-scope.js';
+import type { Author } from '../../history/author.js';
+import { History } from '../../history/history.js';
 import type { Decision } from '../../model/review.js';
 import { asChapterNumber } from '../plan/entries.js';
 import { Scans } from '../scans/scans.js';
@@ -13,6 +15,7 @@ import type { Review } from '../store/review.entity.js';
 import { reviewRepository } from '../store/review.repository.js';
 import type { Series } from '../store/series.entity.js';
 import { seriesRepository } from '../store/series.repository.js';
+import { numbersOf } from './reviews.js';
 
 /** Carries out the operator's answers. */
 @Injectable()
@@ -22,13 +25,14 @@ export class Verdicts {
     private readonly lifecycle: SeriesLifecycle,
     private readonly seriesScans: SeriesScans,
     private readonly scans: Scans,
+    private readonly history: History,
   ) {}
 
   /**
    * `chapterNumber` is for a wild number. A rejection can be turned into an approval later.
    * @throws HttpException
    */
-  async decide(id: string, decision: Decision, chapterNumber?: number): Promise<Review> {
+  async decide(id: string, decision: Decision, author: Author, chapterNumber?: number): Promise<Review> {
     const { mangaId } = await this.get(this.database.read, id);
     return this.database.write(async (tx) => {
       const review = await this.get(tx, id);
@@ -44,6 +48,13 @@ export class Verdicts {
         await chapterRepository.acceptNumbers(tx, mangaId, review.cause.split(' ')[0] ?? '', review.offset ?? 0);
       }
       if (series) await this.carryOut(tx, series, decided, chapterNumber);
+      const { reason, message: question, entries } = review;
+      await this.history.record(tx, author, {
+        type: `review.${decision}`,
+        series: review,
+        message: `Answered ${decision === 'approved' ? 'yes' : 'no'}: ${question}`,
+        data: { review_id: id, reason, chapter_numbers: numbersOf({ entries }), chapter_number: chapterNumber },
+      });
       return decided;
     }, WriteScope.series(mangaId));
   }

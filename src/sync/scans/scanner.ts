@@ -52,7 +52,8 @@ export class Scanner {
       else await this.end(scan);
     } catch (error) {
       const isPostponed = signal.aborted || error instanceof PostponedError || error instanceof DatabaseOutageError;
-      if (!isPostponed) this.logger.warn(`The scan of ${scan.mangaId} failed. ${messageOf(error)}`);
+      const fields = { manga_id: scan.mangaId, domain: scan.domain };
+      if (!isPostponed) this.logger.warn(`The scan of ${scan.mangaId} failed. ${messageOf(error)}`, fields);
       const fail = (tx: Transaction, asker: Asker): Promise<void> => asker.scanFailed(tx, scan, messageOf(error));
       await persistently(
         "A scan's outcome",

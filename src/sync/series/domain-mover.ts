@@ -8,6 +8,8 @@ import type { Reader } from '../../database/reader.js';
 import type { Transaction } from '../../database/transaction.js';
 import { WriteScope } from '../../database/write-scope.js';
 import { Events } from '../../events/events.js';
+import { THE_SERVICE } from '../../history/author.js';
+import { History } from '../../history/history.js';
 import { DomainLimits } from '../../limits/domain-limits.js';
 import { domainRepository } from '../../limits/domain.repository.js';
 import { WorkSignals } from '../../runtime/work-signals.js';
@@ -53,6 +55,7 @@ export class DomainMover {
     private readonly signals: WorkSignals,
     private readonly identity: SeriesIdentity,
     private readonly seriesScans: SeriesScans,
+    private readonly history: History,
   ) {}
 
   /** Changes nothing. */
@@ -82,7 +85,7 @@ export class DomainMover {
   }
 
   /** Gives the number of series that have a URL on the old domain. */
-  async move(change: DomainChange): Promise<number> {
+  async move(change: DomainChange, author = THE_SERVICE): Promise<number> {
     const { old_domain: from, new_domain: host } = change;
     const to = domainOf(`https://${host}`);
     const move: Move = (url) => moveToDomain(url, from, host);
@@ -99,6 +102,8 @@ export class DomainMover {
       await this.limits.copy(tx, from, to);
       await this.identity.noteMove(tx, from, to);
       await this.events.emit(tx, 'domain.moved', { from, to, host });
+      const message = `Moved ${mangaIds.length} series from ${from} to ${host}.`;
+      await this.history.record(tx, author, { type: 'domain.moved', message, data: { from, to: host } });
     }, WriteScope.everything);
     for (const mangaId of distinct([...mangaIds, ...(await this.workOn(this.database.read, from))])) {
       await this.database.write(async (tx) => {

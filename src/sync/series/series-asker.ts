@@ -6,6 +6,7 @@ import { Settings } from '../../config/settings.js';
 import type { Reader } from '../../database/reader.js';
 import type { Transaction } from '../../database/transaction.js';
 import { Events } from '../../events/events.js';
+import { ChapterSteps } from '../../history/chapter-steps.js';
 import { lacksIn } from '../../model/notice.js';
 import { type Asker, Askers } from '../askers.js';
 import type { ChapterPlan } from '../plan/plan.js';
@@ -45,6 +46,7 @@ export class SeriesAsker implements Asker {
     private readonly clock: Clock,
     private readonly settings: Settings,
     private readonly reviews: Reviews,
+    private readonly steps: ChapterSteps,
     askers: Askers,
   ) {
     askers.add(this);
@@ -75,6 +77,7 @@ export class SeriesAsker implements Asker {
     const { plan, records, report, sightings, title, details, ledTo } = outcome;
     const repairs = await this.reviewTasks(tx, series, plan);
     const releases = await chapterRepository.recordScan(tx, series.mangaId, plan, records, outcome.pageCounts);
+    await this.noteDiscoveries(tx, series, outcome);
     const lacks = lacksIn(plan.notices);
     // What a source that is away would have said is not known, so nothing is forgotten meanwhile.
     const dismissed = plan.isComplete ? report.dismissed.filter((lack) => lacks.includes(lack)) : report.dismissed;
@@ -120,6 +123,20 @@ export class SeriesAsker implements Asker {
     const awaitsSource = ({ entries }: Review): boolean =>
       entries.some(({ seriesUrl }) => sources.includes(seriesUrl) && !answered.has(seriesUrl));
     await this.reviews.ask(tx, scanned, plan.questions, (review) => plan.isComplete || !awaitsSource(review));
+  }
+
+  /** The backlog that a first scan finds needs no step, since its tasks say when that was. */
+  private async noteDiscoveries(tx: Transaction, series: Series, { plan, records }: ScanOutcome): Promise<void> {
+    const known = new Map(records.map((record) => [record.number, record]));
+    for (const { number, state } of plan.chapters) {
+      if (plan.inLibrary.has(number)) continue;
+      const [chapter, before] = [{ mangaId: series.mangaId, chapterNumber: number }, known.get(number)];
+      if (!before?.listedUrl && series.lastScannedAt !== null && state !== 'ignored') {
+        await this.steps.note(tx, chapter, 'found', { startedAt: Date.parse(series.lastScannedAt) });
+      }
+      const isWithheld = state === 'held' || state === 'rejected' || state === 'delayed';
+      if (isWithheld && before?.withheld !== state) await this.steps.note(tx, chapter, state);
+    }
   }
 
   private async takeNewerVersions(

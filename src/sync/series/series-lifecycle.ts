@@ -8,11 +8,13 @@ import { lacksIn } from '../../model/notice.js';
 import { ignoredRanges, leftOutBy, overridesBy } from '../plan/chapter-rules.js';
 import { optionsApprovedIn } from '../plan/decisions.js';
 import { Scans } from '../scans/scans.js';
+import type { ChapterRecord } from '../store/chapter-record.entity.js';
 import { chapterRepository } from '../store/chapter.repository.js';
 import { memoRepository } from '../store/memo.repository.js';
+import type { Review } from '../store/review.entity.js';
 import { reviewRepository } from '../store/review.repository.js';
 import type { Scan, Urgency } from '../store/scan.entity.js';
-import type { Series } from '../store/series.entity.js';
+import { type ScanReport, type Series } from '../store/series.entity.js';
 import { seriesRepository } from '../store/series.repository.js';
 import type { Task } from '../store/task.entity.js';
 import { taskRepository } from '../store/task.repository.js';
@@ -21,6 +23,14 @@ import { SERIES_ASKER, SeriesScans } from './series-scans.js';
 import { SeriesTasks } from './series-tasks.js';
 
 type HasChanged = (...columns: (keyof Series)[]) => boolean;
+
+/** All that the core knew of a series when it was removed. */
+export interface RemovedSeries {
+  series: Series;
+  report: ScanReport | null;
+  records: ChapterRecord[];
+  reviews: Review[];
+}
 
 /** With any of these changed, a scan would come to another result. */
 const SCAN_COLUMNS = [
@@ -92,7 +102,13 @@ export class SeriesLifecycle {
   }
 
   /** Stops its work, and leaves the library alone. */
-  async remove(tx: Transaction, series: Series): Promise<void> {
+  async remove(tx: Transaction, series: Series): Promise<RemovedSeries> {
+    const removed = {
+      series,
+      report: await seriesRepository.reportOf(tx, series.mangaId),
+      records: await chapterRepository.ofSeries(tx, series.mangaId),
+      reviews: await reviewRepository.ofSeries(tx, series.mangaId),
+    };
     await this.scans.cancel(tx, SERIES_ASKER, series.id);
     await this.seriesTasks.drop(tx, await taskRepository.unfinishedOf(tx, series));
     await seriesRepository.remove(tx, series);
@@ -100,6 +116,18 @@ export class SeriesLifecycle {
     await memoRepository.removeSeries(tx, series.mangaId);
     await reviewRepository.removeSeries(tx, series.mangaId);
     await this.events.emit(tx, 'series.removed', { manga_id: series.mangaId });
+    return removed;
+  }
+
+  /** It comes back with its chapters' numbers and its reviews' answers, and without the work that it had. */
+  async restore(tx: Transaction, { series: removed, report, records, reviews }: RemovedSeries): Promise<void> {
+    const progress = { syncProgressTotal: 0, syncProgressCompleted: 0, syncProgressFailed: 0 };
+    const atRest = { status: 'idle', round: null, nextScanAt: null, lastFullScanAt: null } as const;
+    const series = await seriesRepository.insert(tx, { ...removed, ...progress, ...atRest });
+    if (report) await seriesRepository.saveReport(tx, report);
+    await chapterRepository.restore(tx, records);
+    for (const review of reviews) await reviewRepository.save(tx, review);
+    if (series.autoSyncEnabled && !series.blocked) await this.seriesScans.request(tx, series, 'single');
   }
 
   private async block(tx: Transaction, series: Series): Promise<void> {

@@ -175,6 +175,11 @@ export const chapterRepository = {
 
   removeSeries: (tx: Transaction, mangaId: string): Promise<number> => tx.removeWhere(ChapterRecord, { mangaId }),
 
+  /** What a job has learnt meanwhile is newer, and stays. */
+  async restore(tx: Transaction, records: readonly ChapterRecord[]): Promise<void> {
+    for (const record of records) await tx.insertUnlessThere(ChapterRecord, record);
+  },
+
   forgetLibrary: (tx: Transaction): Promise<number> =>
     tx.changeWhere(
       ChapterRecord,

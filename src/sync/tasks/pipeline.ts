@@ -279,7 +279,7 @@ function unlessLost(error: unknown): void {
 function setbackFrom(error: unknown, signal: AbortSignal): Setback {
   if (error instanceof SetbackError) return error.setback;
   if (signal.aborted || [PostponedError, PausedError, DatabaseOutageError].some((type) => error instanceof type)) {
-    return { error: null };
+    return { error: null, reason: error instanceof PostponedError ? error.message : 'It was interrupted.' };
   }
   const isUnusable = error instanceof UnusableArchiveError;
   return {

@@ -6,6 +6,8 @@ import { Database } from '../../database/database.js';
 import type { Transaction } from '../../database/transaction.js';
 import { WriteScope } from '../../database/write-scope.js';
 import { Events } from '../../events/events.js';
+import { ChapterSteps } from '../../history/chapter-steps.js';
+import type { StepKind } from '../../history/history.entities.js';
 import { WorkSignals } from '../../runtime/work-signals.js';
 import type { Archive } from '../../sources/source.js';
 import { Askers } from '../askers.js';
@@ -28,6 +30,8 @@ export class LostClaimError extends Error {}
 export interface Setback {
   /** Null if the chapter is not to blame, and loses no attempt. */
   error: string | null;
+  /** What it was put off for, if it loses none. */
+  reason?: string;
   /** No further attempt at this source can help. */
   isFinal?: boolean;
   /** Another source might do better. */
@@ -52,6 +56,7 @@ export class Transitions {
     private readonly settings: Settings,
     private readonly signals: WorkSignals,
     private readonly reviews: Reviews,
+    private readonly steps: ChapterSteps,
   ) {}
 
   /** Frees the domain's slot. With `goesOn` the worker keeps the task, and publishes it at once. */
@@ -72,6 +77,7 @@ export class Transitions {
       const { url, seriesUrl, title } = candidateOf(task);
       const isHeld = !task.hasFallback && !task.replaces;
       await chapterRepository.noteShort(tx, task, url, pageCount, isHeld);
+      await this.noteStep(tx, task, isHeld ? 'held' : 'failed', `It has only ${pageCount} page(s).`);
       if (task.hasFallback) {
         return this.wait(tx, task, 0, { ...routeTo(task.candidates, task.candidateIndex + 1), retryCount: 0 });
       }
@@ -111,6 +117,7 @@ export class Transitions {
         error: error ?? stored.error,
         ...(setback.dropsArchive && NO_ARCHIVE),
       });
+      await this.noteStep(tx, task, error === null ? 'postponed' : 'failed', error ?? setback.reason);
       if (task.isAbandoned && commitState === 'none') await this.tasks.remove(tx, task);
       else if (error === null) await this.wait(tx, task, commitState === 'unseen' ? this.settings.retryDelayMs : 0);
       else await this.useAttempt(tx, task, setback);
@@ -127,6 +134,7 @@ export class Transitions {
     return this.database.write(async (tx) => {
       await tx.lockSeries(await taskRepository.running(tx, { claimedBy }));
       for (const task of await taskRepository.running(tx, { claimedBy })) {
+        await this.noteStep(tx, task, 'postponed', 'Its worker stopped.');
         await this.wait(tx, task, 0);
         tx.afterCommit(() => this.signals.emit('revoked', task.id));
       }
@@ -151,7 +159,8 @@ export class Transitions {
         series_title: task.seriesTitle,
         ...chapter,
       });
-      tx.afterCommit(() => this.logger.log(`Published ${nameOf(task)}.`));
+      await this.noteStep(tx, task, 'published');
+      tx.afterCommit(() => this.logger.log(`Published ${nameOf(task)}.`, fieldsOf(task)));
     }
     await this.announceEnd(tx, task, status, before);
   }
@@ -164,7 +173,9 @@ export class Transitions {
     const awaitsCheck = task.commitState === 'unseen' && task.retryCount <= maxTaskRetries;
     if (awaitsCheck || (!isFinal && retryCount <= maxTaskRetries)) {
       await this.wait(tx, task, awaitsCheck ? Math.max(delayMs, retryDelayMs) : delayMs, { retryCount });
-      tx.afterCommit(() => this.logger.warn(`An attempt at ${nameOf(task)} failed. ${task.error ?? ''}`));
+      tx.afterCommit(() =>
+        this.logger.warn(`An attempt at ${nameOf(task)} failed. ${task.error ?? ''}`, fieldsOf(task)),
+      );
     } else if (blamesSource && task.hasFallback) {
       await this.wait(tx, task, 0, {
         ...routeTo(task.candidates, task.candidateIndex + 1),
@@ -195,7 +206,8 @@ export class Transitions {
       archiveToken: null,
       retryCount,
     });
-    tx.afterCommit(() => this.logger.error(`Gave up on ${nameOf(task)}. ${task.error ?? ''}`));
+    await this.steps.note(tx, task, 'gave_up', { cause: task.error });
+    tx.afterCommit(() => this.logger.error(`Gave up on ${nameOf(task)}. ${task.error ?? ''}`, fieldsOf(task)));
     await this.announceEnd(tx, task, 'failed');
   }
 
@@ -218,6 +230,11 @@ export class Transitions {
     for (const asker of this.askers.all) await asker.taskEnded?.(tx, task, isNew);
   }
 
+  private noteStep(tx: Transaction, task: Task, kind: StepKind, cause?: string): Promise<void> {
+    const times = { wantedAt: Date.parse(task.createdAt), startedAt: task.triedAt || null };
+    return this.steps.note(tx, task, kind, { ...times, domain: task.domain, cause });
+  }
+
   /** Runs `step` on the task as it is stored, unless its fencing token has moved on. */
   private underClaim<Result>(claimed: Task, step: (tx: Transaction, task: Task) => Promise<Result>): Promise<Result> {
     return this.database.write(async (tx) => {
@@ -230,6 +247,10 @@ export class Transitions {
 
 function nameOf({ chapterNumber, seriesTitle }: Task): string {
   return `chapter ${chapterNumber} of ${seriesTitle}`;
+}
+
+function fieldsOf({ mangaId, chapterNumber, domain }: Task): object {
+  return { manga_id: mangaId, chapter: chapterNumber, domain };
 }
 
 /** Undefined for the backlog, and where the source gives only a day. */

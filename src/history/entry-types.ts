@@ -1,0 +1,40 @@
+import { PUBLIC_EVENT_TYPES } from '../events/event.js';
+
+export const ENTRY_TYPES = [
+  ...PUBLIC_EVENT_TYPES,
+  'series.added',
+  'series.changed',
+  'series.moved',
+  'series.deleted',
+  'series.restored',
+  'series.retried',
+  'series.renamed_files',
+  'series.notices_dismissed',
+  'chapter.refetched',
+  'review.approved',
+  'review.rejected',
+  'bulk.added',
+  'bulk.changed',
+  'bulk.retried',
+  'bulk.renamed_files',
+  'bulk.matched',
+  'bulk.undone',
+  'job.created',
+  'job.retried',
+  'job.deleted',
+  'nightly.started',
+  'nightly.stopped',
+  'domain.changed',
+  'domain.moved',
+  'publishing.paused',
+  'publishing.resumed',
+  'subscription.created',
+  'subscription.changed',
+  'subscription.deleted',
+  'key.created',
+  'key.revoked',
+  'backup.downloaded',
+] as const;
+
+/** A team's module may add types of its own. */
+export type EntryType = (typeof ENTRY_TYPES)[number] | (string & {});

@@ -1,0 +1,84 @@
+import { expect, it } from '@jest/globals';
+import { HOUR_MS, MINUTE_MS } from '../../src/common/time/clock.js';
+import { startWithSite } from '../support/app.js';
+import { failCalls, heal, until } from '../support/world.js';
+
+const isChapter = ({ path }) => path.includes('/chapter-2');
+
+async function start(options = {}, settings = {}) {
+  const { site, app } = await startWithSite(settings);
+  const series = site.addSeries({ slug: 'crow', title: 'Crow', chapters: [1] });
+  const { id } = await app.sync({ manga_url: series.url });
+  await app.update(id, options);
+  await app.waitForStatus(id);
+  const timeline = () => app.ok('GET', `/manga/${id}/chapters/2/timeline`);
+  const reached = (step) =>
+    until(step, async () =>
+      (await app.call('GET', `/manga/${id}/chapters/2/timeline`)).data?.steps.some((one) => one.step === step),
+    );
+  const release = () => (
+    series.release({ title: 'Chapter 2', slug: 'chapter-2', date: '3 hours ago' }),
+    app.ok('POST', `/manga/${id}/force-scan`)
+  );
+  return { site, app, id, timeline, reached, release };
+}
+
+it('tells each attempt and wait, and names the longest', async () => {
+  const { app, timeline, reached, release } = await start();
+  failCalls(isChapter, { status: 429, headers: { 'retry-after': '21600' } }, 1);
+  await release();
+  await until('the throttle', async () => (await app.ok('GET', '/domains')).domains[0].waiting_for);
+  await until('its step', async () => (await timeline()).steps.some(({ message }) => message.includes('put off')));
+  app.clock.advance(HOUR_MS * 3);
+  expect((await timeline()).summary).toMatch(
+    /has not arrived in the 3 hours since; its longest wait was 3 hours, because .*429/,
+  );
+
+  failCalls(isChapter, { status: 500 }, 1);
+  await app.advance(HOUR_MS * 3);
+  await reached('published');
+  await app.restart();
+  const { steps, summary } = await timeline();
+  expect(steps.slice(0, 3).map(({ step }) => step)).toEqual(['released', 'scanned', 'discovered']);
+  expect(steps.map(({ message }) => message).join('\n')).toMatch(
+    /put off.*429[^]*waited 6 hours[^]*failed.*500[^]*succeeded[^]*published/,
+  );
+  expect(summary).toMatch(
+    /^Chapter 2 was discovered 3 hours after its release and was published 6 hours later; its longest wait was 6 hours, because .*answered 429\.$/,
+  );
+});
+
+it('names a pause that the chapter never ran into', async () => {
+  const { app, timeline, reached, release } = await start();
+  await app.ok('POST', '/pause');
+  await release();
+  await reached('discovered');
+  app.clock.advance(30 * MINUTE_MS);
+  await app.ok('POST', '/resume');
+  await reached('published');
+  expect((await timeline()).summary).toContain('30 minutes, because publishing is paused');
+});
+
+it('names a review', async () => {
+  const { app, timeline, reached, release } = await start({ needs_approval: true });
+  await release();
+  await reached('withheld');
+  app.clock.advance(5 * HOUR_MS);
+  const [{ id }] = (await app.ok('GET', '/reviews')).reviews;
+  await app.ok('POST', `/reviews/${id}/approve`);
+  await reached('published');
+  expect((await timeline()).summary).toContain('5 hours, for a review');
+});
+
+it('names the failure that it was given up for, and knows no other chapter', async () => {
+  const { app, id, timeline, reached, release } = await start({}, { MAX_TASK_RETRIES: 0 });
+  failCalls(isChapter, { status: 404 });
+  await release();
+  await reached('gave_up');
+  heal();
+  app.clock.advance(2 * HOUR_MS);
+  await app.ok('POST', `/manga/${id}/retry`);
+  await reached('published');
+  expect((await timeline()).summary).toMatch(/2 hours, for fresh attempts after .*404/);
+  expect((await app.call('GET', `/manga/${id}/chapters/9/timeline`)).status).toBe(404);
+});
