@@ -34,7 +34,7 @@ export class LastDelivery {
 
 export class SubscriptionView {
   @ApiProperty() id!: string;
-  @ApiProperty() url!: string;
+  @ApiProperty({ description: 'Below the role `admin`, only its origin.' }) url!: string;
   @ApiProperty({ enum: PUBLIC_EVENT_TYPES, isArray: true }) events!: PublicEventType[];
   @ApiProperty({ enum: FORMATS }) format!: Format;
   @ApiProperty({ description: 'The receiver said that it is gone. A test that arrives turns it on again.' })

@@ -3,7 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import { Answers, ok, type Success } from '../api/envelope.js';
 import { PageQuery } from '../api/paging.js';
 import { Removed } from '../api/properties.js';
-import { NeedsRole } from '../api/roles.js';
+import { type KeyHolder, NeedsRole, SentBy } from '../api/roles.js';
 import { TakesNoBody } from '../api/validation.js';
 import { CreatedSubscription, LastDelivery, NewSubscription, SubscriptionPage } from './subscription.dto.js';
 import { SubscriptionsService } from './subscriptions.service.js';
@@ -23,8 +23,8 @@ export class SubscriptionsController {
   @Get()
   @NeedsRole('viewer')
   @Answers(200, SubscriptionPage, 'List subscriptions, each with its last delivery')
-  async list(@Query() query: PageQuery): Promise<Success<SubscriptionPage>> {
-    return ok(await this.subscriptions.list(query));
+  async list(@Query() query: PageQuery, @SentBy() { role }: KeyHolder): Promise<Success<SubscriptionPage>> {
+    return ok(await this.subscriptions.list(query, role));
   }
 
   @Post(':id/test')

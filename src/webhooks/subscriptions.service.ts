@@ -1,6 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { BadRequestException, Injectable, NotFoundException } from '@nestjs/common';
 import type { PageQuery } from '../api/paging.js';
+import { isAtLeast, type Role } from '../api/roles.js';
 import { distinct } from '../common/lists.js';
 import { messageOf } from '../common/text/text.js';
 import { Clock } from '../common/time/clock.js';
@@ -57,10 +58,12 @@ export class SubscriptionsService {
     return { ...(await this.view(subscription)), secret };
   }
 
-  async list(query: PageQuery): Promise<SubscriptionPage> {
+  /** Whoever knows a whole URL can post to it, so only an admin sees more than its origin. */
+  async list(query: PageQuery, role: Role = 'admin'): Promise<SubscriptionPage> {
     const all = await subscriptionRepository.all(this.database.read);
+    const views = await Promise.all(query.cut(all).map((one) => this.view(one)));
     return {
-      subscriptions: await Promise.all(query.cut(all).map((one) => this.view(one))),
+      subscriptions: isAtLeast(role, 'admin') ? views : views.map((one) => ({ ...one, url: new URL(one.url).origin })),
       ...query.describe(all.length),
     };
   }

@@ -62,6 +62,23 @@ describe('a subscription', () => {
     expect((await app.call('POST', `${ROUTE}/unknown/test`)).status).toBe(404);
   });
 
+  it.each(['viewer', 'editor'])('shows the role %s only its origin, whatever the receiver echoes', async (role) => {
+    const app = await startApp();
+    const receiver = await subscribe(app, { path: '/hush-path?token=hush-token', userinfo: 'hush-user:hush-word@' });
+    const { key } = await app.ok('POST', '/keys', { name: role, role });
+    const echo = { headers: { location: '/hush-path' }, json: { error: 'hush-token', description: 'hush-token' } };
+    for (const status of [302, 401, 500]) {
+      failCalls(receiver.gets, { status, ...echo }, 1);
+      await receiver.test();
+      const { json } = await app.call('GET', ROUTE, undefined, { 'x-api-key': key });
+      expect(json.data.subscriptions).toMatchObject([
+        { url: receiver.origin, last_error: expect.stringContaining(`${status}`) },
+      ]);
+      expect(JSON.stringify(json)).not.toContain('hush');
+    }
+    expect((await receiver.view()).url).toContain('hush-token');
+  });
+
   it('gets the types that it asked for', async () => {
     const { app, upstream } = await startWithUpstream({ MAX_TASK_RETRIES: 0 });
     const [all, some] = [await subscribe(app), await subscribe(app, { events: ['job.failed'] })];
