@@ -1,4 +1,5 @@
 import { ApiError, read } from '../api/client';
+import { isAtLeast } from '../api/roles';
 import { signIn } from '../api/session';
 import { Callout } from '../ui/callout';
 import { Checkbox, Input } from '../ui/fields';
@@ -13,9 +14,12 @@ async function submit(values: FormValues): Promise<void> {
   const key = values.text('key') ?? '';
   // A header can hold nothing else.
   if (!/^[ -ÿ]+$/.test(key)) throw new Error(WRONG_KEY);
-  await read('GET /overview', { key }).catch((cause: unknown) => {
+  const { name, role } = await read('GET /me', { key }).catch((cause: unknown) => {
     throw cause instanceof ApiError && cause.status === 401 ? new Error(WRONG_KEY, { cause }) : cause;
   });
+  if (!isAtLeast(role, 'viewer')) {
+    throw new Error(`The key "${name}" can only read metrics. Ask an admin for a viewer's or an editor's key.`);
+  }
   signIn(key, values.isChecked('remember'));
 }
 
@@ -30,7 +34,7 @@ export function SignIn({ wasRefused }: { wasRefused: boolean }) {
         <Form verb="Sign in" submit={submit}>
           <Input
             label="API key"
-            hint="The one in ADMIN_API_KEY. If that is not set, the server prints its key when it starts."
+            hint="Your own, or the one in ADMIN_API_KEY. If that is not set, the server prints a key at its first start."
             name="key"
             type="password"
             autoComplete="current-password"
