@@ -21,7 +21,7 @@ import { Scans } from './scans/scans.js';
 import { Surveyor } from './scans/surveyor.js';
 import { DomainMover } from './series/domain-mover.js';
 import { LibraryViews } from './series/library-views.js';
-import { NamedFolders } from './series/named-folders.js';
+import { FolderOptionStore } from './series/folder-option-store.js';
 import { Rounds } from './series/rounds.js';
 import { SeriesAsker } from './series/series-asker.js';
 import { SeriesIdentity } from './series/series-identity.js';
@@ -72,7 +72,7 @@ const chapters = [ArchiveKeeper, OutageEffects, PausableFetches, Pipeline, Trans
     DomainMover,
     Leftovers,
     LibraryKind,
-    NamedFolders,
+    FolderOptionStore,
     Rounds,
     SeriesAsker,
     SeriesLifecycle,

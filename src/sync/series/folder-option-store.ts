@@ -5,7 +5,7 @@ import { seriesRepository } from '../store/series.repository.js';
 
 /** Tells the folder library which folders series have named, and has that option follow a folder that moves. */
 @Injectable()
-export class NamedFolders {
+export class FolderOptionStore {
   constructor(options: FolderOptions, events: Events) {
     options.store = {
       of: async (reader, mangaId) => (await seriesRepository.find(reader, mangaId))?.folder,
