@@ -119,7 +119,7 @@ export const trueOrFalse: FieldType = {
 };
 
 export const seriesUrl: FieldType = {
-  expected: 'an http or https URL of up to 2000 characters, with no user name or password',
+  expected: 'an http or https URL of up to 2000 characters, with no user name or password, and with %20 for a space',
   schema: { type: 'string', example: 'https://comics.example/manga/salt-and-crow/' },
   fromText: (text) => normaliseSeriesUrl(text) ?? text,
   accepts: (value) => typeof value === 'string' && normaliseSeriesUrl(value) !== null,

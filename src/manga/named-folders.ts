@@ -3,7 +3,7 @@ import { typedKey } from '../library/folder/names.js';
 import type { Series, SyncService } from '../sync/index.js';
 
 /**
- * The folders that series and earlier rows name, for the length of one batch of rows.
+ * The folders that series and earlier rows name, for the length of one request or batch of rows.
  * A folder is assigned only by a scan, so until then nothing else tells that two series want it.
  */
 export class NamedFolders {

@@ -63,12 +63,18 @@ export class Registrar {
    * The transaction's scope must cover the registry.
    * @throws HttpException before anything is written.
    */
-  async add(tx: Transaction, input: NewSeries, urgency: Urgency, author: Author): Promise<Series> {
+  async add(
+    tx: Transaction,
+    input: NewSeries,
+    urgency: Urgency,
+    author: Author,
+    namedFolders = new NamedFolders(this.sync),
+  ): Promise<Series> {
     this.sync.identity.assertSound(input);
     const known = await this.sync.identity.findKnown(tx, input);
     if (known) throw new ConflictException(`Manga is already registered, with the manga_id ${known.mangaId}.`);
     const series = newSeries(input, await this.sync.identity.mangaIdFor(tx, input), this.clock.nowIso());
-    const problem = await this.folders.problemWith(tx, series);
+    const problem = (await this.folders.problemWith(tx, series)) ?? (await namedFolders.take(tx, series));
     if (problem) throw new ConflictException(problem);
     await tx.lock(WriteScope.series(series.mangaId));
     await this.store(tx, series, urgency, author);

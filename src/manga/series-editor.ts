@@ -9,6 +9,7 @@ import { SeriesFolders } from '../library/folder/series-folders.js';
 import { Library } from '../library/library.js';
 import { type RemovedSeries, type Series, SyncService } from '../sync/index.js';
 import type { SeriesChanges } from './dto/series-input.js';
+import { NamedFolders } from './named-folders.js';
 import { columnsFrom } from './series-columns.js';
 import { differenceMadeBy, type SeriesSettings, settingsOf } from './series-settings.js';
 
@@ -86,7 +87,7 @@ export class SeriesEditor {
       throw new ConflictException('The library is of another kind by now. Add the series anew.');
     const twin = await this.sync.identity.findKnown(tx, { manga_id: mangaId, manga_url: mangaUrl, language });
     if (twin) throw new ConflictException(`It has been registered again, as "${twin.seriesTitle}". Delete that first.`);
-    const problem = await this.folders.problemWith(tx, { mangaId, folder: folder?.path ?? series.folder });
+    const problem = await this.problemWithFolder(tx, mangaId, folder?.path ?? series.folder);
     if (problem) throw new ConflictException(`Its ${problem}`);
     await this.folders.giveBack(tx, mangaId, folder);
     await this.sync.restoreSeries(tx, removal);
@@ -101,8 +102,19 @@ export class SeriesEditor {
     if (twin && twin.id !== series.id) {
       throw new ConflictException(`manga_url is already registered, with the manga_id ${twin.mangaId}.`);
     }
-    const problem = await this.folders.problemWith(tx, { folder, mangaId: series.mangaId });
+    const problem = await this.problemWithFolder(tx, series.mangaId, folder, series.folder);
     if (problem) throw new ConflictException(problem);
+  }
+
+  /** Two series may have named one folder in an older release, which must not stop their other edits. */
+  private async problemWithFolder(
+    tx: Transaction,
+    mangaId: string,
+    folder: string | null,
+    before: string | null = null,
+  ): Promise<string | undefined> {
+    const problem = await this.folders.problemWith(tx, { mangaId, folder });
+    return problem ?? (folder === before ? undefined : new NamedFolders(this.sync).take(tx, { mangaId, folder }));
   }
 
   private async store(

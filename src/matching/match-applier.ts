@@ -10,6 +10,7 @@ import { WriteScope } from '../database/write-scope.js';
 import type { Author } from '../history/author.js';
 import { History } from '../history/history.js';
 import { NewSeries } from '../manga/dto/series-input.js';
+import { NamedFolders } from '../manga/named-folders.js';
 import { Registrar } from '../manga/registrar.js';
 import { SeriesEditor } from '../manga/series-editor.js';
 import { type Series, SyncService } from '../sync/index.js';
@@ -24,6 +25,12 @@ interface Result {
   outcome: Outcome;
   reason?: string;
   series?: Series;
+}
+
+/** The rows of one transaction. */
+interface Batch {
+  author: Author;
+  namedFolders: NamedFolders;
 }
 
 /** Acts on a match's rows. Each row's outcome is stored with its effect, so none is applied twice. */
@@ -57,9 +64,10 @@ export class MatchApplier {
     )) {
       // Which series the rows name is known only inside the transaction.
       await this.database.write(async (tx) => {
+        const batch = { author, namedFolders: new NamedFolders(this.sync) };
         for (const row of await matchRepository.rowsWithIds(tx, id, some)) {
           if (isApplied(row)) continue;
-          const { outcome, reason = null, series } = await this.applyRow(tx, match, row, author, choices.get(row.id));
+          const { outcome, reason = null, series } = await this.applyRow(tx, match, row, batch, choices.get(row.id));
           const seriesId = series?.id ?? null;
           await matchRepository.changeRow(tx, row, { outcome, outcomeReason: reason, seriesId });
           applied.results.push({ id: row.id, title: row.title, outcome, reason, series_id: seriesId });
@@ -71,19 +79,13 @@ export class MatchApplier {
     return applied;
   }
 
-  private async applyRow(
-    tx: Transaction,
-    match: Match,
-    row: MatchRow,
-    author: Author,
-    choice?: Choice,
-  ): Promise<Result> {
+  private async applyRow(tx: Transaction, match: Match, row: MatchRow, batch: Batch, choice?: Choice): Promise<Result> {
     const url = choice?.manga_url ?? row.candidates[0]?.url;
     if (!url) return { outcome: 'failed', reason: 'Nothing was found for it. Give it an address.' };
     try {
       return await (match.kind === 'move'
-        ? this.move(tx, match, row, url, author)
-        : this.add(tx, row, url, author, choice));
+        ? this.move(tx, match, row, url, batch.author)
+        : this.add(tx, row, url, batch, choice));
     } catch (error) {
       if (error instanceof HttpException) return { outcome: 'failed', reason: error.message };
       throw error;
@@ -107,7 +109,13 @@ export class MatchApplier {
     return { outcome: 'moved', series };
   }
 
-  private async add(tx: Transaction, row: MatchRow, url: string, author: Author, choice?: Choice): Promise<Result> {
+  private async add(
+    tx: Transaction,
+    row: MatchRow,
+    url: string,
+    { author, namedFolders }: Batch,
+    choice?: Choice,
+  ): Promise<Result> {
     const { clues, candidates } = row;
     const { folder } = clues;
     const { value: input, problem } = check(NewSeries, {
@@ -131,7 +139,7 @@ export class MatchApplier {
       }
       return {
         outcome: folder ? 'adopted' : 'registered',
-        series: await this.registrar.add(tx, input, 'bulk', author),
+        series: await this.registrar.add(tx, input, 'bulk', author, namedFolders),
       };
     }
     if (!folder || known.folder === folder) {
