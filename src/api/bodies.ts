@@ -1,8 +1,11 @@
-import { UnsupportedMediaTypeException } from '@nestjs/common';
+import { PayloadTooLargeException, UnsupportedMediaTypeException } from '@nestjs/common';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { IMPORT_BYTES, type SizeLimit } from '../common/size-limits.js';
 
 export const MAX_BODY_BYTES = 1024 * 1024;
+
+/** A route's limit for files is far more than JSON can be parsed in without stalling other requests. */
+const MAX_JSON_MB = 5;
 
 export const FILE_TYPES = ['text/csv', 'text/plain'];
 
@@ -32,6 +35,12 @@ export function acceptBodies(fastify: FastifyInstance): void {
   // A field named `__proto__` or `constructor` is refused later, by its name.
   const parseJson = fastify.getDefaultJsonParser('ignore', 'ignore');
   fastify.addContentTypeParser('application/json', { parseAs: 'string' }, (request, text: string, done) => {
+    if (Buffer.byteLength(text) > MAX_JSON_MB * 1024 * 1024) {
+      done(
+        new PayloadTooLargeException(`The body is too large. The limit for JSON is ${MAX_JSON_MB} MB. Send a file.`),
+      );
+      return;
+    }
     rawBodies.set(request, text);
     if (text.trim() === '') done(null);
     else void parseJson(request, text, done);

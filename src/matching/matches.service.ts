@@ -3,11 +3,14 @@ import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { PageQuery } from '../api/paging.js';
 import { Clock } from '../common/time/clock.js';
+import { sameUrlKey } from '../common/urls.js';
 import { Database } from '../database/database.js';
 import { inChunks } from '../database/sql.js';
 import { Library } from '../library/library.js';
 import { Pruning } from '../runtime/pruning.js';
 import { WorkSignals } from '../runtime/work-signals.js';
+import type { FoundSeries } from '../sources/search.js';
+import { SyncService } from '../sync/index.js';
 import type { MatchInput } from './match-inputs.js';
 import type { MatchDetail, MatchPage, MatchView, RowsQuery, RowView } from './match.dto.js';
 import { isApplied, type Match, type MatchRow, rankOf } from './match.entities.js';
@@ -25,6 +28,7 @@ export class MatchesService {
     private readonly library: Library,
     private readonly signals: WorkSignals,
     private readonly clock: Clock,
+    private readonly sync: SyncService,
     pruning: Pruning,
   ) {
     matchRepository.pruneWith(pruning);
@@ -134,12 +138,23 @@ export class MatchesService {
     };
   }
 
+  /** With the series that an applied row became, which a person may have found by hand. */
+  private async candidatesOf(row: MatchRow): Promise<FoundSeries[]> {
+    const { candidates, seriesId } = row;
+    const [series] = seriesId && isApplied(row) ? await this.sync.series.byIds(this.database.read, [seriesId]) : [];
+    if (!series || candidates.some(({ url }) => sameUrlKey(url) === sameUrlKey(series.mangaUrl))) return candidates;
+    return [
+      { url: series.mangaUrl, title: series.seriesTitle, latestChapter: series.sourceLastChapter },
+      ...candidates,
+    ];
+  }
+
   private async rowViewOf(row: MatchRow): Promise<RowView> {
     return {
       id: row.id,
       title: row.title,
       confidence: row.confidence,
-      candidates: await this.results.of(row.candidates),
+      candidates: await this.results.of(await this.candidatesOf(row)),
       note: row.note,
       folder: row.clues.folder ?? null,
       manga_id: row.clues.mangaId ?? null,

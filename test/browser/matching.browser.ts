@@ -65,6 +65,7 @@ it('lets a person pick, search again, give a URL and leave out, and shows each o
   await press(page, 'Add 4 series');
   await see(page, 'Added 4 series.');
   await see(rowOf(page, 'Ashi Ichiba'), 'Added');
+  await see(rowOf(page, 'Ashi Ichiba'), madara.domain);
   await see(rowOf(page, 'Birch'), 'Left out');
   const urls = (await registry()).map(({ manga_url }) => manga_url);
   expect(urls).toHaveLength(4);

@@ -31,6 +31,21 @@ describe('titles', () => {
     expect(await registry()).toMatchObject([{ series_title: 'Night Tram' }, { series_title: 'Twin', manga_url }]);
   });
 
+  it('shows the series that was chosen by hand', async () => {
+    const { madara, match, show } = await startShelf();
+    const { url } = madara.addSeries({ slug: 'reed', title: 'Reed Market', chapters: [1] });
+    const found = await match({ titles: ['Ashi Ichiba'] });
+    await found.apply([{ id: found.rows[0].id, manga_url: url }]);
+    const [row] = (await show(found.id)).rows;
+    expect(row.candidates).toMatchObject([{ manga_url: url, registered_id: row.series_id }]);
+  });
+
+  it('refuses more than 5 MB of JSON, though a file may be larger', async () => {
+    const { app } = await startShelf();
+    const reply = await app.call('POST', '/matches', { titles: ['a'.repeat(5 * 1024 * 1024)] });
+    expect(reply).toMatchObject({ status: 413, text: expect.stringContaining('limit for JSON is 5 MB') });
+  });
+
   it('asks a lesser site only for what the best one lacks, and reads on for a namesake', async () => {
     const { dex, madara, match, know } = await startShelf();
     dex.addSeries({ title: 'Ash', chapters: [1] });
