@@ -127,3 +127,13 @@ it.each([
 ])('tells whether the folder %j is a volume', (name, isVolume) => {
   expect(isVolumeName(name, ['Platform 9'])).toBe(isVolume);
 });
+
+it.each([
+  ['[Owls] Fir Clerk - 01.cbz', '[Owls] Fir Clerk', 1],
+  ['(Owls) Fir Clerk 12.cbz', '(Owls) Fir Clerk', 12],
+  ['[Fir Clerk] - 012 (2020).cbz', '[Fir Clerk]', 12],
+  ['[Fir Clerk] 112.cbz', 'Fir Clerk', 112],
+  ['Fir Clerk v02 c012-012.cbz', 'Fir Clerk', 12],
+])('reads %s of the series %s as chapter %d', (name, series, value) => {
+  expect(readFileNumber(name, [series])).toEqual({ kind: 'chapter', value });
+});

@@ -8,6 +8,7 @@ export const SERIES_MARK = '\u0001';
 const MAX_NAMES = 50;
 const NAME_CHARACTERS = /[\p{L}\p{M}\p{N}]/gu;
 const LETTER = new RegExp(SPACED_LETTER, 'u');
+const CLOSES_BRACKET = /^[^([{【]*[)\]}】]/;
 const SLUG_ID = /^\d{4,}-(?=\p{L})/u;
 
 /** Finds a series' names in folded text whatever their punctuation, which slugs and file names change. */
@@ -48,7 +49,10 @@ function maskName(text: string, key: string): string {
   const [before, name, after] = [text.slice(0, start), text.slice(start, end), text.slice(end)];
 
   if (runsInto(before, name) || runsInto(name, after) || isChapterNumber(before, name, after)) return text;
-  return before + SERIES_MARK + after.replace(/^[!?.)\]]+(?!\d)/, '');
+  const closingSigns = /^[!?.)\]]+(?!\d)/.exec(after)?.[0] ?? '';
+  // A bracket that closes in the name goes with it, or all that follows would seem to be in brackets.
+  const lead = CLOSES_BRACKET.test(name + closingSigns) ? before.replace(/[([{【] ?$/, '') : before;
+  return lead + SERIES_MARK + after.slice(closingSigns.length);
 }
 
 /** Whether the two texts meet inside a word or a number. */

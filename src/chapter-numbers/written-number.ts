@@ -17,6 +17,8 @@ export function readWrittenNumber(text: string): ChapterNumber | 'range' | null 
 
   const [, from, to] = /^(\d+(?:\.\d+)?)-(\d+(?:\.\d+)?)$/.exec(digits) ?? [];
   if (Number(from) < Number(to)) return 'range';
+  // "c012-012" is a range of one. With fewer digits, "5-5" is 5.5.
+  if (from === to && /^\d{3,}$/.test(from ?? '')) return toChapterNumber(from ?? '');
 
   const [, whole, separator, fraction = ''] = /^(\d+)(?:([.,-])(\d+))?$/.exec(digits) ?? [];
   if (whole === undefined) return null;
