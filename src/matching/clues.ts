@@ -44,6 +44,7 @@ export function cluesOfSeries(
     otherNames: details?.otherTitles.slice(0, 5),
     urls: series.fallbackUrls.filter((url) => isWanted(domainOf(url))),
     lastChapter: series.backendLastChapter ?? undefined,
+    needsLanguage: series.language === null,
     caution: isNumberedByHand ? 'Its numbering was set for the old source, and may not fit another.' : undefined,
   };
 }

@@ -90,3 +90,12 @@ it.each([
 ])('searches for %s as %j', (name, queries) => {
   expect(queriesFor(readName(name))).toEqual(queries);
 });
+
+it('asks before a series moves to a source that lacks its language', () => {
+  const answers = [found([{ title: 'Crow', lacksLanguage: true }])];
+  expect(judge({ names: ['Crow'] }, answers).confidence).toBe('sure');
+  expect(judge({ names: ['Crow'], needsLanguage: true }, answers)).toMatchObject({
+    confidence: 'likely',
+    note: 'It has the name, but no chapter in your language.',
+  });
+});

@@ -86,6 +86,7 @@ function hasPath({ url }: FoundSeries, clues: Clues): boolean {
 
 function doubtAbout(series: FoundSeries, clues: Clues, names: readonly Name[]): string | undefined {
   const { malId, latestChapter } = series;
+  if (clues.needsLanguage && series.lacksLanguage) return 'It has the name, but no chapter in your language.';
   if (malId && clues.malId && malId !== clues.malId) return 'It has the name, but another id at MyAnimeList.';
   const idIn = (url: string): string | undefined => MANGADEX_ID.exec(url)?.[1]?.toLowerCase();
   const [id, ids] = [idIn(series.url), (clues.urls ?? []).flatMap((url) => idIn(url) ?? [])];

@@ -26,6 +26,8 @@ export interface Clues {
   siteName?: string;
   malId?: string;
   lastChapter?: number;
+  /** It gives up a source for this one, which must have chapters in the default language. */
+  needsLanguage?: boolean;
   /** Why a person must look, whatever is found. */
   caution?: string;
 
