@@ -4,7 +4,7 @@ import { Database } from '../database/database.js';
 import type { Entry } from '../history/history.entities.js';
 import { type EntryFilter, historyRepository } from '../history/history.repository.js';
 import { SyncService } from '../sync/index.js';
-import type { ActivityPage, ActivityQuery, EntryDetail, EntryView } from './activity.dto.js';
+import type { ActivityPage, ActivityQuery, CountQuery, EntryDetail, EntryView } from './activity.dto.js';
 
 /** Counting all would make every page as slow as the history is long. */
 const COUNTED_AHEAD = 1000;
@@ -31,6 +31,10 @@ export class ActivityQueries {
     };
   }
 
+  async count(query: CountQuery): Promise<number> {
+    return historyRepository.count(this.database.read, await this.filterOf(query));
+  }
+
   async detail(id: string): Promise<EntryDetail> {
     const entry = await this.get(id);
     const parts = await historyRepository.newestFirst(this.database.read, { bulkId: id }, { limit: PARTS_SHOWN });
@@ -51,7 +55,7 @@ export class ActivityQueries {
     until,
     bulk_id,
     before,
-  }: ActivityQuery): Promise<EntryFilter> {
+  }: Partial<ActivityQuery>): Promise<EntryFilter> {
     const [registered] = id ? await this.sync.series.byIds(this.database.read, [id]) : [];
     return {
       mangaId: registered?.mangaId ?? id,

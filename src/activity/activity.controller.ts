@@ -5,7 +5,15 @@ import { readChapterParameter } from '../api/parameters.js';
 import { type KeyHolder, NeedsRole, SentBy } from '../api/roles.js';
 import { TakesNoBody } from '../api/validation.js';
 import { ActivityQueries } from './activity-queries.js';
-import { ActivityPage, ActivityQuery, EntryDetail, TimelineView, Undone } from './activity.dto.js';
+import {
+  ActivityPage,
+  ActivityQuery,
+  CountQuery,
+  EntryCount,
+  EntryDetail,
+  TimelineView,
+  Undone,
+} from './activity.dto.js';
 import { Timelines } from './timelines.js';
 import { Undoer } from './undoer.js';
 
@@ -23,6 +31,13 @@ export class ActivityController {
   @Answers(200, ActivityPage, 'List what has happened, and who changed what')
   async list(@Query() query: ActivityQuery): Promise<Success<ActivityPage>> {
     return ok(await this.queries.list(query));
+  }
+
+  @Get('activity/count')
+  @NeedsRole('viewer')
+  @Answers(200, EntryCount, 'Count the entries of one type in a span of time, however many they are')
+  async count(@Query() query: CountQuery): Promise<Success<EntryCount>> {
+    return ok({ count: await this.queries.count(query) });
   }
 
   @Get('activity/:id')

@@ -40,6 +40,21 @@ export class ActivityQuery extends PageQuery {
   before?: string;
 }
 
+export class CountQuery {
+  @Field(textUpTo(100), { required: true, description: 'Such as `chapter.published`.' })
+  type!: string;
+
+  @Field(time, { required: true, description: 'A day begins at midnight in UTC.' })
+  since!: string;
+
+  @Field(time, { description: 'A day counts to its end.' })
+  until?: string;
+}
+
+export class EntryCount {
+  @ApiProperty() count!: number;
+}
+
 export class EntryView {
   @ApiProperty() id!: string;
   @Time() at!: string;

@@ -23,6 +23,8 @@ export const historyRepository = {
   newestFirst: (reader: Reader, filter: EntryFilter, slice: Slice): Promise<Entry[]> =>
     reader.find(Entry, matching(filter), { orderBy: ['id DESC'], ...slice }),
 
+  count: (reader: Reader, filter: EntryFilter): Promise<number> => reader.count(Entry, matching(filter)),
+
   countUpTo: (reader: Reader, filter: EntryFilter, limit: number): Promise<number> =>
     reader.countUpTo(Entry, matching(filter), limit),
 

@@ -35,6 +35,19 @@ it('lists what happened and who did it, newest first, and nothing for an unchang
   ]);
 });
 
+it('counts the entries of a type in a span of time', async () => {
+  const app = await startApp();
+  for (const n of [1, 2, 3]) {
+    await app.register(dormant(n));
+    app.clock.advance(DAY_MS);
+  }
+  await app.ok('POST', '/pause');
+  const { at } = (await activity(app, 'type=series.added'))[1];
+  const count = async (span) => (await app.ok('GET', `/activity/count?type=series.added&${span}`)).count;
+  expect([await count(`since=${at}`), await count(`since=${at}&until=${at}`)]).toEqual([2, 1]);
+  expect((await app.call('GET', '/activity/count?type=series.added')).status).toBe(400);
+});
+
 it('filters by time, pages by a cursor, and forgets after HISTORY_DAYS', async () => {
   const app = await startApp({ HISTORY_DAYS: 3 });
   for (const n of [1, 2, 3]) {

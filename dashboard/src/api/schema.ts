@@ -916,6 +916,10 @@ export type ActivityPage = {
   next: string | null;
 };
 
+export type EntryCount = {
+  count: number;
+};
+
 export type EntryDetail = {
   id: string;
   at: string;
@@ -1616,6 +1620,16 @@ export type Routes = {
       };
     };
     gives: ActivityPage;
+  };
+  'GET /activity/count': {
+    takes: {
+      query: {
+        type: string;
+        since: string;
+        until?: string;
+      };
+    };
+    gives: EntryCount;
   };
   'GET /activity/{id}': {
     takes: {
