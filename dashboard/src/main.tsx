@@ -11,6 +11,7 @@ import './styles/overview.css';
 import './styles/series.css';
 import './styles/review.css';
 import './styles/matching.css';
+import './styles/activity.css';
 
 const root = document.getElementById('root');
 if (!root) throw new Error('The page has no #root.');

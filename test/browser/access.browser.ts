@@ -5,12 +5,14 @@ import { button, follow, openDashboard, press, see } from './browser.js';
 const SECTIONS = [
   'Overview',
   'Series',
+  'Activity',
   'Domains',
   'Jobs',
   'Nightly sync',
   'Subscriptions',
   'Import and export',
   'Workers',
+  'Keys',
 ];
 
 const focused = (page) => page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);

@@ -1,5 +1,6 @@
 import { Icon } from '../ui/icon';
 import { Page } from '../ui/layout';
+import { Only } from '../ui/only';
 import { AddSeries } from './add-series';
 
 export function AddPage() {
@@ -15,9 +16,11 @@ export function AddPage() {
 
 export function AddLink() {
   return (
-    <a className="button primary" href="#/add">
-      <Icon name="plus" />
-      Add a series
-    </a>
+    <Only>
+      <a className="button primary" href="#/add">
+        <Icon name="plus" />
+        Add a series
+      </a>
+    </Only>
   );
 }

@@ -1,9 +1,20 @@
 import type { ReactNode } from 'react';
+import { useCan } from '../api/roles';
 import { Invitation } from '../matches/invitation';
-import { Page } from '../ui/layout';
+import { Empty, Page } from '../ui/layout';
 import { AddSeries } from './add-series';
 
 export function Welcome({ children }: { children?: ReactNode }) {
+  if (!useCan('editor')) {
+    return (
+      <Page title="No series yet">
+        <Empty icon="series" title="No series is followed">
+          An editor or an admin can add the first.
+        </Empty>
+        {children}
+      </Page>
+    );
+  }
   return (
     <Page
       title="Add your first series"

@@ -10,6 +10,7 @@ const TRIAL_TITLE = 'the';
 export function AddSiteButton() {
   return (
     <DialogButton
+      needs="admin"
       title="Add a site to search"
       content={(close) => (
         <Form verb="Add the site" submit={addSite} onDone={close} onCancel={close}>

@@ -38,7 +38,11 @@ export function DomainsPage() {
   const add = (
     <>
       <AddSiteButton />
-      <DialogButton title="Set a domain's limits" content={(close) => <LimitsForm sources={sources} close={close} />}>
+      <DialogButton
+        needs="admin"
+        title="Set a domain's limits"
+        content={(close) => <LimitsForm sources={sources} close={close} />}
+      >
         Add a domain
       </DialogButton>
     </>
@@ -91,6 +95,7 @@ function Actions({ domain, sources }: { domain: DomainView; sources: string[] })
     <div className="actions">
       {domain.is_configured && (
         <ConfirmButton
+          needs="admin"
           verb="Reset"
           question={`Reset ${domain.domain}?`}
           consequence="Its limits, notes, address for searches, watch and pause are forgotten, and the default limits apply."
@@ -98,18 +103,23 @@ function Actions({ domain, sources }: { domain: DomainView; sources: string[] })
         />
       )}
       <DialogButton
+        needs="admin"
         title={`Limits of ${domain.domain}`}
         content={(close) => <LimitsForm domain={domain} sources={sources} close={close} />}
       >
         Limits
       </DialogButton>
       <DialogButton
+        needs="admin"
         title={`Watch of ${domain.domain}`}
         content={(close) => <WatchForm domain={domain} close={close} />}
       >
         Watch
       </DialogButton>
-      <ActionButton action={() => call('PUT /domains/{domain}', { path, body: { is_active: !domain.is_active } })}>
+      <ActionButton
+        needs="admin"
+        action={() => call('PUT /domains/{domain}', { path, body: { is_active: !domain.is_active } })}
+      >
         {domain.is_active ? 'Pause' : 'Resume'}
       </ActionButton>
       <MoveButton domain={domain.domain} />

@@ -7,8 +7,8 @@ import { Input, Select } from '../ui/fields';
 import { Form } from '../ui/form';
 import type { FormValues } from '../ui/form-values';
 import { Time } from '../ui/time';
+import { WATCH_MODES } from './setting-words';
 
-const MODES = { auto: 'From 20 series on', on: 'Always', off: 'Never' };
 /** With fewer, the server would not watch by itself either. */
 const SERIES_WORTH_OFFERING = 20;
 
@@ -42,7 +42,9 @@ export function WatchState({ domain }: { domain: DomainView }) {
       {isOffered && (
         <>
           <small>{describeSaving(domain)}</small>
-          <ActionButton action={turnOn}>Start watching</ActionButton>
+          <ActionButton needs="admin" action={turnOn}>
+            Start watching
+          </ActionButton>
         </>
       )}
     </>
@@ -62,7 +64,13 @@ export function WatchForm({ domain, close }: { domain: DomainView; close: () => 
   };
   return (
     <Form verb="Save" submit={save} onDone={close} onCancel={close}>
-      <Select label="Watch" hint={describeSaving(domain)} name="watch" choices={MODES} defaultValue={domain.watch} />
+      <Select
+        label="Watch"
+        hint={describeSaving(domain)}
+        name="watch"
+        choices={WATCH_MODES}
+        defaultValue={domain.watch}
+      />
       <Input
         label="Feed or sitemap"
         hint={

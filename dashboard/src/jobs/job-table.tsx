@@ -1,6 +1,7 @@
 import type { BatchJobPage, SyncJobPage } from '../api/schema';
 import { DialogButton } from '../ui/dialog';
 import { Empty } from '../ui/layout';
+import { Only } from '../ui/only';
 import { OutsideLink } from '../ui/outside-link';
 import { Pager } from '../ui/pager';
 import { describeProgress, ProgressBar } from '../ui/progress-bar';
@@ -31,7 +32,10 @@ export function JobTable({ kind, page, isFiltered }: Props) {
         <Table<Job> label="Jobs" columns={columns} rows={page.jobs} keyOf={({ id }) => id} />
       ) : (
         <Empty icon="jobs" title={isFiltered ? `No ${kind} job has this status` : `No ${kind} jobs`}>
-          A job runs once. To get new chapters as they come, <a href="#/add">add the series</a> instead.
+          A job runs once.{' '}
+          <Only>
+            To get new chapters as they come, <a href="#/add">add the series</a> instead.
+          </Only>
         </Empty>
       )}
       <Pager of={page} />
@@ -75,7 +79,7 @@ function Actions({ kind, job }: { kind: JobKind; job: Job }) {
     <div className="actions">
       {job.status === 'failed' && <RetryJobButton kind={kind} job={job} />}
       {kind === 'sync' && (
-        <DialogButton title={job.series_title} content={() => <JobTasks id={job.id} />}>
+        <DialogButton needs="viewer" title={job.series_title} content={() => <JobTasks id={job.id} />}>
           Chapters
         </DialogButton>
       )}

@@ -17,7 +17,11 @@ const pausedProblem = (finishing: number): Problem => ({
   tone: 'warn',
   title: 'Publishing is paused',
   cause: `Scans go on, but nothing is fetched or published.${finishing > 0 ? ` ${count(finishing, 'step')} that cannot be stopped ${finishing === 1 ? 'is' : 'are'} still finishing.` : ''}`,
-  remedy: <ActionButton action={() => call('POST /resume')}>Resume</ActionButton>,
+  remedy: (
+    <ActionButton needs="admin" action={() => call('POST /resume')}>
+      Resume
+    </ActionButton>
+  ),
 });
 
 const DOMAINS_LINK = (
@@ -65,7 +69,11 @@ function holdProblem({ key, name, state, reason, detail, since, until }: Service
       tone: 'warn',
       title: `${name} is paused`,
       cause: 'Its scans and chapters wait.',
-      remedy: <ActionButton action={resume}>Resume</ActionButton>,
+      remedy: (
+        <ActionButton needs="admin" action={resume}>
+          Resume
+        </ActionButton>
+      ),
     };
   }
   if (state !== 'down') {

@@ -18,7 +18,7 @@ const ONCE = { staleTime: Infinity, gcTime: 0 };
 export function SeePages(props: Props) {
   const title = `Chapter ${props.number} ${props.from === 'library' ? 'in the library' : 'at the source'}`;
   return (
-    <DialogButton title={title} aria-label={`See pages: ${title}`} content={() => <Pages {...props} />}>
+    <DialogButton needs="viewer" title={title} aria-label={`See pages: ${title}`} content={() => <Pages {...props} />}>
       See pages
     </DialogButton>
   );

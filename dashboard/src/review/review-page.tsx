@@ -6,6 +6,7 @@ import { ActionButton, Button } from '../ui/button';
 import { applyToEach } from '../ui/apply-to-each';
 import { Empty, Page, Tabs } from '../ui/layout';
 import { Loaded } from '../ui/loaded';
+import { Only } from '../ui/only';
 import { Pager } from '../ui/pager';
 import { useSelection } from '../ui/use-selection';
 import { approve, reject } from './answers';
@@ -53,17 +54,23 @@ function Reviews({ reviews, isOpen }: { reviews: ReviewView[]; isOpen: boolean }
     applyToEach(selected, step, (total) => `${done} ${count(total, 'question')}.`);
   return (
     <>
-      <label className="checkbox">
-        <input type="checkbox" {...all} />
-        Select all on this page
-      </label>
+      <Only>
+        <label className="checkbox">
+          <input type="checkbox" {...all} />
+          Select all on this page
+        </label>
+      </Only>
       {reviews.map((review) => (
         <ReviewCard
           key={review.id}
           review={review}
           isOpen={isOpen}
           hasFiles={hasFiles}
-          checkbox={<input type="checkbox" aria-label={`Select ${review.series_title}`} {...one(review.id)} />}
+          checkbox={
+            <Only>
+              <input type="checkbox" aria-label={`Select ${review.series_title}`} {...one(review.id)} />
+            </Only>
+          }
         />
       ))}
       {selected.length > 0 && (

@@ -1,3 +1,4 @@
+import { TimelineSummary } from '../activity/timeline';
 import { call } from '../api/client';
 import { useApi } from '../api/queries';
 import type { ChapterView, SeriesDetail } from '../api/schema';
@@ -76,6 +77,7 @@ function Chapter({ chapter, series, hasFiles }: Props & { chapter: ChapterView }
       {status === 'held' && <SeePages id={series.id} number={number} from="source" />}
       {hasFile && hasFiles && <ActionButton action={refetch}>Fetch again</ActionButton>}
       {!hasFile && status !== 'ignored' && <IgnoreButton series={series} number={number} />}
+      <TimelineSummary series={series} number={number} />
     </>
   );
 }

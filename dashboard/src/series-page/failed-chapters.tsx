@@ -3,6 +3,7 @@ import { count } from '../format';
 import { amend, retryChapters } from '../series/series-actions';
 import { ActionButton } from '../ui/button';
 import { Card } from '../ui/layout';
+import { Only } from '../ui/only';
 import { OutsideLink } from '../ui/outside-link';
 import { Paged } from '../ui/paged';
 import { Row } from '../ui/row';
@@ -10,9 +11,11 @@ import { Row } from '../ui/row';
 export function FailedChapters({ series, settingsLink }: { series: SeriesDetail; settingsLink: string }) {
   const actions = (
     <>
-      <a className="button" href={settingsLink}>
-        Add a fallback
-      </a>
+      <Only>
+        <a className="button" href={settingsLink}>
+          Add a fallback
+        </a>
+      </Only>
       <ActionButton look="primary" action={() => retryChapters(series.id)}>
         Retry
       </ActionButton>

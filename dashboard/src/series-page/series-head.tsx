@@ -2,7 +2,8 @@ import type { SeriesDetail } from '../api/schema';
 import { formatNumber, formatSize } from '../format';
 import { goTo, linkTo } from '../route';
 import { Cover } from '../series/cover';
-import { canScan, change, DELETE_CONSEQUENCE, remove, scan } from '../series/series-actions';
+import { DELETE_CONSEQUENCE, offerUndo, remove } from '../series/delete-series';
+import { canScan, change, scan } from '../series/series-actions';
 import { SeriesStatus } from '../series/series-status';
 import { ActionButton } from '../ui/button';
 import { ConfirmButton, DialogButton } from '../ui/dialog';
@@ -22,10 +23,10 @@ export function SeriesHead({ series, hasFiles }: { series: SeriesDetail; hasFile
     ...(series.size_bytes !== null && { Size: formatSize(series.size_bytes) }),
     ...(series.library_folder && { Folder: series.library_folder }),
   };
-  const removeAndLeave = async (): Promise<string> => {
+  const removeAndLeave = async (): Promise<void> => {
     await remove(series);
     goTo('series');
-    return 'The series is deleted.';
+    offerUndo('The series is deleted.', [series]);
   };
   return (
     <header className="series-head">

@@ -1,3 +1,4 @@
+import { EntryList } from '../activity/entry-list';
 import { ApiError } from '../api/client';
 import { useApi } from '../api/queries';
 import type { SeriesDetail } from '../api/schema';
@@ -20,20 +21,29 @@ export function SeriesPage({ id }: { id: string }) {
         <Empty icon="search" title="This series is not registered">
           It may have been deleted. <a href="#/series">See all series</a>
         </Empty>
+        <PastOf id={id} />
       </Page>
     );
   }
   return <Loaded query={detail}>{(series) => <Content series={series} path={`series/${id}`} />}</Loaded>;
 }
 
+/** A series that is deleted, or that only a job fetched, still has its history. */
+function PastOf({ id }: { id: string }) {
+  const { data } = useApi('GET /activity', { query: { manga_id: id, page_size: 1 } });
+  return Boolean(data?.total) && <EntryList query={{ manga_id: id }} empty="Its history is no longer kept" />;
+}
+
 function Content({ series, path }: { series: SeriesDetail; path: string }) {
-  const isSettings = useRoute().params.get('tab') === 'settings';
+  const tab = useRoute().params.get('tab');
+  const [isSettings, isHistory] = [tab === 'settings', tab === 'history'];
   const hasFiles = useApi('GET /overview').data?.library === 'folder';
   const hasEdits = Object.keys(useEdits(series.id)[0]).length > 0 && !isSettings;
   const settingsLink = linkTo(path, { tab: 'settings' });
   const tabs = [
-    { name: 'Chapters', href: linkTo(path), isCurrent: !isSettings },
+    { name: 'Chapters', href: linkTo(path), isCurrent: !isSettings && !isHistory },
     { name: `Settings and fallbacks${hasEdits ? ' (unsaved)' : ''}`, href: settingsLink, isCurrent: isSettings },
+    { name: 'History', href: linkTo(path, { tab: 'history' }), isCurrent: isHistory },
   ];
   return (
     <>
@@ -41,9 +51,9 @@ function Content({ series, path }: { series: SeriesDetail; path: string }) {
       <SeriesHead series={series} hasFiles={hasFiles} />
       <SeriesState series={series} />
       <Tabs label="Parts of the series" tabs={tabs} />
-      {isSettings ? (
-        <SeriesSettings series={series} hasFiles={hasFiles} />
-      ) : (
+      {isSettings && <SeriesSettings series={series} hasFiles={hasFiles} />}
+      {isHistory && <EntryList query={{ manga_id: series.manga_id }} empty="Nothing has happened to it lately" />}
+      {!isSettings && !isHistory && (
         <>
           {series.failed_tasks.length > 0 && <FailedChapters series={series} settingsLink={settingsLink} />}
           <ChapterMap series={series} hasFiles={hasFiles} />

@@ -5,9 +5,10 @@ import { applyToEach } from '../ui/apply-to-each';
 import { ActionButton, Button } from '../ui/button';
 import { ConfirmButton, DialogButton } from '../ui/dialog';
 import type { Action } from '../ui/use-action';
+import { DELETE_CONSEQUENCE, offerUndo, remove } from './delete-series';
 import { EditMany } from './edit-many';
 import type { Selection } from './selection';
-import { canScan, DELETE_CONSEQUENCE, hasFailed, remove, retry, scan } from './series-actions';
+import { canScan, hasFailed, retry, scan } from './series-actions';
 
 type Step = (series: SeriesView) => Promise<unknown>;
 type Test = (series: SeriesView) => boolean;
@@ -45,10 +46,12 @@ export function SelectionBar({ selection, matching, onSelectAll, onClear }: Prop
         return `${done} ${count(updated, 'series', 'series')}.`;
       },
     );
-  const removeAll = async (): Promise<string | undefined> => {
+  const removeAll = async (): Promise<void> => {
     const targets = await selection.load();
     if (targets.length !== total) throw new Error(`${targets.length} series match by now. Nothing was deleted.`);
-    return applyTo(targets, remove, 'Deleted');
+    const deleted: SeriesView[] = [];
+    const outcome = await applyTo(targets, (series) => remove(series).then(() => deleted.push(series)), 'Deleted');
+    if (outcome) offerUndo(outcome, deleted);
   };
   const names = rows?.map(({ series_title: title }) => title).join(', ') ?? 'All that match, on every page';
   return (

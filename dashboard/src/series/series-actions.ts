@@ -3,9 +3,6 @@ import type { SeriesChanges, SeriesDetail, SeriesView } from '../api/schema';
 import { count } from '../format';
 import { hasFailedScan } from './last-error';
 
-export const DELETE_CONSEQUENCE =
-  'Work stops, and settings are forgotten. Chapters that are in the library stay there.';
-
 export async function scan({ id }: SeriesView): Promise<string> {
   await call('POST /manga/{id}/force-scan', { path: { id } });
   return 'Scanning.';
@@ -50,10 +47,6 @@ export async function setOverride(series: SeriesView, url: string, number: numbe
   });
   // The change starts a scan by itself, unless scans are paused.
   if (!series.auto_sync_enabled && canScan(series)) await scan(series);
-}
-
-export function remove({ id }: SeriesView): Promise<unknown> {
-  return call('DELETE /manga/{id}', { path: { id } });
 }
 
 export async function retryAll(domain?: string): Promise<string> {

@@ -1,3 +1,4 @@
+import { useCan } from '../api/roles';
 import type { SeriesView } from '../api/schema';
 import { formatNumber, formatSize } from '../format';
 import { setParams } from '../route';
@@ -26,6 +27,8 @@ interface Props {
 
 export function SeriesTable({ rows, total, query, orderName }: Props) {
   const { selection, selectAll, clear, all, one } = useSeriesSelection(rows, query, total);
+
+  const canEdit = useCan('editor');
 
   const sortable = (name: string, by: 'title' | 'synced' | 'priority'): Omit<Column<SeriesView>, 'cell'> => {
     const direction = ORDERS[orderName].order === 'asc' ? 'ascending' : 'descending';
@@ -62,7 +65,12 @@ export function SeriesTable({ rows, total, query, orderName }: Props) {
       {selection.total > 0 && (
         <SelectionBar selection={selection} matching={total} onSelectAll={selectAll} onClear={clear} />
       )}
-      <Table label="Series" columns={columns} rows={rows} keyOf={({ id }) => id} />
+      <Table
+        label="Series"
+        columns={columns.filter(({ kind }) => canEdit || kind !== 'check')}
+        rows={rows}
+        keyOf={({ id }) => id}
+      />
     </>
   );
 }

@@ -1,8 +1,11 @@
 import type { ComponentType } from 'react';
+import { ActivityPage } from '../activity/activity-page';
 import { AddPage } from '../add/add-page';
+import { type Role, useCan } from '../api/roles';
 import { CalendarPage } from '../calendar/calendar-page';
 import { DomainsPage } from '../domains/domains-page';
 import { JobsPage } from '../jobs/jobs-page';
+import { KeysPage } from '../keys/keys-page';
 import { MatchPage } from '../matches/match-page';
 import { MatchesPage } from '../matches/matches-page';
 import { NightlyPage } from '../nightly/nightly-page';
@@ -16,9 +19,26 @@ import type { IconName } from '../ui/icon';
 import { Empty, Page } from '../ui/layout';
 import { WorkersPage } from '../workers/workers-page';
 
-export const SECTIONS: { path: string; name: string; icon: IconName; Content: ComponentType }[] = [
+interface Section {
+  path: string;
+  name: string;
+  icon: IconName;
+  Content: ComponentType;
+}
+
+/** By the first part of the path. A viewer may open all others. */
+const ROLES_NEEDED = new Map<string | undefined, Role>([
+  ['add', 'editor'],
+  ['matches', 'editor'],
+  ['keys', 'admin'],
+]);
+
+export const roleFor = (path: string): Role => ROLES_NEEDED.get(path.split('/')[0]) ?? 'viewer';
+
+export const SECTIONS: Section[] = [
   { path: '', name: 'Overview', icon: 'overview', Content: OverviewPage },
   { path: 'series', name: 'Series', icon: 'series', Content: SeriesListPage },
+  { path: 'activity', name: 'Activity', icon: 'activity', Content: ActivityPage },
   { path: 'matches', name: 'Match a collection', icon: 'search', Content: MatchesPage },
   { path: 'review', name: 'Review', icon: 'review', Content: ReviewPage },
   { path: 'calendar', name: 'Calendar', icon: 'calendar', Content: CalendarPage },
@@ -28,9 +48,20 @@ export const SECTIONS: { path: string; name: string; icon: IconName; Content: Co
   { path: 'subscriptions', name: 'Subscriptions', icon: 'subscriptions', Content: SubscriptionsPage },
   { path: 'transfer', name: 'Import and export', icon: 'transfer', Content: TransferPage },
   { path: 'workers', name: 'Workers', icon: 'workers', Content: WorkersPage },
+  { path: 'keys', name: 'Keys', icon: 'keys', Content: KeysPage },
 ];
 
 export function PageAt({ path }: { path: string }) {
+  const role = roleFor(path);
+  if (!useCan(role)) {
+    return (
+      <Page title="Not for your role">
+        <Empty icon="keys" title={`This page needs an ${role}'s key`}>
+          <a href="#/">Go to the overview</a>
+        </Empty>
+      </Page>
+    );
+  }
   const section = SECTIONS.find((one) => one.path === path);
   if (section) return <section.Content />;
   if (path === 'add') return <AddPage />;

@@ -1,16 +1,18 @@
-import { useEffect, useState } from 'react';
+import { use, useEffect, useState } from 'react';
 import { call } from '../api/client';
 import type { Connection } from '../api/live';
 import { useApi } from '../api/queries';
+import { isAtLeast, SignedIn, useRole } from '../api/roles';
 import { signOut } from '../api/session';
 import { count, formatNumber } from '../format';
+import { ROLE_NAMES } from '../keys/role-names';
 import { linkTo } from '../route';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Icon } from '../ui/icon';
 import { Switch } from '../ui/switch';
 import { Brand } from './brand';
-import { SECTIONS } from './pages';
+import { roleFor, SECTIONS } from './pages';
 import { ThemeChoice } from './theme-choice';
 
 const CONNECTIONS = {
@@ -27,6 +29,7 @@ async function setPaused(isPaused: boolean): Promise<string> {
 /** On a phone it is a bar, whose menu opens on demand. */
 export function Sidebar({ path, connection }: { path: string; connection: Connection }) {
   const { data: overview } = useApi('GET /overview');
+  const [identity, role] = [use(SignedIn), useRole()];
   const [isOpen, setOpen] = useState(false);
   useEffect(() => {
     const close = (event: Event): void => {
@@ -49,7 +52,8 @@ export function Sidebar({ path, connection }: { path: string; connection: Connec
   return (
     <header className="sidebar" data-open={isOpen}>
       <Brand />
-      {overview && (
+      {overview?.paused && role !== 'admin' && <Badge tone="warn">Publishing is paused</Badge>}
+      {overview && role === 'admin' && (
         <Switch label="Publishing" isOn={!overview.paused} toggle={() => setPaused(!overview.paused)}>
           {overview.paused ? 'Paused' : 'Publishing'}
         </Switch>
@@ -58,7 +62,7 @@ export function Sidebar({ path, connection }: { path: string; connection: Connec
         <Icon name={isOpen ? 'close' : 'menu'} />
       </Button>
       <nav aria-label="Sections">
-        {SECTIONS.map((section) => (
+        {SECTIONS.filter((section) => isAtLeast(role, roleFor(section.path))).map((section) => (
           <a
             key={section.path}
             href={linkTo(section.path)}
@@ -72,6 +76,14 @@ export function Sidebar({ path, connection }: { path: string; connection: Connec
         ))}
       </nav>
       <footer>
+        {identity && (
+          <div role="group" aria-label="Signed in as">
+            <strong className="one-line" title={identity.name}>
+              <bdi>{identity.name}</bdi>
+            </strong>
+            <small>{ROLE_NAMES[identity.role]}</small>
+          </div>
+        )}
         <div>
           {CONNECTIONS[connection]}
           {overview && <small>v{overview.version}</small>}

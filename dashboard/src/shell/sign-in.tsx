@@ -30,8 +30,10 @@ export function SignIn({ wasRefused }: { wasRefused: boolean }) {
       <Brand />
       <div className="card">
         <h1>Sign in</h1>
-        {wasRefused && <Callout tone="warn">The server no longer accepts your key. Sign in with the new one.</Callout>}
-        <Form verb="Sign in" submit={submit}>
+        {wasRefused && (
+          <Callout tone="warn">The server no longer accepts your key. It was revoked or replaced.</Callout>
+        )}
+        <Form needs="viewer" verb="Sign in" submit={submit}>
           <Input
             label="API key"
             hint="Your own, or the one in ADMIN_API_KEY. If that is not set, the server prints a key at its first start."

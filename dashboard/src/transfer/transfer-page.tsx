@@ -3,6 +3,7 @@ import { saveFile } from '../api/download';
 import { useApi } from '../api/queries';
 import { ActionButton } from '../ui/button';
 import { Card, Page } from '../ui/layout';
+import { Only } from '../ui/only';
 import { Row } from '../ui/row';
 import { ImportCard } from './import-card';
 import { UnclaimedFolders } from './unclaimed-folders';
@@ -15,25 +16,33 @@ export function TransferPage() {
   const { data: overview } = useApi('GET /overview');
   return (
     <Page title="Import and export">
-      <ImportCard />
+      <Only>
+        <ImportCard />
+      </Only>
       <Card title="Export">
         <ul className="rows">
           <Row
             title="Every series, with its settings"
-            actions={<ActionButton action={saveExport}>Download CSV</ActionButton>}
+            actions={
+              <ActionButton needs="viewer" action={saveExport}>
+                Download CSV
+              </ActionButton>
+            }
           >
             <p className="muted">Opens in a spreadsheet, and imports back.</p>
           </Row>
-          <Row
-            title="The whole database"
-            actions={!overview?.is_fleet && <ActionButton action={saveBackup}>Download backup</ActionButton>}
-          >
-            <p className="muted">
-              {overview?.is_fleet
-                ? 'The data is in PostgreSQL. Back it up with pg_dump.'
-                : 'A consistent copy, for the restore command. It holds the secrets of subscriptions, but no chapters.'}
-            </p>
-          </Row>
+          <Only needs="admin">
+            <Row
+              title="The whole database"
+              actions={!overview?.is_fleet && <ActionButton action={saveBackup}>Download backup</ActionButton>}
+            >
+              <p className="muted">
+                {overview?.is_fleet
+                  ? 'The data is in PostgreSQL. Back it up with pg_dump.'
+                  : 'A consistent copy, for the restore command. It holds the secrets of subscriptions, but no chapters.'}
+              </p>
+            </Row>
+          </Only>
         </ul>
       </Card>
       {overview?.library === 'folder' && <UnclaimedFolders />}

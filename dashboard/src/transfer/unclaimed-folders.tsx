@@ -4,6 +4,7 @@ import { MatchFoldersButton } from '../matches/ways-in';
 import { linkTo } from '../route';
 import { Card } from '../ui/layout';
 import { Loaded } from '../ui/loaded';
+import { Only } from '../ui/only';
 import { Pager } from '../ui/pager';
 import { Row } from '../ui/row';
 
@@ -11,9 +12,11 @@ export function UnclaimedFolders() {
   const [page, setPage] = useState(1);
   const list = useApi('GET /library/unclaimed', { query: { page, page_size: 10 } });
   const adopt = (folder: string) => (
-    <a className="button" href={linkTo('add', { folder })}>
-      Give it a URL
-    </a>
+    <Only>
+      <a className="button" href={linkTo('add', { folder })}>
+        Give it a URL
+      </a>
+    </Only>
   );
   return (
     <Card title="Folders without a series" actions={Boolean(list.data?.total) && <MatchFoldersButton />}>

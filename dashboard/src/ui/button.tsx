@@ -1,4 +1,5 @@
 import type { ComponentProps } from 'react';
+import { Only, type Restricted } from './only';
 import { type Action, useAction } from './use-action';
 
 export interface ButtonProps extends ComponentProps<'button'> {
@@ -19,7 +20,11 @@ export function Button({ look = 'usual', isBusy, ...rest }: ButtonProps) {
   );
 }
 
-export function ActionButton({ action, ...rest }: ButtonProps & { action: Action }) {
+export function ActionButton({ action, needs, ...rest }: ButtonProps & Restricted & { action: Action }) {
   const { isBusy, start } = useAction();
-  return <Button isBusy={isBusy} onClick={() => start(action)} {...rest} />;
+  return (
+    <Only needs={needs}>
+      <Button isBusy={isBusy} onClick={() => start(action)} {...rest} />
+    </Only>
+  );
 }

@@ -2,6 +2,7 @@ import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react'
 import { Button, type ButtonProps } from './button';
 import { Form } from './form';
 import { Icon } from './icon';
+import { Only, type Restricted } from './only';
 import type { Action } from './use-action';
 
 function Dialog({ title, onClose, children }: { title: string; onClose: () => void; children: ReactNode }) {
@@ -24,37 +25,38 @@ function Dialog({ title, onClose, children }: { title: string; onClose: () => vo
   );
 }
 
-interface DialogButtonProps extends Omit<ButtonProps, 'content'> {
+interface DialogButtonProps extends Omit<ButtonProps, 'content'>, Restricted {
   title: string;
   content: (close: () => void) => ReactNode;
 }
 
-export function DialogButton({ title, content, ...rest }: DialogButtonProps) {
+export function DialogButton({ title, content, needs, ...rest }: DialogButtonProps) {
   const [isOpen, setOpen] = useState(false);
   const close = (): void => setOpen(false);
   return (
-    <>
+    <Only needs={needs}>
       <Button aria-haspopup="dialog" onClick={() => setOpen(true)} {...rest} />
       {isOpen && (
         <Dialog title={title} onClose={close}>
           {content(close)}
         </Dialog>
       )}
-    </>
+    </Only>
   );
 }
 
-interface ConfirmButtonProps {
+interface ConfirmButtonProps extends Restricted {
   verb: string;
   question: string;
   consequence: string;
   action: Action;
 }
 
-/** For what cannot be undone. The dialog opens with the focus on Cancel. */
-export function ConfirmButton({ verb, question, consequence, action }: ConfirmButtonProps) {
+/** For what should not happen by a slip. The dialog opens with the focus on Cancel. */
+export function ConfirmButton({ verb, question, consequence, action, needs }: ConfirmButtonProps) {
   return (
     <DialogButton
+      needs={needs}
       title={question}
       content={(close) => (
         <Form verb={verb} look="danger" submit={action} onDone={close} onCancel={close}>

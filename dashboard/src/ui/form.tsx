@@ -1,13 +1,15 @@
 import { type ReactNode, type SubmitEvent, useRef, useState } from 'react';
+import { useCan } from '../api/roles';
 import { messageOf } from '../format';
 import { Button, type ButtonProps } from './button';
 import { Callout } from './callout';
 import { explainIn } from './field-errors';
 import { FormValues } from './form-values';
+import type { Restricted } from './only';
 import { toast } from './toasts';
 import { useAction } from './use-action';
 
-interface Props {
+interface Props extends Restricted {
   verb: string;
   look?: ButtonProps['look'];
   /** May give a text, which tells the operator what was done. A failure is shown in the form. */
@@ -21,7 +23,19 @@ interface Props {
 }
 
 /** Its fields keep their own state, so that live updates never overwrite what is being typed. */
-export function Form({ verb, look = 'primary', submit, onDone, onCancel, onChange, isInline, children }: Props) {
+export function Form({ needs = 'editor', ...props }: Props) {
+  if (useCan(needs)) return <OpenForm {...props} />;
+  // A lower role may still read what the fields hold.
+  return (
+    !props.isInline && (
+      <fieldset className="form" disabled>
+        {props.children}
+      </fieldset>
+    )
+  );
+}
+
+function OpenForm({ verb, look = 'primary', submit, onDone, onCancel, onChange, isInline, children }: Props) {
   const [error, setError] = useState<string>();
   const form = useRef<HTMLFormElement>(null);
   // Its dialog or page may have been left by the time that the answer comes.

@@ -9,6 +9,8 @@ const PATHS = {
   subscriptions: 'M6 17v-6a6 6 0 0112 0v6M4 17h16M10 21h4',
   transfer: 'M8 20V4L4 8M8 4l4 4M16 4v16l4-4M16 20l-4-4',
   workers: 'M4 4h16v7H4zM4 13h16v7H4zM8 7.5h.01M8 16.5h.01',
+  activity: 'M4 12a8 8 0 102.5-5.8L4 8.5M4 4v4.5h4.5M12 8v4l3 2',
+  keys: 'M8 12a4 4 0 100 8 4 4 0 000-8zM11 13l9-9M16.5 7.5l3 3',
   plus: 'M12 5v14M5 12h14',
   check: 'M5 12.5l4.5 4.5L19 7.5',
   alert: 'M12 4l9.5 16h-19zM12 10v4.5M12 17.3h.01',
