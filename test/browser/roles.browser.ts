@@ -11,7 +11,7 @@ async function openAs(app, role, route = '') {
 
 /** For each page: a text that shows once its data has come, its buttons for a viewer, and those that an editor has too. */
 const PAGES = {
-  '': ['Publishing is paused', [], ['Add a series']],
+  '': ['Publishing is paused', [], ['Add a series', 'Rename files']],
   series: ['Crow', ['Series', 'Synced', 'Priority'], ['Add a series']],
   'series/ID': [
     'Choose a chapter',
