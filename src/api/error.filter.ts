@@ -45,8 +45,9 @@ function explain(error: unknown, status: number, request: FastifyRequest): strin
   if (codeOf(error) === 'FST_ERR_CTP_INVALID_JSON_BODY') return 'The body is not valid JSON.';
   // Bytes that are not UTF-8 change their length when they are read.
   if (codeOf(error) === 'FST_ERR_CTP_INVALID_CONTENT_LENGTH') return 'The body is not valid JSON in UTF-8.';
-  if (status === 413 && !(error instanceof PayloadTooLargeException))
+  if (status === 413 && !(error instanceof PayloadTooLargeException)) {
     return `The body is too large. The limit is ${limit}.`;
+  }
   if (status === 415) return `The content type is not supported. Send the body with Content-Type: ${type}.`;
   return messageOf(error);
 }

@@ -18,10 +18,11 @@ export function seriesFrom(args: Arguments): NewSeries[] {
   };
   return args.operands.map((typed) => {
     const url = normaliseSeriesUrl(typed);
-    if (!url)
+    if (!url) {
       throw new UsageError(
         `"${typed}" is not the http or https URL of a series.${/\s/.test(typed) ? ' Write a space as %20.' : ''}`,
       );
+    }
     return { manga_url: url, ...options };
   });
 }

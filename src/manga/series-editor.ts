@@ -83,8 +83,9 @@ export class SeriesEditor {
   async undoRemoval(tx: Transaction, removal: Removal, author: Author): Promise<void> {
     const { series, folder, libraryKind } = removal;
     const { mangaId, mangaUrl, language } = series;
-    if (libraryKind !== this.library.kind)
+    if (libraryKind !== this.library.kind) {
       throw new ConflictException('The library is of another kind by now. Add the series anew.');
+    }
     const twin = await this.sync.identity.findKnown(tx, { manga_id: mangaId, manga_url: mangaUrl, language });
     if (twin) throw new ConflictException(`It has been registered again, as "${twin.seriesTitle}". Delete that first.`);
     const problem = await this.problemWithFolder(tx, mangaId, folder?.path ?? series.folder);
