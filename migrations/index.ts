@@ -8,6 +8,7 @@ import { AddTags1798329600000 } from './1798329600000-add-tags.js';
 import { AddMatches1798335000000 } from './1798335000000-add-matches.js';
 import { MeasureFiles1798340000000 } from './1798340000000-measure-files.js';
 import { AddHistory1798350000000 } from './1798350000000-add-history.js';
+import { FilterSubscriptions1798360000000 } from './1798360000000-filter-subscriptions.js';
 import { SetAsideOlderTables1798156700000, TakeOverOlderData1798156900000 } from './older-worker.js';
 
 /** A released migration is never edited. Change the schema by adding one, whose name ends in a later time. */
@@ -24,6 +25,7 @@ export const MIGRATIONS = [
   AddMatches1798335000000,
   MeasureFiles1798340000000,
   AddHistory1798350000000,
+  FilterSubscriptions1798360000000,
 ];
 
 /** Every version has this table, with a row for each series, so it tells our files from others. */

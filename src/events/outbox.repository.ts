@@ -43,6 +43,12 @@ export const outboxRepository = {
   makeFailedDue: (tx: Transaction, listenerId: string): Promise<number> =>
     tx.changeWhere(Delivery, { listenerId, failures: above(0) }, { readyAt: 0 }),
 
+  /** For a listener at a new address: it has no failures and no pause, and what it is owed is due. */
+  async startAfresh(tx: Transaction, listenerId: string): Promise<void> {
+    await tx.removeWhere(ListenerState, { listenerId });
+    await outboxRepository.makeFailedDue(tx, listenerId);
+  },
+
   removeExpired: (tx: Transaction, listenerId: string, now: number): Promise<number> =>
     tx.removeWhere(Delivery, { listenerId, expiresAt: below(now) }),
 

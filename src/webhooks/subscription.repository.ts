@@ -12,8 +12,12 @@ export const subscriptionRepository = {
 
   insert: (tx: Transaction, subscription: Subscription): Promise<Subscription> => tx.insert(Subscription, subscription),
 
-  setDisabled: (tx: Transaction, { id }: Subscription, isDisabled: boolean): Promise<number> =>
-    tx.changeWhere(Subscription, { id }, { isDisabled }),
+  change: (tx: Transaction, subscription: Subscription, changes: Partial<Subscription>): Promise<Subscription> =>
+    tx.change(Subscription, subscription, changes),
+
+  /** Changes nothing if it has got another receiver meanwhile, of which the old one's answer says nothing. */
+  setDisabled: (tx: Transaction, { id, url, format }: Subscription, isDisabled: boolean): Promise<number> =>
+    tx.changeWhere(Subscription, { id, url, format }, { isDisabled }),
 
   remove: (tx: Transaction, subscription: Subscription): Promise<void> => tx.remove(Subscription, subscription),
 };

@@ -6,21 +6,29 @@ import { distinct } from '../common/lists.js';
 import { messageOf } from '../common/text/text.js';
 import { Clock } from '../common/time/clock.js';
 import { Database } from '../database/database.js';
+import type { Reader } from '../database/reader.js';
 import { WriteScope } from '../database/write-scope.js';
 import { type ProductEvent, PUBLIC_EVENT_TYPES } from '../events/event.js';
 import { Events } from '../events/events.js';
 import { outboxRepository } from '../events/outbox.repository.js';
+import { type Author, THE_SERVICE } from '../history/author.js';
+import { History } from '../history/history.js';
 import { WorkSignals } from '../runtime/work-signals.js';
-import { namesNtfyTopic } from './formats.js';
+import { tagColumns } from '../sync/index.js';
+import { RECEIVER_FORMATS } from './formats/index.js';
+import { SubscriptionFilter } from './subscription-filter.js';
+import { changedEntry, createdEntry, deletedEntry } from './subscription-history.js';
 import { SubscriptionSender } from './subscription-sender.js';
 import type {
+  ChangedSubscription,
   CreatedSubscription,
   LastDelivery,
   NewSubscription,
+  SubscriptionChanges,
   SubscriptionPage,
   SubscriptionView,
 } from './subscription.dto.js';
-import { listenerIdOf, type Subscription } from './subscription.entity.js';
+import { type Format, labelOf, listenerIdOf, originOf, type Subscription } from './subscription.entity.js';
 import { subscriptionRepository } from './subscription.repository.js';
 
 @Injectable()
@@ -31,31 +39,58 @@ export class SubscriptionsService {
     private readonly events: Events,
     private readonly clock: Clock,
     private readonly signals: WorkSignals,
+    private readonly filter: SubscriptionFilter,
+    private readonly history: History,
   ) {}
 
-  async create({
-    url,
-    events = [...PUBLIC_EVENT_TYPES],
-    format = 'standard',
-  }: NewSubscription): Promise<CreatedSubscription> {
-    if (format === 'ntfy' && !namesNtfyTopic(url)) {
-      throw new BadRequestException('url must end in the ntfy topic, as in https://ntfy.example/manga.');
-    }
-    const secret = `whsec_${randomBytes(32).toString('base64')}`;
+  async create(input: NewSubscription, author: Author = THE_SERVICE): Promise<CreatedSubscription> {
+    const { name = null, url, events = PUBLIC_EVENT_TYPES, format = 'standard', tags = [], manga_ids = [] } = input;
+    assertUrlFits(format, url);
     const subscription = {
       id: randomUUID(),
+      name,
       url,
       events: distinct(events),
+      tags: tagColumns(tags).tags,
+      mangaIds: await this.filter.toMangaIds(this.database.read, manga_ids),
       format,
-      secret,
+      secret: newSecret(),
       isDisabled: false,
       createdAt: this.clock.nowIso(),
     };
-    await this.database.write(
-      (tx) => subscriptionRepository.insert(tx, subscription),
-      WriteScope.listener(listenerIdOf(subscription)),
-    );
-    return { ...(await this.view(subscription)), secret };
+    await this.database.write(async (tx) => {
+      await subscriptionRepository.insert(tx, subscription);
+      await this.history.record(tx, author, createdEntry(subscription));
+    }, WriteScope.listener(listenerIdOf(subscription)));
+    return { ...(await this.view(subscription)), warnings: await this.warnings(subscription), secret: subscription.secret };
+  }
+
+  async change(id: string, input: SubscriptionChanges, author: Author = THE_SERVICE): Promise<ChangedSubscription> {
+    const listenerId = listenerIdOf(await this.get(id));
+    const { subscription, secret } = await this.database.write(async (tx) => {
+      const before = await this.get(id, tx);
+      const { name, url = before.url, format = before.format, events, tags, manga_ids } = input;
+      const hasNewReceiver = url !== before.url || format !== before.format;
+      if (hasNewReceiver) assertUrlFits(format, url);
+      // The other formats are not signed, so nobody will have kept the old secret.
+      const secret = format === 'standard' && before.format !== 'standard' ? newSecret() : undefined;
+      const after = await subscriptionRepository.change(tx, before, {
+        name,
+        url,
+        format,
+        secret,
+        events: events && distinct(events),
+        tags: tags && tagColumns(tags).tags,
+        mangaIds: manga_ids && (await this.filter.toMangaIds(tx, manga_ids)),
+        isDisabled: before.isDisabled && !hasNewReceiver,
+      });
+      if (hasNewReceiver) await outboxRepository.startAfresh(tx, listenerId);
+      const entry = changedEntry(before, after);
+      if (entry) await this.history.record(tx, author, entry);
+      return { subscription: after, secret };
+    }, WriteScope.listener(listenerId));
+    this.signals.emit('deliveries');
+    return { ...(await this.view(subscription)), warnings: await this.warnings(subscription), secret };
   }
 
   /** Whoever knows a whole URL can post to it, so only an admin sees more than its origin. */
@@ -63,16 +98,17 @@ export class SubscriptionsService {
     const all = await subscriptionRepository.all(this.database.read);
     const views = await Promise.all(query.cut(all).map((one) => this.view(one)));
     return {
-      subscriptions: isAtLeast(role, 'admin') ? views : views.map((one) => ({ ...one, url: new URL(one.url).origin })),
+      subscriptions: isAtLeast(role, 'admin') ? views : views.map((one) => ({ ...one, url: originOf(one.url) })),
       ...query.describe(all.length),
     };
   }
 
-  async remove(id: string): Promise<void> {
-    const subscription = await this.get(id);
+  async remove(id: string, author: Author = THE_SERVICE): Promise<void> {
     // Any other write might be storing an event for it.
     await this.database.write(async (tx) => {
+      const subscription = await this.get(id, tx);
       await subscriptionRepository.remove(tx, subscription);
+      await this.history.record(tx, author, deletedEntry(subscription));
       await this.events.forgetListener(tx, listenerIdOf(subscription));
     }, WriteScope.everything);
   }
@@ -110,14 +146,25 @@ export class SubscriptionsService {
     return { at, type, succeeded: error === null, error };
   }
 
-  private async get(id: string): Promise<Subscription> {
-    const subscription = await subscriptionRepository.byId(this.database.read, id);
+  private async warnings(subscription: Subscription): Promise<string[]> {
+    const { read } = this.database;
+    const twins = (await subscriptionRepository.all(read)).filter(
+      ({ id, url }) => id !== subscription.id && new URL(url).href === new URL(subscription.url).href,
+    );
+    return distinct([
+      ...twins.map((twin) => `The subscription ${labelOf(twin)} has the same URL, so an event may arrive twice.`),
+      ...(await this.filter.warnings(read, subscription)),
+    ]);
+  }
+
+  private async get(id: string, reader: Reader = this.database.read): Promise<Subscription> {
+    const subscription = await subscriptionRepository.byId(reader, id);
     if (!subscription) throw new NotFoundException('Subscription not found');
     return subscription;
   }
 
   private async view(subscription: Subscription): Promise<SubscriptionView> {
-    const { id, url, events, format, isDisabled, createdAt } = subscription;
+    const { id, name, url, events, tags, mangaIds, format, isDisabled, createdAt } = subscription;
     // Counted first, so that "nothing pending" never comes with the outcome of an earlier try.
     const pending = await outboxRepository.count(this.database.read, listenerIdOf(subscription));
     const { lastTriedAt, lastEventType, lastDeliveredAt, lastError } = await outboxRepository.stateOf(
@@ -126,8 +173,12 @@ export class SubscriptionsService {
     );
     return {
       id,
+      name,
       url,
       events,
+      tags,
+      manga_ids: mangaIds,
+      series: await this.filter.chosenSeries(this.database.read, subscription),
       format,
       disabled: isDisabled,
       last_delivery:
@@ -140,4 +191,13 @@ export class SubscriptionsService {
       created_at: createdAt,
     };
   }
+}
+
+function newSecret(): string {
+  return `whsec_${randomBytes(32).toString('base64')}`;
+}
+
+function assertUrlFits(format: Format, url: string): void {
+  const rule = RECEIVER_FORMATS[format].url;
+  if (rule && !rule.accepts(new URL(url))) throw new BadRequestException(`url must ${rule.expected}.`);
 }
