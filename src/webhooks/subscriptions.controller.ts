@@ -6,7 +6,14 @@ import { Removed } from '../api/properties.js';
 import { type KeyHolder, NeedsRole, SentBy } from '../api/roles.js';
 import { TakesNoBody } from '../api/validation.js';
 import { DeliversEvents } from './delivers-events.js';
-import { ChangedSubscription, CreatedSubscription, LastDelivery, NewSubscription, SubscriptionChanges, SubscriptionPage } from './subscription.dto.js';
+import {
+  ChangedSubscription,
+  CreatedSubscription,
+  LastDelivery,
+  NewSubscription,
+  SubscriptionChanges,
+  SubscriptionPage,
+} from './subscription.dto.js';
 import { SubscriptionsService } from './subscriptions.service.js';
 
 @ApiTags('Webhooks')
@@ -32,7 +39,11 @@ export class SubscriptionsController {
   @Put(':id')
   @NeedsRole('admin')
   @Answers(200, ChangedSubscription, 'Change a subscription; what is left out stays')
-  async change(@Param('id') id: string, @Body() input: SubscriptionChanges, @SentBy() author: KeyHolder): Promise<Success<ChangedSubscription>> {
+  async change(
+    @Param('id') id: string,
+    @Body() input: SubscriptionChanges,
+    @SentBy() author: KeyHolder,
+  ): Promise<Success<ChangedSubscription>> {
     return ok(await this.subscriptions.change(id, input, author));
   }
 

@@ -58,11 +58,18 @@ export class SubscriptionsService {
       isDisabled: false,
       createdAt: this.clock.nowIso(),
     };
-    await this.database.write(async (tx) => {
-      await subscriptionRepository.insert(tx, subscription);
-      await this.history.record(tx, author, createdEntry(subscription));
-    }, WriteScope.listener(listenerIdOf(subscription)));
-    return { ...(await this.view(subscription)), warnings: await this.warnings(subscription), secret: subscription.secret };
+    await this.database.write(
+      async (tx) => {
+        await subscriptionRepository.insert(tx, subscription);
+        await this.history.record(tx, author, createdEntry(subscription));
+      },
+      WriteScope.listener(listenerIdOf(subscription)),
+    );
+    return {
+      ...(await this.view(subscription)),
+      warnings: await this.warnings(subscription),
+      secret: subscription.secret,
+    };
   }
 
   async change(id: string, input: SubscriptionChanges, author: Author = THE_SERVICE): Promise<ChangedSubscription> {

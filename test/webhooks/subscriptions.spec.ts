@@ -2,44 +2,21 @@ import { describe, expect, it } from '@jest/globals';
 import { notLinkLocal } from '../../src/common/http/public-addresses.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../../src/common/time/clock.js';
 import { Database } from '../../src/database/database.js';
-import { Events } from '../../src/events/events.js';
 import { Delivery, ListenerState } from '../../src/events/outbox.entities.js';
 import { syncJob } from '../jobs/job.js';
 import { startApp, startWithUpstream } from '../support/app.js';
-import { serve } from '../support/http.js';
 import { startProcess } from '../support/process.js';
 import { is, range, startUpstream } from '../support/upstream.js';
 import { callsTo, failCalls, heal, holdCalls, moment, until, untilCalls, world } from '../support/world.js';
+import { announce, gathered, ROUTE, subscribe, trouble } from './receiver.js';
 import { signatureOf } from './signature.js';
 
-const ROUTE = '/webhooks/subscriptions';
-
-async function subscribe(app, { path = '/hook', userinfo = '', ...fields } = {}) {
-  const origin = await serve(world, 'receiver', () => ({ status: 204 }));
-  const { id, secret } = await app.ok('POST', ROUTE, { url: origin.replace('//', `//${userinfo}`) + path, ...fields });
-  const gets = (call) => call.url.origin === origin;
-  const view = async () => (await app.ok('GET', ROUTE)).subscriptions.find((one) => one.id === id);
-  const waitFor = (test) => until(`a subscription with ${test}`, () => view().then((one) => test(one) && one));
-  return { id, secret, origin, gets, view, waitFor, test: () => app.ok('POST', `${ROUTE}/${id}/test`) };
-}
-
-/** Stores the events of these chapters in one step, as a burst. */
-function announce(app, titles = ['Salt and Crow'], numbers = [1]) {
-  return app.get(Database).write(async (tx) => {
-    for (const title of titles) {
-      for (const chapter_number of numbers) {
-        const data = { manga_id: title, series_title: title, chapter_number, chapter_title: null };
-        await app.get(Events).emit(tx, 'chapter.published', data);
-      }
-    }
-  });
-}
-
-/** Lets the time pass in which a burst is gathered. */
-async function gathered(app, receiver) {
-  await app.advance(10 * SECOND_MS);
-  await receiver.waitFor(({ pending }) => pending === 0);
-  return callsTo(receiver.gets);
+/** The fields that the OpenAPI document promises for an event's `data`. */
+function documentedFields(document, type) {
+  const resolve = ({ $ref }) => document.components.schemas[$ref.split('/').pop()];
+  const { post } = document.paths[ROUTE].post.callbacks.event['{$request.body#/url}'];
+  const events = post.requestBody.content['application/json'].schema.oneOf.map(resolve);
+  return resolve(events.find(({ properties }) => properties.type.enum[0] === type).properties.data).required;
 }
 
 describe('a subscription', () => {
@@ -79,7 +56,7 @@ describe('a subscription', () => {
     expect((await receiver.view()).url).toContain('hush-token');
   });
 
-  it('gets the types that it asked for', async () => {
+  it('gets the types that it asked for, as they are documented', async () => {
     const { app, upstream } = await startWithUpstream({ MAX_TASK_RETRIES: 0 });
     const [all, some] = [await subscribe(app), await subscribe(app, { events: ['job.failed'] })];
     const series = upstream.addSeries({ slug: 'told', chapters: [1] });
@@ -101,6 +78,10 @@ describe('a subscription', () => {
       'series.failed',
       'series.recovered',
     ]);
+    const document = (await app.call('GET', '/docs-json')).json;
+    for (const { body } of callsTo(all.gets)) {
+      expect(Object.keys(body.data).sort()).toEqual(documentedFields(document, body.type).sort());
+    }
     expect(callsTo(some.gets).map(({ body }) => body.data)).toEqual([
       {
         job_id: job.id,
@@ -346,11 +327,6 @@ describe('a message for people', () => {
 });
 
 describe('a backlog of good news', () => {
-  const trouble = (app) =>
-    app
-      .get(Database)
-      .write((tx) => app.get(Events).emit(tx, 'service.down', { service: 'the uploader', reason: 'It is.' }));
-
   it('lets trouble go first', async () => {
     const app = await startApp();
     const receiver = await subscribe(app);

@@ -6,7 +6,8 @@ import { linkTo } from '../route';
 import { hasFailedScan } from '../series/last-error';
 import { retry, retryAll, retryChapters } from '../series/series-actions';
 import { SeriesLink } from '../series/series-link';
-import { receiverOf, TestButton } from '../subscriptions/subscription-actions';
+import { receiverOf } from '../subscriptions/names';
+import { TestButton } from '../subscriptions/subscription-actions';
 import { ActionButton } from '../ui/button';
 import type { Problem } from './problem';
 

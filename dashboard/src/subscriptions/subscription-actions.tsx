@@ -1,21 +1,30 @@
 import { call } from '../api/client';
+import { useCan } from '../api/roles';
 import type { SubscriptionView } from '../api/schema';
 import { ActionButton } from '../ui/button';
-import { ConfirmButton } from '../ui/dialog';
+import { ConfirmButton, DialogButton } from '../ui/dialog';
+import { receiverOf } from './names';
+import { SubscriptionForm } from './subscription-form';
 
-/** The rest of a webhook's URL is often its secret, so it is kept off the screen but for its end. */
-export function receiverOf({ url }: SubscriptionView): string {
-  const { host, pathname } = new URL(url);
-  return pathname.length > 1 ? `${host}/…${pathname.slice(1).slice(-4)}` : host;
+export function EditButton({ subscription }: { subscription: SubscriptionView }) {
+  return (
+    <DialogButton
+      title={`Edit ${receiverOf(subscription)}`}
+      content={(close) => <SubscriptionForm existing={subscription} close={close} />}
+    >
+      Edit
+    </DialogButton>
+  );
 }
 
 export function TestButton({ subscription: { id } }: { subscription: SubscriptionView }) {
+  const mayTest = useCan('admin');
   const test = async (): Promise<string> => {
     const { succeeded, error } = await call('POST /webhooks/subscriptions/{id}/test', { path: { id } });
     if (!succeeded) throw new Error(`The test did not arrive. ${error ?? ''}`);
     return 'The test arrived.';
   };
-  return <ActionButton action={test}>Send a test</ActionButton>;
+  return mayTest && <ActionButton action={test}>Send a test</ActionButton>;
 }
 
 export function UnsubscribeButton({ subscription }: { subscription: SubscriptionView }) {
