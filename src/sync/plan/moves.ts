@@ -2,7 +2,7 @@ import { groupBy } from '../../common/lists.js';
 import { sameUrlKey } from '../../common/urls.js';
 import type { Move } from '../../library/library.js';
 import type { Notice } from '../../model/notice.js';
-import type { ChapterRecord } from '../store/chapter-record.entity.js';
+import type { Binding, ChapterRecord } from '../store/chapter-record.entity.js';
 import { describeEntry } from './entries.js';
 import { following } from './following.js';
 import { bindingsOf } from './known-entries.js';
@@ -13,6 +13,8 @@ import type { WeighedSource } from './source-weigher.js';
 export interface MovePlan {
   /** Files that we wrote, and that are to follow their entries. */
   moves: Move[];
+  /** The new bindings of the entries that they follow, by the number that each file leaves. */
+  rebindings: Map<number, Binding[]>;
   /** What the operator must remove, since it cannot be moved. */
   notices: Notice[];
   /** Overridden entries whose copy stays behind, by their keys: they are fetched anew under this number. */
@@ -71,8 +73,15 @@ export function planMoves(
     const message = `${describeEntry(entry)} stays chapter ${number}, since the library has another chapter ${wanted}. Remove "${inLibrary.get(wanted) ?? ''}", or choose a free number.`;
     return { kind: 'misnumbered' as const, message, chapter_url: entry.url };
   });
+  const byNumber = groupBy(reruled, ({ known }) => known.record.number);
   const overridden = left.filter((displaced) => displaced.entry.isOverridden && !isOwnCopy(displaced));
-  return { moves, notices, released: new Map(overridden.map(({ entry, wanted }) => [entry.key, wanted])) };
+  const rebindings = new Map(
+    moves.map(({ from, to }) => [
+      from,
+      (byNumber.get(from) ?? []).filter(({ wanted }) => wanted === to).map(({ fresh }) => fresh),
+    ]),
+  );
+  return { moves, rebindings, notices, released: new Map(overridden.map(({ entry, wanted }) => [entry.key, wanted])) };
 }
 
 /** Extras, and what came from a fallback or is listed no more, keep their distance from the chapter before them. */
@@ -100,13 +109,21 @@ function toMove({ publishedUrl, number }: ChapterRecord, to: number): Move {
   return { url: publishedUrl ?? '', from: number, to };
 }
 
-/** The records of the files that move, under their new numbers. The next scan binds them as it finds them. */
+/** The options may change again before a scan is stored, and the next must know which ones moved the file. */
+export function withRebindings(record: ChapterRecord, rebindings: readonly Binding[]): Binding[] {
+  return bindingsOf(record).map((binding) => ({
+    ...binding,
+    afterMove: rebindings.find(({ url }) => sameUrlKey(url) === sameUrlKey(binding.url)),
+  }));
+}
+
+/** The records of the files that move, under their new numbers. What only moved along is bound as the next scan finds it. */
 export function movedRecords(records: readonly ChapterRecord[], moves: readonly Move[]): ChapterRecord[] {
   const targets = new Map(moves.map(({ from, to }) => [from, to]));
   return records.flatMap((record) => {
     const number = targets.get(record.number);
     if (number === undefined) return [];
-    const bindings = bindingsOf(record).map((binding) => ({ ...binding, rule: null }));
+    const bindings = bindingsOf(record).map((binding) => binding.afterMove ?? { ...binding, rule: null });
     return [{ ...record, number, bindings, libraryId: null, seenAt: null, movingTo: null }];
   });
 }

@@ -30,7 +30,7 @@ export interface Pinned {
   /** The source has changed their numbers. */
   shifted: Displaced[];
   /** The operator has. */
-  reruled: (Displaced & { wanted: number })[];
+  reruled: (Displaced & { wanted: number; fresh: Binding })[];
   /** The operator has taken back the only number that they had. */
   unnumbered: Displaced[];
   /** The others that are pinned. */
@@ -80,7 +80,7 @@ export function pinEntries(ruled: readonly Entry[], rule: NumberingRule, memory:
       pinned.unnumbered.push({ entry, known, wanted });
       pinned.bindings.set(key, binding);
     } else if (wanted !== null && wanted !== given) {
-      pinned.reruled.push({ entry, known, wanted });
+      pinned.reruled.push({ entry, known, wanted, fresh });
       pinned.bindings.set(key, binding);
     } else if (
       !isReruled &&

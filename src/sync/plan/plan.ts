@@ -51,6 +51,7 @@ export interface ChapterPlan {
   notices: Notice[];
   questions: Doubt[];
   moves: Move[];
+  rebindings: MovePlan['rebindings'];
   /** The sources that may be another series'. */
   distrusted: ReadonlySet<string>;
   /** When the first delayed chapter is due. */
@@ -173,6 +174,7 @@ class Planner {
       ),
       questions: guard.questions(isKeptOut),
       moves: this.movePlan.moves,
+      rebindings: this.movePlan.rebindings,
       distrusted,
       delayedUntil: dueTimes.sort()[0] ?? null,
       isComplete,

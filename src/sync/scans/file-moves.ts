@@ -30,11 +30,13 @@ export class FileMoves {
     const survey = await this.finishBegun(found, options);
     const { mangaId, rules } = survey.subject;
     if (!(await this.mayHaveMoves(survey))) return survey;
-    const { moves } = (await this.surveyor.compare(this.database.read, survey, rules)).plan;
+    const { moves, rebindings } = (await this.surveyor.compare(this.database.read, survey, rules)).plan;
     if (moves.length === 0 || (await this.pause.isPaused())) return survey;
 
     await this.database.write(async (tx) => {
-      if (await scanRepository.stillClaimed(tx, scan)) await chapterRepository.beginMoves(tx, mangaId, moves);
+      if (await scanRepository.stillClaimed(tx, scan)) {
+        await chapterRepository.beginMoves(tx, mangaId, moves, rebindings);
+      }
     }, WriteScope.series(mangaId));
     return this.finishBegun(survey, options);
   }

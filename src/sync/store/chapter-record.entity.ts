@@ -21,6 +21,8 @@ export interface Binding {
   /** What the source calls it now, while that is in question. */
   relisted?: number | null;
   season?: number;
+  /** What it becomes once its file has been moved. */
+  afterMove?: Binding;
 }
 
 export interface NewerVersion {

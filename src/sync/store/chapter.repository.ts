@@ -5,7 +5,7 @@ import type { Transaction } from '../../database/transaction.js';
 import { above, atMost, below, not } from '../../database/where.js';
 import type { LibraryChapter, Move } from '../../library/library.js';
 import type { Candidate, ChapterIdentity } from '../../model/chapter.js';
-import { movedRecords } from '../plan/moves.js';
+import { type MovePlan, movedRecords, withRebindings } from '../plan/moves.js';
 import { withNumbersAccepted } from '../plan/pinning.js';
 import type { ChapterPlan } from '../plan/plan.js';
 import { recordsAfter } from '../plan/records-after.js';
@@ -135,8 +135,20 @@ export const chapterRepository = {
     return new Set(after.filter(({ isRelease }) => isRelease).map(({ number }) => number));
   },
 
-  async beginMoves(tx: Transaction, mangaId: string, moves: readonly Move[]): Promise<void> {
-    for (const { from, to } of moves) await tx.changeWhere(ChapterRecord, { mangaId, number: from }, { movingTo: to });
+  async beginMoves(
+    tx: Transaction,
+    mangaId: string,
+    moves: readonly Move[],
+    rebindings: MovePlan['rebindings'],
+  ): Promise<void> {
+    for (const { from, to } of moves) {
+      const record = await chapterQueries.find(tx, { mangaId, chapterNumber: from });
+      if (!record) continue;
+      await tx.change(ChapterRecord, record, {
+        movingTo: to,
+        bindings: withRebindings(record, rebindings.get(from) ?? []),
+      });
+    }
   },
 
   /** The library has renumbered these files. Each takes along what is known of it, unless another scan has seen to that. */
