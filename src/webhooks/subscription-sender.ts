@@ -64,7 +64,7 @@ export class SubscriptionSender {
       if (!(cause instanceof ServiceError) || !verdict?.remedy) throw cause;
       if (verdict.remedy === 'give-up') throw new FinalError(cause.message, { cause });
       if (!(await this.disable(subscription))) throw cause;
-      const outcome = `The receiver answered ${cause.failure.status}, so the subscription is disabled until a test arrives.`;
+      const outcome = `The receiver ${cause.failure.summary}, so the subscription is disabled until a test arrives.`;
       throw new FinalError(verdict.detail ? `${outcome} ${verdict.detail}` : outcome, { cause });
     }
   }

@@ -973,6 +973,171 @@ export type SourceHint = {
   manga_id?: string;
 };
 
+export type ChapterPublishedData = {
+  manga_id: string;
+  series_title: string;
+  chapter_number: number;
+  chapter_title: string | null;
+};
+
+export type ChapterPublishedEvent = {
+  type: 'chapter.published';
+  timestamp: string;
+  data: ChapterPublishedData;
+};
+
+export type ChapterNewerVersionData = {
+  manga_id: string;
+  series_title: string;
+  chapter_number: number;
+  chapter_url: string;
+};
+
+export type ChapterNewerVersionEvent = {
+  type: 'chapter.newer_version';
+  timestamp: string;
+  data: ChapterNewerVersionData;
+};
+
+export type ReviewOpenedData = {
+  manga_id: string;
+  series_title: string;
+  review_id: string;
+  reason: string;
+  message: string;
+  chapter_numbers: number[];
+};
+
+export type ReviewOpenedEvent = {
+  type: 'review.opened';
+  timestamp: string;
+  data: ReviewOpenedData;
+};
+
+export type SeriesFailedData = {
+  manga_id: string;
+  series_title: string;
+  id: string;
+  failure_type: 'scan_failed' | 'sync_failed';
+  error: string;
+  consecutive_failures: number;
+};
+
+export type SeriesFailedEvent = {
+  type: 'series.failed';
+  timestamp: string;
+  data: SeriesFailedData;
+};
+
+export type RegisteredSeriesData = {
+  manga_id: string;
+  series_title: string;
+  id: string;
+};
+
+export type SeriesRecoveredEvent = {
+  type: 'series.recovered';
+  timestamp: string;
+  data: RegisteredSeriesData;
+};
+
+export type JobCompletedData = {
+  manga_id: string;
+  series_title: string;
+  job_id: string;
+  kind: 'sync' | 'batch';
+};
+
+export type JobCompletedEvent = {
+  type: 'job.completed';
+  timestamp: string;
+  data: JobCompletedData;
+};
+
+export type JobFailedData = {
+  manga_id: string;
+  series_title: string;
+  job_id: string;
+  kind: 'sync' | 'batch';
+  error: string;
+};
+
+export type JobFailedEvent = {
+  type: 'job.failed';
+  timestamp: string;
+  data: JobFailedData;
+};
+
+export type ServiceDownData = {
+  service: string;
+  reason: string;
+};
+
+export type ServiceDownEvent = {
+  type: 'service.down';
+  timestamp: string;
+  data: ServiceDownData;
+};
+
+export type ServiceRecoveredData = {
+  service: string;
+  is_untested?: boolean;
+};
+
+export type ServiceRecoveredEvent = {
+  type: 'service.recovered';
+  timestamp: string;
+  data: ServiceRecoveredData;
+};
+
+export type SubscriptionTestData = {
+  message: string;
+};
+
+export type SubscriptionTestEvent = {
+  type: 'subscription.test';
+  timestamp: string;
+  data: SubscriptionTestData;
+};
+
+export type ChapterTally = {
+  total: number;
+  completed: number;
+  failed: number;
+};
+
+export type ProgressData = {
+  manga_id: string;
+  series_title: string;
+  id: string;
+  status: string;
+  sync_progress: ChapterTally;
+};
+
+export type ProgressEvent = {
+  type: 'progress';
+  timestamp: string;
+  data: ProgressData;
+};
+
+export type JobProgressData = {
+  job_id: string;
+  kind: 'sync' | 'batch';
+  manga_id: string;
+  status: string;
+};
+
+export type JobProgressEvent = {
+  type: 'job.progress';
+  timestamp: string;
+  data: JobProgressData;
+};
+
+export type ChosenSeries = {
+  manga_id: string;
+  series_title: string | null;
+};
+
 export type LastDelivery = {
   at: string;
   type: string | null;
@@ -982,6 +1147,7 @@ export type LastDelivery = {
 
 export type CreatedSubscription = {
   id: string;
+  name: string | null;
   url: string;
   events: (
     | 'chapter.published'
@@ -994,18 +1160,22 @@ export type CreatedSubscription = {
     | 'review.opened'
     | 'chapter.newer_version'
   )[];
-  format: 'standard' | 'discord' | 'ntfy';
+  tags: string[];
+  manga_ids: string[];
+  series: ChosenSeries[];
+  format: 'standard' | 'discord' | 'ntfy' | 'gotify' | 'telegram' | 'apprise';
   disabled: boolean;
   last_delivery: LastDelivery | null;
   last_delivered_at: string | null;
   last_error: string | null;
   pending: number;
   created_at: string;
+  warnings: string[];
   secret: string;
 };
 
 export type NewSubscription = {
-  url: string;
+  name?: string | null;
   events?: (
     | 'chapter.published'
     | 'series.failed'
@@ -1017,11 +1187,15 @@ export type NewSubscription = {
     | 'review.opened'
     | 'chapter.newer_version'
   )[];
-  format?: 'standard' | 'discord' | 'ntfy';
+  format?: 'standard' | 'discord' | 'ntfy' | 'gotify' | 'telegram' | 'apprise';
+  tags?: string[];
+  manga_ids?: string[];
+  url: string;
 };
 
 export type SubscriptionView = {
   id: string;
+  name: string | null;
   url: string;
   events: (
     | 'chapter.published'
@@ -1034,7 +1208,10 @@ export type SubscriptionView = {
     | 'review.opened'
     | 'chapter.newer_version'
   )[];
-  format: 'standard' | 'discord' | 'ntfy';
+  tags: string[];
+  manga_ids: string[];
+  series: ChosenSeries[];
+  format: 'standard' | 'discord' | 'ntfy' | 'gotify' | 'telegram' | 'apprise';
   disabled: boolean;
   last_delivery: LastDelivery | null;
   last_delivered_at: string | null;
@@ -1048,6 +1225,54 @@ export type SubscriptionPage = {
   page: number;
   page_size: number;
   subscriptions: SubscriptionView[];
+};
+
+export type ChangedSubscription = {
+  id: string;
+  name: string | null;
+  url: string;
+  events: (
+    | 'chapter.published'
+    | 'series.failed'
+    | 'series.recovered'
+    | 'job.completed'
+    | 'job.failed'
+    | 'service.down'
+    | 'service.recovered'
+    | 'review.opened'
+    | 'chapter.newer_version'
+  )[];
+  tags: string[];
+  manga_ids: string[];
+  series: ChosenSeries[];
+  format: 'standard' | 'discord' | 'ntfy' | 'gotify' | 'telegram' | 'apprise';
+  disabled: boolean;
+  last_delivery: LastDelivery | null;
+  last_delivered_at: string | null;
+  last_error: string | null;
+  pending: number;
+  created_at: string;
+  warnings: string[];
+  secret?: string;
+};
+
+export type SubscriptionChanges = {
+  name?: string | null;
+  events?: (
+    | 'chapter.published'
+    | 'series.failed'
+    | 'series.recovered'
+    | 'job.completed'
+    | 'job.failed'
+    | 'service.down'
+    | 'service.recovered'
+    | 'review.opened'
+    | 'chapter.newer_version'
+  )[];
+  format?: 'standard' | 'discord' | 'ntfy' | 'gotify' | 'telegram' | 'apprise';
+  tags?: string[];
+  manga_ids?: string[];
+  url?: string;
 };
 
 export type TerminusHealthIndicatorResult = {
@@ -1670,13 +1895,14 @@ export type Routes = {
     };
     gives: SubscriptionPage;
   };
-  'POST /webhooks/subscriptions/{id}/test': {
+  'PUT /webhooks/subscriptions/{id}': {
     takes: {
       path: {
         id: string;
       };
+      body: SubscriptionChanges;
     };
-    gives: LastDelivery;
+    gives: ChangedSubscription;
   };
   'DELETE /webhooks/subscriptions/{id}': {
     takes: {
@@ -1685,6 +1911,14 @@ export type Routes = {
       };
     };
     gives: Removed;
+  };
+  'POST /webhooks/subscriptions/{id}/test': {
+    takes: {
+      path: {
+        id: string;
+      };
+    };
+    gives: LastDelivery;
   };
   'GET /health': { takes: object; gives: TerminusHealthCheckResult };
   'GET /health/live': { takes: object; gives: TerminusHealthCheckResult };
