@@ -101,6 +101,8 @@ export class Undone {
 
 export class StepView {
   @Time() at!: string;
+  @ApiProperty({ description: 'False for a release of which the source gives only the day.' })
+  has_time_of_day!: boolean;
   @ApiProperty({ enum: TIMELINE_STEPS }) step!: TimelineStep;
   @ApiProperty() message!: string;
 }

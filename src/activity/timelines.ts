@@ -44,10 +44,11 @@ export class Timelines {
     const keys = await this.holdKeysFor(chapter.mangaId, distinct(known.flatMap(({ domain }) => domain ?? [])));
     const [from, to] = [known[0]?.wantedAt ?? known[0]?.at ?? now, known.at(-1)?.at ?? now];
     const releasedAt = timeOf(record?.releasedAt);
+    const isReleaseVague = releasedAt !== null && !hasTimeOfDay({ time: releasedAt });
     const { lines, summary } = tellTimeline({
       number,
       releasedAt,
-      isReleaseVague: releasedAt !== null && !hasTimeOfDay({ time: releasedAt }),
+      isReleaseVague,
       steps,
       periods: await historyRepository.periodsWithin(read, keys, from, to),
       task: wanted ?? null,
@@ -55,7 +56,14 @@ export class Timelines {
       isInLibrary: record?.inLibrary ?? false,
       now,
     });
-    return { steps: lines.map((line) => ({ ...line, at: toIso(line.at) })), summary };
+    return {
+      steps: lines.map((line) => ({
+        ...line,
+        at: toIso(line.at),
+        has_time_of_day: line.step !== 'released' || !isReleaseVague,
+      })),
+      summary,
+    };
   }
 
   private async holdKeysFor(mangaId: string, domains: readonly string[]): Promise<string[]> {

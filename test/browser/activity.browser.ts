@@ -42,6 +42,7 @@ it("counts and groups chapters by the reader's days, and tells each one's way", 
   await press(today, 'Timeline of chapter 7');
   await see(page.getByRole('dialog'), /^Chapter 7 was /);
   await see(page.getByRole('list', { name: 'Steps' }).getByRole('listitem').last(), /1:0\d:\d\d\sAM/);
+  await see(page.getByRole('dialog').getByRole('listitem').first(), /^\w+ \d+, \d{4}$/);
   await press(page, 'Close');
   await follow(today, 'Tram');
   await press(page, 'Chapter 7: Present');

@@ -68,7 +68,7 @@ it.each(['viewer', 'editor'])('offers the %s only what the role can do, on every
   expect(found).toEqual(expected);
 
   expect(await page.getByRole('switch').count()).toBe(0);
-  await see(page.getByRole('banner'), 'Publishing is paused');
+  await see(page.getByRole('banner'), 'Publishing paused');
   const sections = await page.getByRole('navigation', { name: 'Sections' }).getByRole('link').allTextContents();
   expect([sections.includes('Keys'), sections.includes('Match a collection')]).toEqual([false, role === 'editor']);
   await page.goto(`${app.url}/#/keys`);

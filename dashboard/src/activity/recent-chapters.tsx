@@ -55,11 +55,13 @@ function OfSeries({ id, chapters }: { id: string; chapters: EntryView[] }) {
           <time dateTime={latest.at}>{timeOfDay(latest.at)}</time>
         </small>
         <div className="actions">
-          {chapters.map(({ id: key, chapter_number: number }) => (
-            <TimelineButton key={key} series={series} number={number ?? 0}>
-              {chapters.length > 1 ? number : `Chapter ${number ?? ''}`}
-            </TimelineButton>
-          ))}
+          {chapters
+            .toSorted((a, b) => (b.chapter_number ?? 0) - (a.chapter_number ?? 0))
+            .map(({ id: key, chapter_number: number }) => (
+              <TimelineButton key={key} series={series} number={number ?? 0}>
+                {chapters.length > 1 ? number : `Chapter ${number ?? ''}`}
+              </TimelineButton>
+            ))}
         </div>
       </div>
     </li>

@@ -18,6 +18,8 @@ const TONES: Record<StepView['step'], Tone> = {
   published: 'good',
 };
 const WHEN = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'medium' });
+/** A day with no time is the source's own, and no time zone may move it. */
+const DAY = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeZone: 'UTC' });
 
 interface Props {
   series: { id: string; series_title: string };
@@ -65,10 +67,10 @@ function Timeline(chapter: Props) {
         <>
           <p>{withLocalTimes(summary)}</p>
           <ol className="timeline" aria-label="Steps">
-            {steps.map(({ at, step, message }, index) => (
+            {steps.map(({ at, step, message, has_time_of_day: hasTime }, index) => (
               <li key={index} className={TONES[step]}>
                 <small>
-                  <time dateTime={at}>{WHEN.format(new Date(at))}</time>
+                  <time dateTime={at}>{(hasTime ? WHEN : DAY).format(new Date(at))}</time>
                 </small>
                 {withLocalTimes(message)}
               </li>

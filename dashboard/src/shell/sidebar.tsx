@@ -52,7 +52,7 @@ export function Sidebar({ path, connection }: { path: string; connection: Connec
   return (
     <header className="sidebar" data-open={isOpen}>
       <Brand />
-      {overview?.paused && role !== 'admin' && <Badge tone="warn">Publishing is paused</Badge>}
+      {overview?.paused && role !== 'admin' && <Badge tone="warn">Publishing paused</Badge>}
       {overview && role === 'admin' && (
         <Switch label="Publishing" isOn={!overview.paused} toggle={() => setPaused(!overview.paused)}>
           {overview.paused ? 'Paused' : 'Publishing'}
