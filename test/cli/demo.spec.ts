@@ -21,13 +21,13 @@ async function startDemo(shell, ...options) {
 }
 
 describe('demo', () => {
-  it('leaves real CBZ files, a notice, and a failure that a retry mends, whatever .env says', async () => {
+  it('leaves real CBZ files, a notice, a review, a search, a failure that a retry mends and a new release, whatever .env says', async () => {
     const shell = new Shell({ LIBRARY_PATH: 'real', ADMIN_API_KEY: 'real-key' });
     writeFileSync(shell.path('.env'), 'not even a setting');
     const { running, call, series } = await startDemo(shell, '--port', '0', '--delay', '0');
     const isAtRest = async () => {
       const counts = (await call('GET', '/overview')).series;
-      return counts.error === 1 && counts.idle === 3 && readLibrary(shell.path('demo-data')).length === 38;
+      return counts.error === 1 && counts.idle === 3 && readLibrary(shell.path('demo-data')).length >= 38;
     };
     await until('the samples', isAtRest, 50_000);
     expect(readLibrary(shell.path('demo-data')).every(({ pages }) => pages.length === 4)).toBe(true);
@@ -37,6 +37,10 @@ describe('demo', () => {
     expect(failed_tasks).toMatchObject([{ chapter_number: 2 }]);
     await call('POST', `/manga/${id}/retry`);
     await until('the retry', async () => (await series('tram')).backend_chapter_count === 4);
+    expect((await call('GET', '/reviews')).reviews).toMatchObject([{ reason: 'wild_number' }]);
+    const { results } = await call('GET', '/sources/search?title=soup&source_domain=127.0.0.1');
+    expect(results).toMatchObject([{ series_title: 'Summit Soup Club', latest_chapter: 5 }]);
+    await until('the release', async () => (await series('kettle')).backend_last_chapter === 18);
     expect(await running.stop('SIGINT')).toMatchObject({ code: 0, stderr: '' });
     expect(readdirSync(shell.folder).sort()).toEqual(['.env', 'demo-data']);
   }, 120_000);

@@ -10,16 +10,23 @@ export function pathOf({ slug }: Sample): string {
   return `/manga/${slug}/`;
 }
 
-export function homePage(samples: readonly Sample[]): string {
-  const links = samples.map((sample) => `<li><a href="${pathOf(sample)}">${sample.title}</a></li>`);
-  return page('Sample comics', `<h1>Sample comics</h1><ul>${links.join('\n')}</ul>`);
+/** Serves as the home page, the latest updates and a search's results. */
+export function listPage(samples: readonly Sample[]): string {
+  const rows = samples.map(
+    (sample) => `<div class="page-item-detail">
+      <img src="${pathOf(sample)}cover.jpg" alt="" width="70">
+      <h3 class="post-title"><a href="${pathOf(sample)}">${sample.title}</a></h3>
+      <div class="chapter-item"><span class="chapter">${sample.chapters.at(-1)?.title ?? ''}</span></div>
+    </div>`,
+  );
+  return page('Sample comics', `<h1>Sample comics</h1>${rows.join('\n')}`);
 }
 
 export function seriesPage(sample: Sample): string {
   const rows = sample.chapters.toReversed().map(
     ({ slug, title }, age) => `<li class="wp-manga-chapter">
       <a href="${pathOf(sample)}${slug}/">${title}</a>
-      <span class="chapter-release-date">${LONG_DATE.format(Date.now() - DAY_MS - age * RELEASE_INTERVAL_MS)}</span>
+      <span class="chapter-release-date">${slug === sample.upcoming?.slug ? '1 minute ago' : dateOf(age)}</span>
     </li>`,
   );
   return page(
@@ -39,6 +46,10 @@ export function chapterPage(sample: Sample, chapter: SampleChapter): string {
     return `<div class="page-break"><img src="${pathOf(sample)}${chapter.slug}/${index + 1}.jpg" alt=""></div>`;
   });
   return page(`${sample.title}: ${chapter.title}`, `<div class="reading-content">${images.join('\n')}</div>`);
+}
+
+function dateOf(age: number): string {
+  return LONG_DATE.format(Date.now() - DAY_MS - age * RELEASE_INTERVAL_MS);
 }
 
 function page(title: string, body: string): string {

@@ -3,18 +3,19 @@ import { readFile } from 'node:fs/promises';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { SAMPLE_PAGES, sampleCoverPath, samplePagePath } from '../../images/samples.js';
-import { chapterPage, homePage, pathOf, seriesPage } from './sample-markup.js';
+import { chapterPage, listPage, pathOf, seriesPage } from './sample-markup.js';
 import { type Sample, SAMPLES } from './samples.js';
 
 export const LOOPBACK = '127.0.0.1';
 
 /** A comics site on loopback. */
 export class SampleSite {
-  private readonly contents = new Map<string, () => string | Promise<Buffer>>([['/', () => homePage(SAMPLES)]]);
+  private readonly contents = new Map<string, () => string | Promise<Buffer>>();
+  /** The latest first. */
+  private shown: Sample[] = [];
   private readonly brokenPaths = new Set<string>();
   private readonly server = createServer((request, response) => {
-    const [path = '/'] = request.url?.split('?') ?? [];
-    this.answer(path, response).catch(() => response.destroy());
+    this.answer(request.url ?? '/', response).catch(() => response.destroy());
   });
 
   static async start(): Promise<SampleSite> {
@@ -32,7 +33,12 @@ export class SampleSite {
     this.brokenPaths.clear();
   }
 
+  release(sample: Sample): void {
+    if (sample.upcoming) this.publish({ ...sample, chapters: [...sample.chapters, sample.upcoming] });
+  }
+
   private publish(sample: Sample): void {
+    this.shown = [sample, ...this.shown.filter(({ slug }) => slug !== sample.slug)];
     this.contents.set(pathOf(sample), () => seriesPage(sample));
     this.contents.set(`${pathOf(sample)}cover.jpg`, () => readFile(sampleCoverPath(sample.slug)));
     for (const chapter of sample.chapters) {
@@ -45,8 +51,11 @@ export class SampleSite {
     }
   }
 
-  private async answer(path: string, response: ServerResponse): Promise<void> {
-    const content = await this.contents.get(path)?.();
+  private async answer(address: string, response: ServerResponse): Promise<void> {
+    const { pathname: path, searchParams } = new URL(address, `http://${LOOPBACK}`);
+    const words = (searchParams.get('s') ?? '').toLowerCase().split(' ');
+    const found = this.shown.filter(({ title }) => words.every((word) => title.toLowerCase().includes(word)));
+    const content = ['/', '/manga/'].includes(path) ? listPage(found) : await this.contents.get(path)?.();
     if (content === undefined) response.writeHead(404).end('Not found');
     else if (this.brokenPaths.has(path)) response.writeHead(500).end('Broken on purpose');
     else if (typeof content === 'string') response.setHeader('content-type', 'text/html; charset=utf-8').end(content);
