@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { describe, expect, it } from '@jest/globals';
 import { HOUR_MS, MINUTE_MS } from '../../src/common/time/clock.js';
 import { startApp, startWithUpstream } from '../support/app.js';
+import { untilAtRest } from '../support/rest.js';
 import { is, range } from '../support/upstream.js';
-import { API_KEY, callsTo, failCalls, heal, holdCalls, moment, untilCalls, world } from '../support/world.js';
+import { API_KEY, callsTo, failCalls, heal, holdCalls, untilCalls, world } from '../support/world.js';
 
 /** A registration that is never scanned by itself. */
 const dormant = (name, rest = {}) => ({
@@ -108,7 +109,7 @@ describe('a series', () => {
     expect(await app.call('POST', `/manga/${id}/force-scan`)).toMatchObject(refusal(409, /blocked/));
     await app.update(id, { ignored_chapters: [9] });
     await app.advance(7 * HOUR_MS);
-    await moment();
+    await untilAtRest();
     expect(callsTo(is.list)).toHaveLength(1);
 
     await app.update(id, { blocked: false });

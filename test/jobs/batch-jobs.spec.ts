@@ -4,8 +4,9 @@ import { Database } from '../../src/database/database.js';
 import { BatchJob } from '../../src/jobs/batch-job.entity.js';
 import { startWithSite, startWithUpstream } from '../support/app.js';
 import { startProcess } from '../support/process.js';
+import { untilAtRest } from '../support/rest.js';
 import { is, range, startUpstream } from '../support/upstream.js';
-import { callsTo, failCalls, heal, holdCalls, moment, until, untilCalls, world } from '../support/world.js';
+import { callsTo, failCalls, heal, holdCalls, until, untilCalls, world } from '../support/world.js';
 import { batchJob, isBatch, syncJob } from './job.js';
 
 const QUICK_POLLS = { BATCH_WORKER_INTERVAL_MS: 20 };
@@ -80,7 +81,7 @@ describe('a batch job', () => {
       await (slug === 'first' ? untilCalls(poll) : jobs.at(-1).reaches(waiting));
       app.clock.advance(10);
     }
-    await moment();
+    await untilAtRest();
     expect(callsTo(begin)).toHaveLength(1);
     heal();
     for (const job of jobs) await job.reaches('completed');
@@ -283,7 +284,7 @@ describe('a failure', () => {
       const job = await batchJob(app, series.body);
       await untilCalls(isBatch[kind]);
       await job.waitFor(({ progress_message }) => /^Waiting\. /.test(progress_message));
-      await moment();
+      await untilAtRest();
       expect(callsTo(isBatch[kind])).toHaveLength(1);
       await app.advance(11 * MINUTE_MS);
       await job.reaches('completed');
@@ -328,7 +329,7 @@ describe.each([
     await stop(app, job);
     release();
     await ended(app, job);
-    await moment();
+    await untilAtRest();
     expect([series.published(), starts()]).toEqual([have, made]);
   });
 

@@ -3,8 +3,9 @@ import { Database } from '../../src/database/database.js';
 import { Task } from '../../src/sync/store/task.entity.js';
 import { startWithSite, startWithUpstream } from '../support/app.js';
 import { samePages } from '../support/files.js';
+import { untilAtRest } from '../support/rest.js';
 import { is, range } from '../support/upstream.js';
-import { callsTo, failCalls, heal, holdCalls, moment, until, untilCalls } from '../support/world.js';
+import { callsTo, failCalls, heal, holdCalls, until, untilCalls } from '../support/world.js';
 import { syncJob } from './job.js';
 
 const uploadOf = (number) => (call) => is.upload(call) && call.body.chapter_number === number;
@@ -175,7 +176,7 @@ describe('limits', () => {
       jobs.push(await syncJob(app, { ...upstream.addSeries({ slug, chapters: [1] }).body, priority }));
       app.clock.advance(10);
     }
-    await moment();
+    await untilAtRest();
     expect((await app.ok('GET', '/sync-jobs?status=pending')).total).toBe(3);
     release();
     for (const job of jobs) await job.reaches('completed');
@@ -201,7 +202,7 @@ describe('limits', () => {
     const release = holdCalls(is.zip);
     const job = await syncJob(app, series.body);
     await untilCalls(is.zip, 2);
-    await moment();
+    await untilAtRest();
     expect(
       callsTo(is.zip)
         .map(({ body }) => body.chapterNumber)

@@ -6,8 +6,9 @@ import { PageWriter } from '../../src/sources/page-writer.js';
 import { startWithSite } from '../support/app.js';
 import { listFiles, png, samePages, strayFiles, writeZip } from '../support/files.js';
 import { serve } from '../support/http.js';
+import { untilAtRest } from '../support/rest.js';
 import { range } from '../support/upstream.js';
-import { callsTo, failCalls, heal, holdCalls, moment, until, untilCalls, world } from '../support/world.js';
+import { callsTo, failCalls, heal, holdCalls, until, untilCalls, world } from '../support/world.js';
 
 const isPageOf = (chapter) => (call) => chapter.imageUrls.includes(call.url.href);
 
@@ -157,7 +158,7 @@ describe("a series' folder", () => {
   it('is not written to while publishing is paused', async () => {
     const { library, sync } = await start({ START_PAUSED: true });
     await sync('syncing');
-    await moment();
+    await untilAtRest();
     expect(readdirSync(library).filter((name) => !name.startsWith('.'))).toEqual([]);
   });
 });

@@ -2,8 +2,9 @@ import { describe, expect, it } from '@jest/globals';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../src/common/time/clock.js';
 import { createApp, startWithUpstream } from '../support/app.js';
 import { startProcess } from '../support/process.js';
+import { untilAtRest } from '../support/rest.js';
 import { is, range, startUpstream } from '../support/upstream.js';
-import { callsTo, failCalls, heal, holdCalls, moment, until, untilCalls, world } from '../support/world.js';
+import { callsTo, failCalls, heal, holdCalls, until, untilCalls, world } from '../support/world.js';
 
 /** Series get no regular scan in the days that these tests let pass. */
 const SELDOM = { check_interval_minutes: 20_000 };
@@ -78,7 +79,7 @@ describe('an access', () => {
       },
     ]);
     expect((await app.call('POST', '/manga/unknown/access')).status).toBe(404);
-    await moment();
+    await untilAtRest();
     expect(world.calls).toEqual([]);
   });
 
@@ -150,7 +151,7 @@ describe('a run', () => {
     await app.ok('POST', '/nightly-sync/run');
     for (const slug of ['a1', 'b1']) await untilEntry(app, slug, 'completed');
     await app.advance(59 * MINUTE_MS);
-    await moment();
+    await untilAtRest();
     expect(scanned().sort()).toEqual(['a1', 'b1']);
     await app.advance(MINUTE_MS);
     expect((await untilClosed(app)).completed).toBe(3);
@@ -243,7 +244,7 @@ describe('the schedule', () => {
     await app.start();
     await untilClosed(app);
     await app.restart();
-    await moment();
+    await untilAtRest();
     expect([scanned(), (await statusOf(app)).next_run_at]).toEqual([['missed'], '2026-02-14T00:00:00.000Z']);
   });
 
@@ -251,7 +252,7 @@ describe('the schedule', () => {
     const { app, goTo } = await startAt('2026-04-04T02:00Z', { TZ: 'America/Santiago' }, { nightly: {} });
     const expectLastRun = async (at, startedInHour) => {
       await goTo(at);
-      await moment();
+      await untilAtRest();
       await until(`the run of ${startedInHour}`, async () =>
         (await untilClosed(app)).started_at.startsWith(startedInHour),
       );
@@ -262,7 +263,7 @@ describe('the schedule', () => {
     const night = await expectLastRun('2026-04-05T04:00:01Z', '2026-04-05T04');
     app.clock.jump(-HOUR_MS);
     await app.tick();
-    await moment();
+    await untilAtRest();
     expect(await expectLastRun('2026-04-05T04:10:00Z', '2026-04-05T04')).toEqual(night);
     await expectLastRun('2026-04-06T04:00:01Z', '2026-04-06T04');
   });

@@ -7,9 +7,10 @@ import { startApp, startWithSite, startWithUpstream } from '../support/app.js';
 import { listFiles, readZip, samePages } from '../support/files.js';
 import { peakConcurrency, serve } from '../support/http.js';
 import { startMangaDex } from '../support/mangadex.js';
+import { untilAtRest } from '../support/rest.js';
 import { is, range, startUpstream } from '../support/upstream.js';
 import { startWordPressSite } from '../support/wordpress.js';
-import { callsTo, failCalls, holdCalls, moment, until, untilCalls, world } from '../support/world.js';
+import { callsTo, failCalls, holdCalls, until, untilCalls, world } from '../support/world.js';
 
 const kindsOf = ({ notices }) => notices.map(({ kind }) => kind).sort();
 const numbersIn = (app) => app.books().map(({ number }) => number);
@@ -135,7 +136,7 @@ describe('MangaDex', () => {
     failCalls(() => true, { status: 403 }, 1);
     const id = await app.register({ manga_url: mangadex.addSeries({ title: 'Banned', chapters: [1] }).url });
     await app.waitFor(id, (one) => one.waiting_for);
-    await moment();
+    await untilAtRest();
     expect(world.calls).toHaveLength(1);
     await app.advance(11 * MINUTE_MS);
     await app.waitForStatus(id);
@@ -178,7 +179,7 @@ describe('an HTML site', () => {
     const release = holdCalls(isPage);
     const id = await app.register({ manga_url: series.url });
     await untilCalls(isPage, 2);
-    await moment();
+    await untilAtRest();
     release();
     await app.waitForStatus(id);
     expect(peakConcurrency(callsTo(isPage))).toBe(2);

@@ -89,7 +89,7 @@ export async function until(what, probe, patienceMs = PATIENCE_MS) {
   throw new Error(`Waited ${patienceMs / 1000} s for ${typeof what === 'function' ? what() : what}`);
 }
 
-/** Time for something that must not happen to show itself. A slow machine can only make such a test pass. */
+/** For a server in another process: time for something that must not happen to show itself. A slow machine can only make such a test pass. */
 export const moment = () => sleep(250);
 
 export const callsTo = (matches) => world.calls.filter(matches);

@@ -6,8 +6,9 @@ import { DAY_MS, HOUR_MS } from '../../src/common/time/clock.js';
 import { syncJob } from '../jobs/job.js';
 import { startWithSite, startWithUpstream } from '../support/app.js';
 import { png, writeZip } from '../support/files.js';
+import { untilAtRest } from '../support/rest.js';
 import { is } from '../support/upstream.js';
-import { callsTo, failCalls, heal, holdCalls, moment, until, untilCalls } from '../support/world.js';
+import { callsTo, failCalls, heal, holdCalls, until, untilCalls } from '../support/world.js';
 
 const untilNextScan = (app, { next_scan_at }) => Date.parse(next_scan_at) - app.clock.now();
 
@@ -83,7 +84,7 @@ it('sends nothing to a domain that was switched off after the chapter was claime
   await app.setDomain('comics.example', 0, 1, { is_active: false });
   release();
   await app.waitFor(id, ({ waiting_for }) => /switched off/.test(waiting_for));
-  await moment();
+  await untilAtRest();
   expect(callsTo(is.pages)).toEqual([]);
 });
 

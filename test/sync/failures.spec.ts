@@ -6,8 +6,9 @@ import { sql } from '../../src/database/sql.js';
 import { Task } from '../../src/sync/store/task.entity.js';
 import { Transitions } from '../../src/sync/tasks/transitions.js';
 import { startWithUpstream } from '../support/app.js';
+import { untilAtRest } from '../support/rest.js';
 import { is, range } from '../support/upstream.js';
-import { callsTo, failCalls, heal, holdCalls, moment, until, untilCalls, world } from '../support/world.js';
+import { callsTo, failCalls, heal, holdCalls, until, untilCalls, world } from '../support/world.js';
 
 const uploadOf = (number) => (call) => is.upload(call) && call.body.chapter_number === number;
 const atSite = (domain) => (call) => is.pages(call) && new URL(call.query.get('url')).hostname === domain;
@@ -192,7 +193,7 @@ describe('publishing once', () => {
     await untilCalls(is.upload, 2);
     release();
     await app.waitForStatus(id);
-    await moment();
+    await untilAtRest();
     expect(callsTo(is.create)).toHaveLength(1);
   });
 });
@@ -212,7 +213,7 @@ describe('stopping a series', () => {
     await until('the fetches to be cut off', () => fetching.every(({ endedAt }) => endedAt));
     heal();
     await app.advance(7 * HOUR_MS);
-    await moment();
+    await untilAtRest();
     expect([callsTo(is.list).length, callsTo(is.pages).length, series.rows]).toEqual([1, 3, []]);
     expect(await app.get(Database).read.count(Task)).toBe(0);
   });
@@ -261,7 +262,7 @@ describe('an outage', () => {
       await untilCalls(call, tries + probes);
       await untilQuiet(app);
     }
-    await moment();
+    await untilAtRest();
     expect(callsTo(call)).toHaveLength(tries + 3);
     expect(await app.detail(id)).toMatchObject({ waiting_for: expect.stringContaining(key.split(':')[0]) });
     expect((await app.call('GET', '/health')).status).toBe(200);
@@ -278,7 +279,7 @@ describe('an outage', () => {
     failCalls(is.upload, 'drop');
     const id = await app.register(series.body);
     await untilDown(app, 'uploader');
-    await moment();
+    await untilAtRest();
     expect(callsTo(is.zip).length).toBeLessThanOrEqual(9);
     heal();
     await app.advance(11 * MINUTE_MS);
@@ -294,7 +295,7 @@ describe('an outage', () => {
     await app.restart();
     heal();
     ids.push(await app.register(upstream.addSeries({ slug: 'later', chapters: [1] }).body));
-    await moment();
+    await untilAtRest();
     expect(callsTo(is.list)).toHaveLength(1);
     for (const id of ids) {
       expect(await app.detail(id)).toMatchObject({ waiting_for: expect.stringMatching(/backend/), last_error: null });
@@ -367,14 +368,14 @@ describe('the cache purge', () => {
     range(2, 6).forEach(series.release);
     await app.rescan(id);
     await app.restart();
-    await moment();
+    await untilAtRest();
     expect(callsTo(is.purge)).toHaveLength(1);
 
     await app.advance(10 * MINUTE_MS);
     await untilCalls(is.purge, 2);
     await app.rescan(id);
     await app.advance(30 * MINUTE_MS);
-    await moment();
+    await untilAtRest();
     expect(callsTo(is.purge)).toHaveLength(2);
   });
 

@@ -3,9 +3,10 @@ import { MINUTE_MS } from '../../src/common/time/clock.js';
 import { batchJob, isBatch } from '../jobs/job.js';
 import { startWithSite, startWithUpstream } from '../support/app.js';
 import { serve } from '../support/http.js';
+import { untilAtRest } from '../support/rest.js';
 import { is, range } from '../support/upstream.js';
 import { startWordPressSite } from '../support/wordpress.js';
-import { callsTo, failCalls, heal, holdCalls, moment, until, untilCalls, world } from '../support/world.js';
+import { callsTo, failCalls, heal, holdCalls, until, untilCalls, world } from '../support/world.js';
 
 const overviewOf = (app) => app.ok('GET', '/overview');
 const stateOf = async (app, key) => (await app.health()).services[key].state;
@@ -131,7 +132,7 @@ it('lets two chapters follow a probe, and more as those succeed', async () => {
   const release = holdCalls((call) => is.upload(call) && callsTo(is.upload).length > 1);
   await app.ok('POST', '/services/probe');
   await untilCalls(is.upload, 3);
-  await moment();
+  await untilAtRest();
   expect(callsTo(is.upload)).toHaveLength(3);
   release();
   await app.waitForStatus(id);

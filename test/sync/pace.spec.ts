@@ -2,8 +2,9 @@ import { describe, expect, it } from '@jest/globals';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../src/common/time/clock.js';
 import { startWithUpstream } from '../support/app.js';
 import { peakConcurrency } from '../support/http.js';
+import { untilAtRest } from '../support/rest.js';
 import { fetches, is, range } from '../support/upstream.js';
-import { callsTo, failCalls, holdCalls, moment, until, untilCalls, world } from '../support/world.js';
+import { callsTo, failCalls, holdCalls, until, untilCalls, world } from '../support/world.js';
 
 const fetchOrder = () => callsTo(is.zip).map(({ body }) => body.seriesTitle + body.chapterNumber);
 const keysUsed = () => callsTo(is.upload).map(({ headers }) => headers['x-api-key']);
@@ -11,7 +12,7 @@ const slowDown = (retryAfter, status = 429) => ({ status, headers: { 'retry-afte
 
 async function expectExactly(matches, count) {
   await untilCalls(matches, count);
-  await moment();
+  await untilAtRest();
   expect(callsTo(matches)).toHaveLength(count);
 }
 
@@ -74,7 +75,7 @@ describe("a domain's limits", () => {
     await app.setDomain('comics.example', 0, 1, { is_active: false });
     const series = upstream.addSeries({ slug: 'closed', chapters: [1, 2] });
     const id = await app.register(series.body);
-    await moment();
+    await untilAtRest();
     expect([world.calls, (await app.detail(id)).waiting_for]).toEqual([[], 'comics.example is switched off.']);
 
     const release = holdCalls(is.zip);
@@ -95,7 +96,7 @@ it('stops fetching while twice as many archives wait as there are slots', async 
   failCalls(is.upload, { status: 500 });
   await app.register(upstream.addSeries({ slug: 'piling', chapters: range(1, 20) }).body);
   await untilCalls(is.upload, 4);
-  await moment();
+  await untilAtRest();
   expect(callsTo(is.zip).length).toBeLessThanOrEqual(6);
 });
 
@@ -185,7 +186,7 @@ describe('a pause', () => {
     const series = upstream.addSeries({ slug: 'held', chapters: [1, 2, 3], have: [1] });
     const { id } = await app.sync(series.body, 'syncing');
     await app.restart();
-    await moment();
+    await untilAtRest();
     expect(await app.detail(id)).toMatchObject({
       sync_progress: { total: 2 },
       waiting_for: expect.stringMatching(/paused/),
@@ -223,7 +224,7 @@ describe('a clock that is set back a year', () => {
     [2, 3, 4].forEach(series.release);
     await app.ok('POST', `/manga/${id}/force-scan`);
     await app.waitFor(id, (one) => one.waiting_for);
-    await moment();
+    await untilAtRest();
 
     app.clock.jump(-365 * DAY_MS);
     await app.advance(2 * MINUTE_MS);

@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { describe, expect, it } from '@jest/globals';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../src/common/time/clock.js';
 import { startWithUpstream } from '../support/app.js';
+import { untilAtRest } from '../support/rest.js';
 import { is, range } from '../support/upstream.js';
-import { callsTo, failCalls, heal, holdCalls, moment, until, untilCalls, world } from '../support/world.js';
+import { callsTo, failCalls, heal, holdCalls, until, untilCalls, world } from '../support/world.js';
 
 const kindsOf = ({ notices }) => notices.map(({ kind }) => kind);
 const slugsListed = () => callsTo(is.list).map((call) => call.query.get('url').split('/').at(-2));
@@ -253,7 +254,7 @@ describe('when a series is scanned', () => {
     const series = upstream.addSeries({ slug: 'manual', chapters: [1] });
     const id = await app.register({ ...series.body, auto_sync_enabled: false });
     await app.advance(40 * DAY_MS);
-    await moment();
+    await untilAtRest();
     expect(world.calls).toEqual([]);
 
     await app.update(id, { auto_sync_enabled: true });

@@ -2,8 +2,9 @@ import { describe, expect, it } from '@jest/globals';
 import { HOUR_MS } from '../../src/common/time/clock.js';
 import { batchJob, isBatch } from '../jobs/job.js';
 import { startWithUpstream } from '../support/app.js';
+import { untilAtRest } from '../support/rest.js';
 import { is } from '../support/upstream.js';
-import { callsTo, holdCalls, moment, until, untilCalls } from '../support/world.js';
+import { callsTo, holdCalls, until, untilCalls } from '../support/world.js';
 import { signatureOf } from './signature.js';
 
 const secretOf = (text) => `whsec_${btoa(text.padEnd(32, '.'))}`;
@@ -100,7 +101,7 @@ describe('a hint', () => {
     const [scrape] = upstream.batches.values();
     const claim = { jobId: scrape.id, status: 'completed', result: { publicUrl: 'https://elsewhere.example/x.zip' } };
     await app.ok('POST', '/webhooks/uploader', claim);
-    await moment();
+    await untilAtRest();
     expect(callsTo(isBatch.scrapePoll)).toEqual([]);
     await app.ok('POST', '/webhooks/scraper', claim);
     expect(await job.waitFor(({ progress_pct }) => progress_pct > 0)).toMatchObject({

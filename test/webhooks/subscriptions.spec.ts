@@ -6,8 +6,9 @@ import { Delivery, ListenerState } from '../../src/events/outbox.entities.js';
 import { syncJob } from '../jobs/job.js';
 import { startApp, startWithUpstream } from '../support/app.js';
 import { startProcess } from '../support/process.js';
+import { untilAtRest } from '../support/rest.js';
 import { is, range, startUpstream } from '../support/upstream.js';
-import { callsTo, failCalls, heal, holdCalls, moment, until, untilCalls, world } from '../support/world.js';
+import { callsTo, failCalls, heal, holdCalls, until, untilCalls, world } from '../support/world.js';
 import { announce, gathered, ROUTE, subscribe, trouble } from './receiver.js';
 import { signatureOf } from './signature.js';
 
@@ -147,7 +148,7 @@ describe('a subscription', () => {
     await untilCalls(receiver.gets);
     await app.ok('DELETE', `${ROUTE}/${receiver.id}`);
     release();
-    await moment();
+    await untilAtRest();
     expect(callsTo(receiver.gets)).toHaveLength(1);
     expect(await app.get(Database).read.count(ListenerState)).toBe(0);
   });
@@ -184,7 +185,7 @@ describe('a receiver in trouble', () => {
         async () => (await app.get(Database).read.find(Delivery))[0].failures === index + 1,
       );
       await app.advance((minutes - 1) * MINUTE_MS);
-      await moment();
+      await untilAtRest();
       expect(callsTo(receiver.gets)).toHaveLength(index + 1);
       await app.advance(MINUTE_MS);
     }
@@ -203,7 +204,7 @@ describe('a receiver in trouble', () => {
     await announce(app);
     await receiver.waitFor(({ last_error }) => last_error);
     await app.advance(9 * MINUTE_MS);
-    await moment();
+    await untilAtRest();
     expect(callsTo(receiver.gets)).toHaveLength(1);
     await app.advance(2 * MINUTE_MS);
     await receiver.waitFor(({ pending }) => pending === 0);
