@@ -51,26 +51,26 @@ export const UNREGISTERED: Sample = {
   chapters: numbered(1, 2, 3, 4, 5),
 };
 
-export const WITH_RELEASE: Sample =   {
-    slug: 'a-kettle-at-sea',
-    title: 'A Kettle at Sea',
-    author: 'Low Tide Studio',
-    description: 'A floating tea house follows the whales, and its regulars follow the tea house.',
-    genres: ['Adventure', 'Comedy'],
-    status: 'Ongoing',
-    chapters: numbered(1, 2, 3, 4, 5, 6, 7, 7.5, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17),
- upcoming: { slug: 'chapter-18', title: 'Chapter 18' },
-  };
+export const WITH_RELEASE: Sample = {
+  slug: 'a-kettle-at-sea',
+  title: 'A Kettle at Sea',
+  author: 'Low Tide Studio',
+  description: 'A floating tea house follows the whales, and its regulars follow the tea house.',
+  genres: ['Adventure', 'Comedy'],
+  status: 'Ongoing',
+  chapters: numbered(1, 2, 3, 4, 5, 6, 7, 7.5, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17),
+  upcoming: { slug: 'chapter-18', title: 'Chapter 18' },
+};
 
-export const WITH_REVIEW: Sample =   {
-    slug: 'the-dune-librarian',
-    title: 'The Dune Librarian',
-    author: 'Dry Ink Circle',
-    description: 'One book is forty years overdue, and its borrower lives on the far side of the desert.',
-    genres: ['Adventure', 'Drama'],
-    status: 'Completed',
-    chapters: [...numbered(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12), { slug: 'chapter-13', title: 'Chapter 1300' }],
-  };
+export const WITH_REVIEW: Sample = {
+  slug: 'the-dune-librarian',
+  title: 'The Dune Librarian',
+  author: 'Dry Ink Circle',
+  description: 'One book is forty years overdue, and its borrower lives on the far side of the desert.',
+  genres: ['Adventure', 'Drama'],
+  status: 'Completed',
+  chapters: [...numbered(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12), { slug: 'chapter-13', title: 'Chapter 1300' }],
+};
 
 export const REGISTERED = [WITH_FAILURE, WITH_NOTICES, WITH_RELEASE, WITH_REVIEW];
 
