@@ -950,6 +950,7 @@ export type Undone = {
 
 export type StepView = {
   at: string;
+  has_time_of_day: boolean;
   step: 'released' | 'scanned' | 'discovered' | 'withheld' | 'waited' | 'attempt' | 'gave_up' | 'published';
   message: string;
 };
