@@ -7,9 +7,11 @@ import { World } from './harness/world.js';
 const BENCHMARKS = [
   'politeness',
   'bare-loop',
+  'history-cost',
   'gallery-dl',
   'series',
   'backlog',
+  'history',
   'folders',
   'growth',
   'bytes',
@@ -22,14 +24,15 @@ const BENCHMARKS = [
   'false-alarms',
   'fleet',
 ];
-const USAGE = `Usage: npm run bench -- [name…] [--quick] [--tuning]
+const USAGE = `Usage: npm run bench -- [name…] [--quick] [--tuning] [--postgres]
   Names: ${BENCHMARKS.join(', ')}
-  --quick   tiny sizes, to see that the benchmarks run; no target is judged
-  --tuning  for adaptive: the seeds that its constants were chosen on`;
+  --quick     tiny sizes, to see that the benchmarks run; no target is judged
+  --tuning    for adaptive: the seeds that its constants were chosen on
+  --postgres  for history: on a throwaway PostgreSQL, in place of SQLite`;
 
 function readArguments() {
   try {
-    const options = { quick: { type: 'boolean' }, tuning: { type: 'boolean' } };
+    const options = { quick: { type: 'boolean' }, tuning: { type: 'boolean' }, postgres: { type: 'boolean' } };
     const { values, positionals } = parseArgs({ options, allowPositionals: true });
     const unknown = positionals.find((name) => !BENCHMARKS.includes(name));
     if (unknown) throw new Error(`There is no benchmark "${unknown}".`);

@@ -6,10 +6,11 @@ import { count, percent } from '../lib/figures.js';
 import { addShelf, msToPublish, NO_DELAY, startWithSite } from '../lib/site.js';
 
 const BARE_CLIENT = fileURLToPath(new URL('../lib/bare-client.js', import.meta.url));
-const SLOTS = { MAX_CONCURRENT_SYNCS: 20, DEFAULT_CHAPTERS_PER_MANGA: 3 };
+export const SLOTS = { MAX_CONCURRENT_SYNCS: 20, DEFAULT_CHAPTERS_PER_MANGA: 3 };
+export const shapeOf = (quick) => (quick ? { domains: 10, chapters: 10 } : { domains: 50, chapters: 100 });
 
 export async function* measure(world, { quick }) {
-  const shape = quick ? { domains: 10, chapters: 10 } : { domains: 50, chapters: 100 };
+  const shape = shapeOf(quick);
   const { upstream, server } = await startWithSite(world, { ...NO_DELAY, ...SLOTS });
   const bareMs = await msForBareLoop(upstream.env, addShelf(upstream, 'bare', shape));
   const ourMs = await msToPublish(server, addShelf(upstream, 'ours', shape));

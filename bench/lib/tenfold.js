@@ -14,7 +14,9 @@ export async function* compareTenfold({ upstream, server }, what, small, grow) {
   await grow(9 * small);
   const after = await latencies(upstream, server, 'large');
 
-  for (const [name, smallMs] of Object.entries(before)) yield judgeTenfold(name, what, small, smallMs, after[name]);
+  for (const [name, smallMs] of Object.entries(before)) {
+    yield judgeLatency(`${name}, from ${count(small)} to ${count(10 * small)} ${what}`, smallMs, after[name]);
+  }
   const memoryMb = peakMemoryMb(server);
   yield {
     what: 'Peak memory',
@@ -24,9 +26,9 @@ export async function* compareTenfold({ upstream, server }, what, small, grow) {
   };
 }
 
-function judgeTenfold(name, what, small, smallMs, largeMs) {
+export function judgeLatency(what, smallMs, largeMs) {
   return {
-    what: `${name}, from ${count(small)} to ${count(10 * small)} ${what}`,
+    what,
     figure: `${(largeMs / smallMs).toFixed(2)}× (${smallMs.toFixed(1)} → ${largeMs.toFixed(1)} ms)`,
     target: `at most 2×, plus ${NOISE_MS} ms`,
     isMet: largeMs <= 2 * smallMs + NOISE_MS,
