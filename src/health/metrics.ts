@@ -1,13 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { Clock, SECOND_MS } from '../common/time/clock.js';
+import { Database } from '../database/database.js';
 import type { ProductEvent } from '../events/event.js';
 import { Events } from '../events/events.js';
 import { DATABASE, DatabaseWatch } from '../limits/database-watch.js';
+import { SyncService } from '../sync/index.js';
 import { stateOf } from '../watch/watch.entities.js';
 import { Watches } from '../watch/watches.js';
+import { domainFigures } from './domain-figures.js';
 import { QueueCounts } from './queue-counts.js';
-import { ServiceStates } from './service-states.js';
+import { type ServiceState, ServiceStates } from './service-states.js';
 
 const PREFIX = 'scraper_worker_';
 
@@ -60,6 +63,16 @@ export class Metrics {
     this.named('service_up', '0 while a service is down, throttled or paused.', ['service']),
   );
   private readonly domainsHeld = new Gauge(this.named('domains_held', 'Domains that are on hold.', ['state']));
+  private readonly domainUp = new Gauge(
+    this.named('domain_up', '0 while a domain or its image host is down.', ['domain']),
+  );
+  private readonly domainThrottled = new Gauge(
+    this.named('domain_throttled', '1 while a domain has asked for a wait.', ['domain']),
+  );
+  private readonly domainSeries = new Gauge(this.named('domain_series', 'Series, by their first source.', ['domain']));
+  private readonly domainFailedScans = new Gauge(
+    this.named('domain_failed_scans', 'Series whose latest scan failed, by their first source.', ['domain']),
+  );
 
   constructor(
     private readonly counts: QueueCounts,
@@ -67,6 +80,8 @@ export class Metrics {
     private readonly clock: Clock,
     private readonly databaseWatch: DatabaseWatch,
     private readonly watches: Watches,
+    private readonly database: Database,
+    private readonly sync: SyncService,
     events: Events,
   ) {
     // Prometheus sees no increase in a counter's first sample, so each starts at zero.
@@ -120,6 +135,18 @@ export class Metrics {
     for (const { key, state } of services) this.serviceUp.set({ service: key }, Number(state === 'up'));
     for (const state of ['down', 'throttled', 'paused']) {
       this.domainsHeld.set({ state }, domains.filter((one) => one.state === state).length);
+    }
+    await this.readDomains(domains);
+  }
+
+  private async readDomains(held: readonly ServiceState[]): Promise<void> {
+    const figures = domainFigures(await this.sync.series.countByDomain(this.database.read), held);
+    for (const gauge of [this.domainUp, this.domainThrottled, this.domainSeries, this.domainFailedScans]) gauge.reset();
+    for (const { domain, isDown, isThrottled, series, failedScans } of figures) {
+      this.domainUp.set({ domain }, Number(!isDown));
+      this.domainThrottled.set({ domain }, Number(isThrottled));
+      this.domainSeries.set({ domain }, series);
+      this.domainFailedScans.set({ domain }, failedScans);
     }
   }
 

@@ -56,7 +56,28 @@ describe('metrics', () => {
     });
     const { text, headers } = await app.call('GET', '/metrics');
     expect(headers.get('content-type')).toMatch(/^text\/plain.*version=0\.0\.4/);
-    expect(text).not.toMatch(new RegExp(`${series.mangaId}|counted"|comics\\.example`));
+    expect(text).not.toMatch(new RegExp(`${series.mangaId}|counted"`));
+  });
+
+  it('name a bounded number of domains, and forget one that is gone', async () => {
+    const { app, upstream } = await startWithUpstream();
+    const manga = range(1, 60).map((number) => ({
+      ...upstream.addSeries({ domain: `d${number}.example`, slug: 'dormant', chapters: [] }).body,
+      auto_sync_enabled: false,
+    }));
+    await app.ok('POST', '/manga/bulk', { manga });
+    failCalls(is.list, { status: 500 });
+    const { id } = await app.sync(upstream.addSeries({ domain: 'z.example', slug: 'lost', chapters: [1] }).body, 'error');
+    const samples = await metricsOf(app);
+    expect(Object.keys(samples).filter((name) => name.startsWith('domain_up'))).toHaveLength(51);
+    expect(samples).toMatchObject({
+      'domain_up{domain=z.example}': 1,
+      'domain_failed_scans{domain=z.example}': 1,
+      'domain_failed_scans{domain=d1.example}': 0,
+      'domain_series{domain=(other)}': 11,
+    });
+    await app.ok('DELETE', `/manga/${id}`);
+    expect(Object.keys(await metricsOf(app)).join()).not.toContain('z.example');
   });
 
   it('show how much waits, for how long, and on which service', async () => {
@@ -81,12 +102,14 @@ describe('metrics', () => {
     });
   });
 
-  it('are those that the manual and its alert rules name', async () => {
+  it('are those that the manual, the alert rules and the Grafana dashboard name', async () => {
     const { text } = await (await startApp()).call('GET', '/metrics');
-    const manual = readFileSync(new URL('../../docs/monitoring.md', import.meta.url), 'utf8');
+    const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
+    const manual = read('docs/monitoring.md');
+    const queries = read('deploy/prometheus/alerts.yml') + read('deploy/grafana/dashboard.json');
     const served = [...text.matchAll(/^# TYPE scraper_worker_(\w+)/gm)].map(([, name]) => name);
     const listed = [...manual.matchAll(/^\| `(\w+)` +\| (?:counter|gauge|histogram)/gm)].map(([, name]) => name);
-    const used = [...manual.matchAll(/scraper_worker_(\w+?)(?:_bucket)?\b/g)].map(([, name]) => name);
+    const used = [...queries.matchAll(/scraper_worker_(\w+?)(?:_bucket)?\b/g)].map(([, name]) => name);
     expect(listed.sort()).toEqual(served.sort());
     expect(served).toEqual(expect.arrayContaining(used));
   });

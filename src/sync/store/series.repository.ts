@@ -24,6 +24,7 @@ export interface SeriesFilter {
   needsAttention?: boolean;
   lacksChapters?: boolean;
   autoSyncEnabled?: boolean;
+  blocked?: boolean;
   /** A part of it, in any case, with or without accents. */
   title?: string;
   tag?: string;
@@ -191,6 +192,16 @@ UNION ALL SELECT 'idle', (SELECT COUNT(*) FROM manga_registry) - (SELECT COUNT(*
     );
     return Object.fromEntries(rows.map(({ status, count }) => [status, count]));
   },
+
+  /** Counted apart, so that each count has an index. A blocked series' failed scan is left out. */
+  countByDomain: (reader: Reader): Promise<{ domain: string; series: number; failedScans: number }[]> =>
+    reader.rows(sql`
+    SELECT every_one.domain, every_one.count AS series, COALESCE(failed.count, 0) AS "failedScans"
+    FROM (SELECT source_domain AS domain, COUNT(*) AS count FROM manga_registry GROUP BY source_domain) AS every_one
+    LEFT JOIN (
+      SELECT source_domain AS domain, COUNT(*) AS count FROM manga_registry
+      WHERE needs_attention = TRUE AND scan_error IS NOT NULL GROUP BY source_domain) AS failed
+    ON failed.domain = every_one.domain`),
 
   reportOf: (reader: Reader, mangaId: string): Promise<ScanReport | null> => reader.findOne(ScanReport, { mangaId }),
 

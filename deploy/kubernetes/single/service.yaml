@@ -1,0 +1,9 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: scraper-worker
+spec:
+  selector:
+    app.kubernetes.io/component: server
+  ports:
+    - { name: http, port: 3000, targetPort: http }
