@@ -16,6 +16,7 @@ export const ENTRY_TYPES = [
   'bulk.added',
   'bulk.changed',
   'bulk.retried',
+  'bulk.scanned',
   'bulk.renamed_files',
   'bulk.matched',
   'bulk.undone',

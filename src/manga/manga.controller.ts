@@ -9,8 +9,8 @@ import { BulkEditor } from './bulk-editor.js';
 import { DomainMoves } from './domain-moves.js';
 import { BulkEdit, BulkEdited, TagList } from './dto/bulk-edit.js';
 import { ChapterMap, ChapterPage } from './dto/chapter-views.js';
-import { BulkOutcome, MovedCount, NewStatus, RetriedCounts, Retrying } from './dto/outcomes.js';
-import { BulkSeries, DomainMove, NewSeries, RetryAll, SeriesChanges, SeriesQuery } from './dto/series-input.js';
+import { BulkOutcome, MovedCount, NewStatus, RetriedCounts, Retrying, ScanCounts } from './dto/outcomes.js';
+import { BulkSeries, DomainMove, NewSeries, RetryAll, ScanAll, SeriesChanges, SeriesQuery } from './dto/series-input.js';
 import { SeriesDetail, SeriesPage, SeriesView, toSeriesView } from './dto/series-views.js';
 import { Registrar } from './registrar.js';
 import { SeriesActions } from './series-actions.js';
@@ -76,6 +76,13 @@ export class MangaController {
   @Answers(200, RetriedCounts, 'Retry every failed chapter and scan')
   async retryAll(@Body() { source_domain }: RetryAll, @SentBy() author: KeyHolder): Promise<Success<RetriedCounts>> {
     return ok(await this.actions.retryAll(source_domain, author));
+  }
+
+  @Post('scan-all')
+  @NeedsRole('editor')
+  @Answers(202, ScanCounts, 'Scan every series that has auto-sync on, now')
+  async scanAll(@Body() { source_domain }: ScanAll, @SentBy() author: KeyHolder): Promise<Success<ScanCounts>> {
+    return ok(await this.actions.scanAll(source_domain, author));
   }
 
   @Put('update-domain')

@@ -2,12 +2,15 @@ import { setImmediate } from 'node:timers/promises';
 import { BadRequestException, ConflictException, Injectable } from '@nestjs/common';
 import { describeRanges, toRanges } from '../chapter-numbers/ranges.js';
 import { Database } from '../database/database.js';
+import { inChunks } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
 import { WriteScope } from '../database/write-scope.js';
 import { type Author, THE_SERVICE } from '../history/author.js';
 import { History } from '../history/history.js';
 import { type Series, SyncService } from '../sync/index.js';
-import type { RetriedCounts, Retrying } from './dto/outcomes.js';
+import type { RetriedCounts, Retrying, ScanCounts } from './dto/outcomes.js';
+
+const SERIES_PER_TRANSACTION = 50;
 
 /** What an operator can tell a series to do now. */
 @Injectable()
@@ -27,6 +30,28 @@ export class SeriesActions {
       }
       await this.sync.scanSeries(tx, series, 'single', true);
     });
+  }
+
+  /** Not forced, since nobody has looked at each series: an emptied library must still be doubted. */
+  async scanAll(sourceDomain: string | undefined, author: Author): Promise<ScanCounts> {
+    const { read } = this.database;
+    const mangaIds = await this.sync.series.mangaIdsOf(read, { sourceDomain, autoSyncEnabled: true, blocked: false });
+    const total = await this.sync.series.count(read, { sourceDomain });
+    const counts = { series: mangaIds.length, left_out: Math.max(total - mangaIds.length, 0) };
+    const message = `Asked for a scan of ${counts.series} series${sourceDomain ? ` on ${sourceDomain}` : ''}.`;
+    for (const [step, some] of [...inChunks(mangaIds, SERIES_PER_TRANSACTION)].entries()) {
+      await this.database.write(
+        async (tx) => {
+          if (step === 0) await this.history.record(tx, author, { type: 'bulk.scanned', message, data: counts });
+          for (const series of await this.sync.series.byMangaIds(tx, some)) {
+            await this.sync.scanSeries(tx, series, 'bulk');
+          }
+        },
+        WriteScope.series(...some),
+      );
+      await setImmediate();
+    }
+    return counts;
   }
 
   retry(id: string, author = THE_SERVICE): Promise<Retrying> {

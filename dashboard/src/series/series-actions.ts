@@ -53,3 +53,9 @@ export async function retryAll(domain?: string): Promise<string> {
   const { series, chapters } = await call('POST /manga/retry-all', { body: { source_domain: domain } });
   return `Retrying ${count(series, 'series', 'series')}, with ${count(chapters, 'failed chapter')}.`;
 }
+
+export async function scanAll(domain?: string): Promise<string> {
+  const { series, left_out } = await call('POST /manga/scan-all', { body: { source_domain: domain } });
+  const leftOut = left_out > 0 ? ` Left out ${count(left_out, 'series', 'series')}, paused or blocked.` : '';
+  return `Scanning ${count(series, 'series', 'series')}.${leftOut}`;
+}

@@ -46,6 +46,11 @@ export class RetriedCounts {
   @ApiProperty() chapters!: number;
 }
 
+export class ScanCounts {
+  @ApiProperty({ description: 'Series whose scan was asked for.' }) series!: number;
+  @ApiProperty({ description: 'Series that are blocked, or have auto-sync off.' }) left_out!: number;
+}
+
 export class MovedUrl {
   @ApiProperty() from!: string;
   @ApiProperty() to!: string;

@@ -156,6 +156,11 @@ export class RetryAll {
   source_domain?: string;
 }
 
+export class ScanAll {
+  @Field(domainName)
+  source_domain?: string;
+}
+
 const hostAsTyped: FieldType = { ...domainName, fromText: (text) => normaliseHost(text) ?? text };
 
 export class DomainMove {
