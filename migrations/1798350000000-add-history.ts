@@ -25,6 +25,7 @@ const TABLES: TableSpec[] = [
       { name: 'ix_history_bulk', columnNames: ['bulk_id', 'id'] },
       { name: 'ix_history_type', columnNames: ['bulk_id', 'type', 'id'] },
       { name: 'ix_history_actor', columnNames: ['bulk_id', 'actor', 'id'], where: 'actor IS NOT NULL' },
+      { name: 'ix_history_actor_type', columnNames: ['bulk_id', 'actor', 'type', 'id'], where: 'actor IS NOT NULL' },
       { name: 'ix_history_series', columnNames: ['manga_id', 'id'] },
     ],
   },

@@ -4,7 +4,7 @@ import { count, timed } from '../lib/figures.js';
 import { LongHistory, seriesId } from '../lib/long-history.js';
 import { judgeLatency } from '../lib/tenfold.js';
 
-const ROUNDS = 21;
+const ROUNDS = 15;
 
 const PAGES = {
   'The first page': () => ({}),
@@ -17,6 +17,7 @@ const PAGES = {
   "A busy key's rare type": () => ({ actor: 'site', type: 'series.deleted' }),
   'One series, by type and key': () => ({ manga_id: seriesId(7), type: 'series.changed', actor: 'site' }),
   'Since halfway': (history) => ({ since: history.timeAt(0.5) }),
+  'Published today': (history) => ({ type: 'chapter.published', since: history.timeAt(0.9995) }),
   'Until long ago': (history) => ({ until: history.timeAt(0.15) }),
   'The parts of an old import': (history) => ({ bulk_id: history.importId }),
   'A cursor far back': (history) => ({ before: history.idAt(0.15) }),

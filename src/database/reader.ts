@@ -1,7 +1,7 @@
 import type { DataSource, EntityMetadata } from 'typeorm';
 import type { Outcome } from './engine.js';
 import { sql, Sql } from './sql.js';
-import { columnOf, type FindOptions, toCondition, toEnding, toLimit, type Where } from './where.js';
+import { columnOf, type FindOptions, toCondition, toEnding, type Where } from './where.js';
 
 export type EntityClass<Entity> = new () => Entity;
 
@@ -54,16 +54,6 @@ export class Reader {
 
   async count<Entity extends object>(entity: EntityClass<Entity>, where: Where<NoInfer<Entity>> = {}): Promise<number> {
     return Number(await this.value(sql`SELECT COUNT(*) ${this.from(entity, where)}`));
-  }
-
-  /** As quick in a large table as in one of `limit` rows. */
-  async countUpTo<Entity extends object>(
-    entity: EntityClass<Entity>,
-    where: Where<NoInfer<Entity>>,
-    limit: number,
-  ): Promise<number> {
-    const some = sql`SELECT 1 AS one ${this.from(entity, where)} ${toLimit({ limit })}`;
-    return Number(await this.value(sql`SELECT COUNT(*) FROM (${some}) AS counted`));
   }
 
   async exists<Entity extends object>(

@@ -10,6 +10,7 @@ export const NO_BULK = '';
 @Index('ix_history_bulk', ['bulkId', 'id'])
 @Index('ix_history_type', ['bulkId', 'type', 'id'])
 @Index('ix_history_actor', ['bulkId', 'actor', 'id'], { where: 'actor IS NOT NULL' })
+@Index('ix_history_actor_type', ['bulkId', 'actor', 'type', 'id'], { where: 'actor IS NOT NULL' })
 @Index('ix_history_series', ['mangaId', 'id'])
 export class Entry {
   @TextColumn({ primary: true }) id!: string;

@@ -1,7 +1,7 @@
 import type { Reader } from '../database/reader.js';
-import { sql } from '../database/sql.js';
+import { allOf, sql, type Sql } from '../database/sql.js';
 import type { Transaction } from '../database/transaction.js';
-import { above, below, type Slice, type Where } from '../database/where.js';
+import { above, below, type Slice } from '../database/where.js';
 import type { ChapterIdentity } from '../model/chapter.js';
 import type { Pruning } from '../runtime/pruning.js';
 import { ChapterStep, Entry, HoldPeriod, NO_BULK, UndoData } from './history.entities.js';
@@ -20,13 +20,25 @@ export interface EntryFilter {
 export const historyRepository = {
   byId: (reader: Reader, id: string): Promise<Entry | null> => reader.findOne(Entry, { id }),
 
-  newestFirst: (reader: Reader, filter: EntryFilter, slice: Slice): Promise<Entry[]> =>
-    reader.find(Entry, matching(filter), { orderBy: ['id DESC'], ...slice }),
+  async newestFirst(reader: Reader, filter: EntryFilter, slice: Slice): Promise<Entry[]> {
+    const { key, where, afterId } = walkOf(filter);
+    const entries = await reader.find(Entry, where, { orderBy: [`${key} DESC`, 'id DESC'], ...slice });
+    return entries.filter(({ id }) => id > afterId);
+  },
 
-  count: (reader: Reader, filter: EntryFilter): Promise<number> => reader.count(Entry, matching(filter)),
+  count(reader: Reader, filter: EntryFilter): Promise<number> {
+    const { afterId, endId } = spanOf(filter);
+    return reader.count(Entry, [valuesOf(filter), { id: above(afterId) }, { id: below(endId) }]);
+  },
 
-  countUpTo: (reader: Reader, filter: EntryFilter, limit: number): Promise<number> =>
-    reader.countUpTo(Entry, matching(filter), limit),
+  async countUpTo(reader: Reader, filter: EntryFilter, limit: number): Promise<number> {
+    const { key, where, afterId } = walkOf(filter);
+    const newest = sql`SELECT id FROM history WHERE ${where} ORDER BY ${COLUMNS[key]} DESC, id DESC LIMIT ${limit}`;
+    const [row] = await reader.rows<{ count: number }>(
+      sql`SELECT COUNT(*) AS count FROM (${newest}) AS newest WHERE id > ${afterId}`,
+    );
+    return row?.count ?? 0;
+  },
 
   insert: (tx: Transaction, entry: Entry): Promise<Entry> => tx.insert(Entry, entry),
 
@@ -77,14 +89,48 @@ export const historyRepository = {
   },
 };
 
+const COLUMNS = { mangaId: sql`manga_id`, type: sql`type`, actor: sql`actor`, bulkId: sql`bulk_id` };
+const ABOVE_EVERY_ID = 'g';
+
+interface Walk {
+  /** The last column before the id, in the index that fits the filter. */
+  key: keyof typeof COLUMNS;
+  where: Sql;
+  /** Applied after the limit, since PostgreSQL would not stop its walk there. */
+  afterId: string;
+}
+
+/**
+ * The key is given as a range, and is part of the order, so that only its index can serve. Given an equality, PostgreSQL
+ * takes the values to be spread evenly, and walks back through all ids to one that was common long ago.
+ */
+function walkOf(filter: EntryFilter): Walk {
+  const values = valuesOf(filter);
+  const { afterId, endId } = spanOf(filter);
+  const given = (['mangaId', 'type', 'actor', 'bulkId'] as const).filter((name) => values[name] !== undefined);
+  const [key = 'bulkId', ...others] = given;
+  const column = COLUMNS[key];
+  // A series has few entries, so its index needs no forcing, and the others are only kept from the planner.
+  const isOfSeries = key === 'mangaId';
+  const where = allOf(
+    isOfSeries
+      ? sql`${column} = ${values[key]} AND id < ${endId}`
+      : sql`${column} >= ${values[key]} AND (${column}, id) <= (${values[key]}, ${endId}) AND id <> ${endId}`,
+    ...others.map((name) => sql`${COLUMNS[name]} ${isOfSeries ? sql`|| ''` : sql``} = ${values[name]}`),
+  );
+  return { key, where, afterId };
+}
+
 /** A series' own history shows the parts of bulk changes, and every other list their one entry. */
-function matching({ mangaId, type, actor, bulkId, sinceMs, untilMs, beforeId }: EntryFilter): Where<Entry> {
-  const span = [
-    { id: sinceMs === undefined ? undefined : above(firstIdAt(sinceMs)) },
-    { id: untilMs === undefined ? undefined : below(firstIdAt(untilMs + 1)) },
-    { id: beforeId === undefined ? undefined : below(beforeId) },
-  ];
-  // Nearly all entries have one type, so it is kept from the planner where another index is narrower.
-  const ofType = type === undefined ? {} : (mangaId ?? actor) ? sql`type || '' = ${type}` : { type };
-  return [{ mangaId, actor, bulkId: bulkId ?? (mangaId ? undefined : NO_BULK) }, ofType, ...span];
+function valuesOf({ mangaId, type, actor, bulkId }: EntryFilter): Pick<EntryFilter, Walk['key']> {
+  return { mangaId, type, actor, bulkId: bulkId ?? (mangaId ? undefined : NO_BULK) };
+}
+
+/** One bound at each end, since SQLite starts at only one of two. */
+function spanOf({ sinceMs, untilMs, beforeId }: EntryFilter): { afterId: string; endId: string } {
+  const untilId = untilMs === undefined ? ABOVE_EVERY_ID : firstIdAt(untilMs + 1);
+  return {
+    afterId: sinceMs === undefined ? '' : firstIdAt(sinceMs),
+    endId: beforeId !== undefined && beforeId < untilId ? beforeId : untilId,
+  };
 }
