@@ -20,7 +20,13 @@ it('names a small domain in trouble before a large one that is well, and sums th
     { domain: 'slow.example', isDown: false, isThrottled: true },
     { domain: 'd0.example' },
   ]);
-  expect(figures.at(-1)).toEqual({ domain: '(other)', isDown: false, isThrottled: false, series: 9530, failedScans: 0 });
+  expect(figures.at(-1)).toEqual({
+    domain: '(other)',
+    isDown: false,
+    isThrottled: false,
+    series: 9530,
+    failedScans: 0,
+  });
 });
 
 it('shows the rest as down when more are down than can be named', () => {

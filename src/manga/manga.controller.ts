@@ -10,7 +10,15 @@ import { DomainMoves } from './domain-moves.js';
 import { BulkEdit, BulkEdited, TagList } from './dto/bulk-edit.js';
 import { ChapterMap, ChapterPage } from './dto/chapter-views.js';
 import { BulkOutcome, MovedCount, NewStatus, RetriedCounts, Retrying, ScanCounts } from './dto/outcomes.js';
-import { BulkSeries, DomainMove, NewSeries, RetryAll, ScanAll, SeriesChanges, SeriesQuery } from './dto/series-input.js';
+import {
+  BulkSeries,
+  DomainMove,
+  NewSeries,
+  RetryAll,
+  ScanAll,
+  SeriesChanges,
+  SeriesQuery,
+} from './dto/series-input.js';
 import { SeriesDetail, SeriesPage, SeriesView, toSeriesView } from './dto/series-views.js';
 import { Registrar } from './registrar.js';
 import { SeriesActions } from './series-actions.js';

@@ -49,7 +49,10 @@ describe.each([
     for (const { spec } of pods) {
       const [{ startupProbe, livenessProbe, readinessProbe }] = spec.containers;
       for (const { httpGet } of [startupProbe, livenessProbe, readinessProbe]) {
-        expect(await app.call('GET', httpGet.path, undefined, {})).toMatchObject({ status: 200, json: { status: 'ok' } });
+        expect(await app.call('GET', httpGet.path, undefined, {})).toMatchObject({
+          status: 200,
+          json: { status: 'ok' },
+        });
       }
     }
   });

@@ -37,7 +37,9 @@ export async function startPrometheus(targetUrl, key) {
   });
 
   async function ask(path, parameters = {}) {
-    const reply: any = await (await fetch(`http://${address}/api/v1/${path}?${new URLSearchParams(parameters)}`)).json();
+    const reply: any = await (
+      await fetch(`http://${address}/api/v1/${path}?${new URLSearchParams(parameters)}`)
+    ).json();
     if (reply.status !== 'success') throw new Error(`${JSON.stringify(parameters)}: ${reply.error}`);
     return reply.data;
   }

@@ -67,7 +67,10 @@ describe('metrics', () => {
     }));
     await app.ok('POST', '/manga/bulk', { manga });
     failCalls(is.list, { status: 500 });
-    const { id } = await app.sync(upstream.addSeries({ domain: 'z.example', slug: 'lost', chapters: [1] }).body, 'error');
+    const { id } = await app.sync(
+      upstream.addSeries({ domain: 'z.example', slug: 'lost', chapters: [1] }).body,
+      'error',
+    );
     const samples = await metricsOf(app);
     expect(Object.keys(samples).filter((name) => name.startsWith('domain_up'))).toHaveLength(51);
     expect(samples).toMatchObject({

@@ -1,6 +1,7 @@
 import { AddLink } from '../add/add-page';
 import { Welcome } from '../add/welcome';
 import { useApi } from '../api/queries';
+import { useCan } from '../api/roles';
 import { count } from '../format';
 import { ActionButton } from '../ui/button';
 import { Empty, Page } from '../ui/layout';
@@ -8,21 +9,26 @@ import { Loaded } from '../ui/loaded';
 import { Pager } from '../ui/pager';
 import { FilterBar } from './filter-bar';
 import { filterOf } from './selection';
-import { retryAll } from './series-actions';
+import { retryAll, scanAll } from './series-actions';
 import { useSeriesFilter } from './series-filter';
 import { SeriesTable } from './series-table';
+
+const hasValue = (filter: object): boolean => Object.values(filter).some((value) => value === false || Boolean(value));
 
 export function SeriesListPage() {
   const { query, orderName } = useSeriesFilter();
   const list = useApi('GET /manga', { query });
+  const canEdit = useCan('editor');
   const total = list.data?.total;
-  const isFiltered = Object.values(filterOf(query)).some((value) => value === false || Boolean(value));
+  const isFiltered = hasValue(filterOf(query));
   if (total === 0 && !isFiltered && !list.isPlaceholderData) return <Welcome />;
 
   const showsAllFailures = query.status === 'error' && !query.title && !query.tag && Boolean(total);
+  const showsAll = canEdit && Boolean(total) && !hasValue({ ...filterOf(query), source_domain: undefined });
   const actions = (
     <>
       {showsAllFailures && <ActionButton action={() => retryAll(query.source_domain)}>Retry all</ActionButton>}
+      {showsAll && <ActionButton action={() => scanAll(query.source_domain)}>Scan all</ActionButton>}
       <AddLink />
     </>
   );
