@@ -30,6 +30,7 @@ const PAGES = {
   domains: ['at once, ', [], ['Find another source', 'Move']],
   jobs: ['A job for Tram', ['Chapters'], ['New sync job', 'Delete']],
   nightly: ['The queue is empty', [], ['Run now']],
+  subscriptions: ['Untried', [], []],
   transfer: ['every folder in the library belongs', ['Download CSV'], ['Dry run']],
   workers: ['Last heard', [], []],
 };
