@@ -83,8 +83,9 @@ export class SeriesActions {
     return this.sync.withSeries(id, async (tx, series) => {
       await this.sync.dismissNotices(tx, series);
       const message = 'Accepted that chapters are lacking.';
-      if (series.lacksChapters)
+      if (series.lacksChapters) {
         await this.history.record(tx, author, { type: 'series.notices_dismissed', series, message });
+      }
     });
   }
 

@@ -218,6 +218,15 @@ export type RetryAll = {
   source_domain?: string;
 };
 
+export type ScanCounts = {
+  series: number;
+  left_out: number;
+};
+
+export type ScanAll = {
+  source_domain?: string;
+};
+
 export type MovedUrl = {
   from: string;
   to: string;
@@ -1423,6 +1432,7 @@ export type Routes = {
   'POST /manga/bulk': { takes: { body: BulkSeries }; gives: BulkOutcome };
   'GET /manga/tags': { takes: object; gives: TagList };
   'POST /manga/retry-all': { takes: { body: RetryAll }; gives: RetriedCounts };
+  'POST /manga/scan-all': { takes: { body: ScanAll }; gives: ScanCounts };
   'PUT /manga/update-domain': { takes: { body: DomainMove }; gives: MovedCount };
   'GET /manga/{id}': {
     takes: {
