@@ -1,10 +1,11 @@
+import { MAX_CHAPTER_NUMBER } from './ranges.js';
+
 export interface ChapterNumber {
   value: number;
   /** In ASCII digits without leading zeros. It tells 3.1 from 3.10, and 10 from 10a, although their values are equal. */
   written: string;
 }
 
-const MAX_CHAPTER_NUMBER = 1_000_000;
 const MAX_FRACTION_DIGITS = 3;
 
 /** A pattern for digits and all that is joined to them: `12`, `12.5`, `12,5`, `12-13`, `12a`, `12.a`. */

@@ -57,11 +57,15 @@ export class ServiceError extends Error {
 
 /** "The uploader answered 503." */
 export function sentenceAbout(failure: ServiceFailure): string {
-  const subject = subjectOf(failure);
-  return `${subject.startsWith('the ') ? capitalise(subject) : subject} ${failure.summary}.`;
+  return `${asSubject(subjectOf(failure))} ${failure.summary}.`;
 }
 
-/** Who failed, as it opens a sentence. */
+/** A service's name as it opens a sentence. A domain stays in lower case. */
+export function asSubject(name: string): string {
+  return name.startsWith('the ') ? capitalise(name) : name;
+}
+
+/** Who failed, as a sentence names them. */
 export function subjectOf({
   service,
   relayedBy,

@@ -1,6 +1,6 @@
 import { FinalError } from './service-error.js';
 
-const MB = 1024 * 1024;
+export const MB = 1024 * 1024;
 
 export interface SizeLimit {
   max: number;

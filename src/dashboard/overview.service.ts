@@ -8,6 +8,7 @@ import type { Transaction } from '../database/transaction.js';
 import { Events } from '../events/events.js';
 import { QueueCounts } from '../health/queue-counts.js';
 import { ServiceStates } from '../health/service-states.js';
+import { countFinishing } from '../jobs/finishing.js';
 import { BookIndex } from '../library/folder/book-index.js';
 import { DiskSpace } from '../library/folder/disk-space.js';
 import { Library } from '../library/library.js';
@@ -73,7 +74,7 @@ export class OverviewService {
       chapters_failed: chapters.failed,
       chapters_failed_in_jobs: chapters.failed > 0 ? await this.sync.tasks.countFailedInJobs(read) : 0,
       finishing: paused
-        ? (await this.sync.tasks.countRunning(read)) + jobs.filter((job) => job.is_upload_sent).length
+        ? await countFinishing(read, this.sync)
         : 0,
       job_count: await this.runningJobs.countAll(),
       jobs,

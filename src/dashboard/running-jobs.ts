@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database/database.js';
-import type { BatchJob } from '../jobs/batch-job.entity.js';
+import { reasonToWait } from '../jobs/batch-job.entity.js';
 import { batchJobRepository } from '../jobs/batch-job.repository.js';
-import type { SyncJob } from '../sync-jobs/sync-job.entity.js';
 import { syncJobRepository } from '../sync-jobs/sync-job.repository.js';
 import { SyncService } from '../sync/index.js';
 import type { RunningJob } from './overview.dto.js';
@@ -29,23 +28,21 @@ export class RunningJobs {
       await batchJobRepository.unended(read, JOBS_SHOWN),
     ];
     const reasons = await this.sync.reasonsToWait([...syncJobs, ...batchJobs].map(({ mangaId }) => mangaId));
-    const factsOf = ({ id, seriesTitle, mangaId }: SyncJob | BatchJob) => ({
-      id,
-      series_title: seriesTitle,
-      waiting_for: reasons.get(mangaId) ?? null,
-    });
     return [
       ...syncJobs.map((job): RunningJob => ({
-        ...factsOf(job),
+        id: job.id,
+        series_title: job.seriesTitle,
         kind: 'sync',
+        waiting_for: reasons.get(job.mangaId) ?? null,
         progress_pct: Math.floor((100 * job.completed) / (job.total || 1)),
         progress_message: job.status === 'syncing' ? `${job.completed} of ${job.total}` : 'Looking for its chapters.',
         is_upload_sent: false,
       })),
       ...batchJobs.map((job): RunningJob => ({
-        ...factsOf(job),
+        id: job.id,
+        series_title: job.seriesTitle,
         kind: 'batch',
-        ...(job.syncJobId === null && { waiting_for: job.waitingFor ?? null }),
+        waiting_for: reasonToWait(job, reasons),
         progress_pct: job.progressPct,
         progress_message: job.isRemoved
           ? 'Deleted, but its upload cannot be stopped and is still finishing.'

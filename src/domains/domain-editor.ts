@@ -10,9 +10,8 @@ import { DomainLimits } from '../limits/domain-limits.js';
 import { Sources } from '../sources/sources.js';
 import { watchRepository, watchScope } from '../watch/watch.repository.js';
 import { Watches } from '../watch/watches.js';
+import { type DomainSettings, settingsOf, withoutToken } from './domain-settings.js';
 import type { DomainChanges } from './domain.dto.js';
-
-type DomainSettings = Required<DomainChanges>;
 
 /** What it takes to undo a change. */
 export interface DomainRevision extends Difference<DomainSettings> {
@@ -98,22 +97,6 @@ export class DomainEditor {
   }
 
   private async settingsOf(tx: Transaction, domain: string): Promise<DomainSettings> {
-    const [limits, watch] = [await this.limits.of(tx, domain), await watchRepository.of(tx, domain)];
-    return {
-      delay_between_chapters_ms: limits.delayBetweenChaptersMs,
-      max_concurrent_chapters: limits.maxConcurrentChapters,
-      is_active: limits.isActive,
-      notes: limits.notes,
-      source: limits.source,
-      site_url: limits.siteUrl ?? null,
-      watch: watch.mode,
-      watch_url: watch.url,
-      watch_interval_ms: watch.intervalMs,
-    };
+    return settingsOf(await this.limits.of(tx, domain), await watchRepository.of(tx, domain));
   }
-}
-
-/** A private feed has its token in the query. */
-export function withoutToken<Settings extends { watch_url?: string | null }>(settings: Settings): Settings {
-  return settings.watch_url ? { ...settings, watch_url: settings.watch_url.replace(/\?.*/, '?…') } : settings;
 }

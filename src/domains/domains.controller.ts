@@ -4,7 +4,7 @@ import { Answers, ok, type Success } from '../api/envelope.js';
 import { PageQuery } from '../api/paging.js';
 import { type KeyHolder, NeedsRole, SentBy } from '../api/roles.js';
 import { TakesNoBody } from '../api/validation.js';
-import { withoutToken } from './domain-editor.js';
+import { withoutToken } from './domain-settings.js';
 import { DomainChanges, DomainPage, DomainPath, DomainView } from './domain.dto.js';
 import { DomainsService } from './domains.service.js';
 

@@ -13,6 +13,7 @@ import { SyncService } from '../sync/index.js';
 import { stateOf } from '../watch/watch.entities.js';
 import { Watches } from '../watch/watches.js';
 import { DomainEditor } from './domain-editor.js';
+import { settingsOf } from './domain-settings.js';
 import type { DomainChanges, DomainPage, DomainView } from './domain.dto.js';
 
 @Injectable()
@@ -69,18 +70,10 @@ export class DomainsService {
     const prospect = await this.watches.prospectOf(watch, limits);
     return {
       domain,
-      delay_between_chapters_ms: limits.delayBetweenChaptersMs,
-      max_concurrent_chapters: limits.maxConcurrentChapters,
-      is_active: limits.isActive,
-      notes: limits.notes,
-      source: limits.source,
-      site_url: limits.siteUrl ?? null,
+      ...settingsOf(limits, watch),
       is_configured: row !== null,
       series_count: await this.sync.series.count(read, { sourceDomain: domain }),
       waiting_for: holds.map(describeHold).join(' ') || null,
-      watch: watch.mode,
-      watch_url: watch.url,
-      watch_interval_ms: watch.intervalMs,
       watch_state: stateOf(watch),
       watch_read_at: watch.readAt,
       watch_misses: watch.misses,

@@ -5,7 +5,7 @@ import { type KeyHolder, NeedsRole, SentBy } from '../api/roles.js';
 import { TakesNoBody } from '../api/validation.js';
 import { sleep } from '../common/time/clock.js';
 import { Database } from '../database/database.js';
-import { batchJobRepository } from '../jobs/batch-job.repository.js';
+import { countFinishing } from '../jobs/finishing.js';
 import { Pause } from '../limits/pause.js';
 import { SyncService } from '../sync/index.js';
 
@@ -42,8 +42,7 @@ export class PauseController {
     ) {
       await sleep(POLL_MS);
     }
-    const uploads = (await batchJobRepository.open(read)).filter(({ isUploadSent }) => isUploadSent).length;
-    return ok({ paused: true, finishing: (await this.sync.tasks.countRunning(read)) + uploads || undefined });
+    return ok({ paused: true, finishing: (await countFinishing(read, this.sync)) || undefined });
   }
 
   @Post('resume')

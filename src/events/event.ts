@@ -60,7 +60,7 @@ export interface EventData {
   /** The server starts with another kind of library than before. */
   'library.switched': { kind: string };
   /** `host` is what URLs get: `to`, perhaps with `www.` or a port. */
-  'domain.moved': { from: string; to: string; host?: string };
+  'domain.moved': { from: string; to: string; host: string };
   'stage.ended': { stage: 'scan' | 'fetch' | 'publish'; duration_ms: number };
   'chapter.ended': {
     manga_id: string;

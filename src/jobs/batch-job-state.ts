@@ -26,7 +26,7 @@ export class BatchJobState {
   ) {
     events.observe('job.progress', async (tx, { kind, job_id }) => kind === 'sync' && this.followSyncJob(tx, job_id));
     events.observe('series.blocked', (tx, { manga_id }) => this.callOff(tx, manga_id));
-    events.observe('domain.moved', (tx, { from, to, host = to }) => this.moveDomain(tx, from, host));
+    events.observe('domain.moved', (tx, { from, host }) => this.moveDomain(tx, from, host));
   }
 
   /** Gives the job as it now is. */

@@ -37,3 +37,9 @@ export class BatchJob extends JobRow {
   @IntegerColumn() errorsInARow!: number;
   @DeadlineColumn() readyAt!: number;
 }
+
+/** A job that goes through the pipeline waits for what its series does. `ofSeries` is by `manga_id`. */
+export function reasonToWait(job: BatchJob, ofSeries: ReadonlyMap<string, string>): string | null {
+  if (job.status === 'completed' || job.status === 'failed') return null;
+  return (job.syncJobId === null ? job.waitingFor : ofSeries.get(job.mangaId)) ?? null;
+}

@@ -18,7 +18,7 @@ import {
   type NewBatchJob,
   toBatchJobView,
 } from './batch-job.dto.js';
-import type { BatchJob } from './batch-job.entity.js';
+import { type BatchJob, reasonToWait } from './batch-job.entity.js';
 import { batchJobRepository } from './batch-job.repository.js';
 
 const JOBS_PRUNED_PER_STEP = 10;
@@ -77,10 +77,7 @@ export class JobsService {
 
   async viewsOf(jobs: readonly BatchJob[]): Promise<BatchJobView[]> {
     const reasons = await this.sync.reasonsToWait(jobs.map(({ mangaId }) => mangaId));
-    return jobs.map((job) => {
-      const reason = job.syncJobId === null ? job.waitingFor : reasons.get(job.mangaId);
-      return toBatchJobView(job, ['completed', 'failed'].includes(job.status) ? null : reason);
-    });
+    return jobs.map((job) => toBatchJobView(job, reasonToWait(job, reasons)));
   }
 
   async get(id: string, reader: Reader = this.database.read): Promise<BatchJob> {

@@ -20,13 +20,14 @@ export class DomainMoves {
 
   async make(move: DomainMove, author: Author): Promise<MovedCount> {
     const { read } = this.database;
-    const { mangaIds, urls, clashes, isPaused } = await this.sync.planMove(move);
+    // Before the move, which changes the jobs' URLs.
     const syncJobs = (await syncJobRepository.uncompleted(read)).filter(({ batchJobId }) => batchJobId === null);
     const ofJobs = [...syncJobs, ...(await batchJobRepository.uncompleted(read))]
       .filter(({ mangaUrl }) => domainOf(mangaUrl) === move.old_domain)
       .map(({ mangaUrl }) => ({ from: mangaUrl, to: moveToDomain(mangaUrl, move.old_domain, move.new_domain) }));
+    const { mangaIds, urls, clashes, isPaused } = await this.sync.moveDomain(move, author);
     return {
-      updated: move.dry_run ? mangaIds.length : await this.sync.moveDomain(move, author),
+      updated: mangaIds.length,
       jobs: ofJobs.length,
       new_domain: move.new_domain,
       urls: [...urls, ...ofJobs].slice(0, URLS_SHOWN),

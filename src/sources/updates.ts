@@ -38,9 +38,6 @@ export interface UpdatesPage {
   isWindow?: boolean;
 }
 
-/** What the watch reads. Null if there turns out to be nowhere to look. */
-export type UpdatesReader = (request: UpdatesRequest) => Promise<UpdatesPage | null>;
-
 /** The answer to a conditional request, when nothing has changed. */
 export function unchangedSince(state: unknown): UpdatesPage {
   return { updates: [], next: null, state, isWindow: true };

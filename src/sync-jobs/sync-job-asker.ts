@@ -38,7 +38,7 @@ export class SyncJobAsker implements Asker {
   ) {
     sync.addAsker(this);
     events.observe('series.blocked', (tx, { manga_id }) => this.callOff(tx, manga_id));
-    events.observe('domain.moved', (tx, { from, to, host = to }) => this.moveDomain(tx, from, host));
+    events.observe('domain.moved', (tx, { from, host }) => this.moveDomain(tx, from, host));
   }
 
   /** A registered series' options bind the job too, except its start: the job has its own. */

@@ -175,13 +175,9 @@ export class SyncService {
     return this.verdicts.decide(reviewId, decision, author, chapterNumber);
   }
 
-  planMove(change: DomainChange): Promise<MoveOutlook> {
-    return this.mover.plan(change);
-  }
-
-  /** In transactions of its own. Gives the number of series that have a URL on the old domain. */
-  moveDomain(change: DomainChange, author: Author): Promise<number> {
-    return this.mover.move(change, author);
+  /** In transactions of its own. A dry run only says what the move would do. */
+  moveDomain(change: DomainChange, author: Author): Promise<MoveOutlook> {
+    return this.mover.planAndMove(change, author);
   }
 
   // Other askers, such as jobs

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isSameJson } from '../common/same-json.js';
 import type { Reader } from '../database/reader.js';
 import type { Transaction } from '../database/transaction.js';
 import { below, not } from '../database/where.js';
 import { WriteScope } from '../database/write-scope.js';
 import { blankWatch, Tip, Watch, WatchCursor } from './watch.entities.js';
+
 export const watchScope = (domain: string): WriteScope => WriteScope.named(`watch:${domain}`);
 
 export const watchRepository = {
@@ -23,7 +25,7 @@ export const watchRepository = {
   /** Writes only what has changed. */
   async saveCursor(tx: Transaction, before: WatchCursor | null, after: WatchCursor): Promise<void> {
     if (!before || !isDeepStrictEqual(before.seen, after.seen)) await tx.upsert(WatchCursor, after);
-    else if (JSON.stringify(before.state) !== JSON.stringify(after.state)) {
+    else if (!isSameJson(before.state, after.state)) {
       await tx.change(WatchCursor, before, { state: after.state });
     }
   },

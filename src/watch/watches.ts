@@ -106,7 +106,7 @@ export class Watches {
   }
 
   /** A site takes its watch's settings along to its new domain, unless that has its own. */
-  private async takeAlong(tx: Transaction, { from, to, host = to }: EventData['domain.moved']): Promise<void> {
+  private async takeAlong(tx: Transaction, { from, to, host }: EventData['domain.moved']): Promise<void> {
     const [old, there] = [await watchRepository.of(tx, from), await watchRepository.of(tx, to)];
     const hasOwn = there.mode !== 'auto' || there.url !== null || there.intervalMs !== null;
     const taken = { mode: old.mode, intervalMs: old.intervalMs, url: old.url && moveToDomain(old.url, from, host) };

@@ -1,6 +1,8 @@
 import { distinct, groupBy } from '../common/lists.js';
 import { describeRanges, toRanges } from '../chapter-numbers/ranges.js';
-import { capitalise, foldCase, oneLine } from '../common/text/text.js';
+import { asSubject } from '../common/service-error.js';
+import { foldCase, oneLine } from '../common/text/text.js';
+import { describeRecovery } from '../events/describe-recovery.js';
 import type { EventType, ProductEvent } from '../events/event.js';
 
 const MAX_TITLES_NAMED = 5;
@@ -30,9 +32,7 @@ export function digest(events: readonly ProductEvent[]): string[] {
     ...ofType('chapter.newer_version').map(
       ({ series_title, chapter_number }) => `${series_title}: chapter ${chapter_number} has a newer version.`,
     ),
-    ...ofType('service.recovered').map(({ service, is_untested }) =>
-      is_untested ? `Nothing waits for ${service} any more.` : `${asSubject(service)} is back.`,
-    ),
+    ...ofType('service.recovered').map(describeRecovery),
     ...(recovered.length > 0 ? [`${titlesOf(recovered)}: in step again.`] : []),
     ...[...chapters.values()].map((published) => {
       const numbers = describeRanges(toRanges(published.map(({ chapter_number }) => chapter_number)));
@@ -60,10 +60,6 @@ function withoutLapsedRecoveries(events: readonly ProductEvent[]): ProductEvent[
 function names(error: string, service: string): boolean {
   const wordsOf = (text: string): string => ` ${foldCase(text).replace(/[\s,:/]+|\.(?= |$)/g, ' ')} `;
   return wordsOf(error).includes(wordsOf(service));
-}
-
-function asSubject(service: string): string {
-  return service.startsWith('the ') ? capitalise(service) : service;
 }
 
 function titlesOf(series: readonly { series_title: string }[]): string {

@@ -1,5 +1,6 @@
 import { searchKey } from '../../common/text/text.js';
 import { domainOf, normaliseSeriesUrl, sameUrlKey } from '../../common/urls.js';
+import { UUID_PATTERN } from '../../common/uuid.js';
 import { looksLikeUrl } from '../../manga/csv/looks-like-url.js';
 import type { SeriesView } from '../../manga/dto/series-views.js';
 import { CommandError } from '../exit-codes.js';
@@ -7,7 +8,7 @@ import { table } from '../layout.js';
 import { listAll } from './series-filter.js';
 import type { ServerClient } from './server-client.js';
 
-const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
+const UUID = new RegExp(`^${UUID_PATTERN}$`, 'i');
 const MAX_SUGGESTIONS = 10;
 
 /** The one series with this id, URL or whole title. A part of a title is only a suggestion, as it may be another's. */

@@ -1,12 +1,11 @@
 import { inSteps } from '../../common/in-steps.js';
 import { distinct } from '../../common/lists.js';
-import { limitBytes, type SizeLimit } from '../../common/size-limits.js';
+import { limitBytes, MB, type SizeLimit } from '../../common/size-limits.js';
 import { normaliseSeriesUrl } from '../../common/urls.js';
 import { type Backup, type BackupSeries, decodeBackup, lengthOfWholeFields } from './backup-schema.js';
 import { assertFewEnough, type CollectionEntry, tidyEntry, UnreadableCollectionError } from './collection.js';
 import { asUuid } from './ids.js';
 
-const MB = 1024 * 1024;
 const UNPACKED_BYTES: SizeLimit = { max: 512 * MB, description: 'the limit of 512 MB' };
 /** One series with its chapters, which is the most that is in memory at a time. */
 const MAX_FIELD_BYTES = 16 * MB;

@@ -1,16 +1,16 @@
 import { buffer } from 'node:stream/consumers';
-import { assertWithin, limitBytes, type SizeLimit, TooLargeError } from '../../common/size-limits.js';
+import { isGzipped } from '../../common/files/gzip.js';
+import { assertWithin, limitBytes, MB, type SizeLimit, TooLargeError } from '../../common/size-limits.js';
 import { decodeMarkup, decodeText } from '../../common/text/decode-text.js';
 import { UnreadableFileError } from '../../manga/csv/errors.js';
 import { kindOfBinary, textOfFile } from '../../manga/csv/file-text.js';
 import { type CollectionEntry, MAX_ENTRIES, UnreadableCollectionError } from './collection.js';
 import { readTitleList } from './read-title-list.js';
 import { findTitleTable, readTitleTable } from './read-title-table.js';
-import { isGzipped, unpack } from './unpack.js';
+import { unpack } from './unpack.js';
 
 export { type CollectionEntry, MAX_ENTRIES, UnreadableCollectionError };
 
-const MB = 1024 * 1024;
 /** The largest file that may be sent. */
 export const COLLECTION_BYTES: SizeLimit = { max: 100 * MB, description: '100 MB' };
 const TEXT_BYTES: SizeLimit = { max: 20 * MB, description: 'the limit of 20 MB for a list or an export' };

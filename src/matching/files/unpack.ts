@@ -1,14 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
+import { isGzipped } from '../../common/files/gzip.js';
 import { codeOf } from '../../common/text/text.js';
 import { UnreadableCollectionError } from './collection.js';
 
 /** A few milliseconds of work for a reader, after which other requests get their turn. */
 const CHUNK_BYTES = 256 * 1024;
-
-export function isGzipped(bytes: Buffer): boolean {
-  return bytes[0] === 0x1f && bytes[1] === 0x8b;
-}
 
 /** A file's contents, piece by piece. No more is unpacked than the caller takes. */
 export async function* unpack(bytes: Buffer): AsyncIterable<Buffer> {

@@ -1,6 +1,7 @@
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { Injectable } from '@nestjs/common';
+import { isGzipped } from '../../common/files/gzip.js';
 import { unlessUnchanged, type Validators, validatorsOf } from '../../common/http/validators.js';
 import { trendOf } from '../../common/lists.js';
 import { badReply, domainService } from '../../common/service-error.js';
@@ -100,8 +101,7 @@ export class FeedReader {
     if (!url) throw badReply(visit.site, `${link} is no address.`);
     const reply = await this.client.download(visit, { url, what: 'the feed', headers: { accept: ACCEPT }, validators });
     // A sitemap.xml.gz is sent as the file that it is.
-    const isPacked = reply.bytes[0] === 0x1f && reply.bytes[1] === 0x8b;
-    const bytes = isPacked
+    const bytes = isGzipped(reply.bytes)
       ? await promisify(gunzip)(reply.bytes, { maxOutputLength: DOCUMENT_BYTES.max })
       : reply.bytes;
     return { text: decodeMarkup(bytes), url: reply.url, validators: validatorsOf(reply.headers) };

@@ -8,7 +8,7 @@ import type { Reader } from '../../database/reader.js';
 import type { Transaction } from '../../database/transaction.js';
 import { WriteScope } from '../../database/write-scope.js';
 import { Events } from '../../events/events.js';
-import { THE_SERVICE } from '../../history/author.js';
+import { type Author, THE_SERVICE } from '../../history/author.js';
 import { History } from '../../history/history.js';
 import { DomainLimits } from '../../limits/domain-limits.js';
 import { domainRepository } from '../../limits/domain.repository.js';
@@ -34,9 +34,9 @@ export interface DomainChange {
 export interface MoveOutlook {
   mangaIds: string[];
   urls: { from: string; to: string }[];
-  /** Sentences. */
+  /** A sentence for each series that would get another's URL. */
   clashes: string[];
-  /** The new domain will be. */
+  /** The new domain is switched off, or will be, since it takes over the old one's limits. */
   isPaused: boolean;
 }
 
@@ -58,8 +58,19 @@ export class DomainMover {
     private readonly history: History,
   ) {}
 
-  /** Changes nothing. */
-  async plan({ old_domain: from, new_domain: host }: DomainChange): Promise<MoveOutlook> {
+  /** Says what the move does, and does it unless it is a dry run. */
+  async planAndMove(change: DomainChange, author: Author): Promise<MoveOutlook> {
+    const outlook = await this.plan(change);
+    if (!change.dry_run) await this.carryOut(change, outlook, author);
+    return outlook;
+  }
+
+  /** For modules written for 0.1.1. Gives the number of series that have a URL on the old domain. */
+  async move(change: DomainChange, author = THE_SERVICE): Promise<number> {
+    return (await this.planAndMove(change, author)).mangaIds.length;
+  }
+
+  private async plan({ old_domain: from, new_domain: host }: DomainChange): Promise<MoveOutlook> {
     const { read } = this.database;
     const to = domainOf(`https://${host}`);
 
@@ -84,13 +95,10 @@ export class DomainMover {
     };
   }
 
-  /** Gives the number of series that have a URL on the old domain. */
-  async move(change: DomainChange, author = THE_SERVICE): Promise<number> {
+  private async carryOut(change: DomainChange, { mangaIds, clashes }: MoveOutlook, author: Author): Promise<void> {
     const { old_domain: from, new_domain: host } = change;
     const to = domainOf(`https://${host}`);
     const move: Move = (url) => moveToDomain(url, from, host);
-    const { mangaIds, clashes } = await this.plan(change);
-    if (change.dry_run) return mangaIds.length;
     if (clashes[0]) {
       throw new ConflictException(
         `${clashes[0]} Delete one of each such pair (there are ${clashes.length}), and move again.`,
@@ -116,7 +124,6 @@ export class DomainMover {
       }, WriteScope.series(mangaId));
       await setImmediate();
     }
-    return mangaIds.length;
   }
 
   /** The old domain's watch may have put its next scan off. */

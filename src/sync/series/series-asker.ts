@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { distinct } from '../../common/lists.js';
+import { isSameJson } from '../../common/same-json.js';
 import { Clock, HOUR_MS } from '../../common/time/clock.js';
 import { domainOf } from '../../common/urls.js';
 import { Settings } from '../../config/settings.js';
@@ -82,7 +83,7 @@ export class SeriesAsker implements Asker {
     // What a source that is away would have said is not known, so nothing is forgotten meanwhile.
     const dismissed = plan.isComplete ? report.dismissed.filter((lack) => lacks.includes(lack)) : report.dismissed;
     const reported = { ...report, ...sightings, details: details ?? report.details, notices: plan.notices, dismissed };
-    if (series.lastScannedAt === null || JSON.stringify(reported) !== JSON.stringify(report)) {
+    if (series.lastScannedAt === null || !isSameJson(reported, report)) {
       await seriesRepository.saveReport(tx, reported);
     }
     await memoRepository.replace(tx, series.mangaId, outcome.memos.before, outcome.memos.after);

@@ -1,3 +1,4 @@
+import { isSameJson } from '../../common/same-json.js';
 import type { Reader } from '../../database/reader.js';
 import type { Transaction } from '../../database/transaction.js';
 import type { ListMemo } from '../../sources/source.js';
@@ -20,14 +21,10 @@ export const memoRepository = {
     if (gone.length > 0) await tx.removeWhere(KeptMemo, { mangaId, listKey: gone });
     for (const [listKey, { stamp = null, list = null }] of after) {
       const old = before.get(listKey);
-      if (!old || !isSameJson(list, old.list)) await tx.upsert(KeptMemo, { mangaId, listKey, stamp, list });
-      else if (!isSameJson(stamp, old.stamp)) await tx.changeWhere(KeptMemo, { mangaId, listKey }, { stamp });
+      if (!old || !isSameJson(list, old.list ?? null)) await tx.upsert(KeptMemo, { mangaId, listKey, stamp, list });
+      else if (!isSameJson(stamp, old.stamp ?? null)) await tx.changeWhere(KeptMemo, { mangaId, listKey }, { stamp });
     }
   },
 
   removeSeries: (tx: Transaction, mangaId: string): Promise<number> => tx.removeWhere(KeptMemo, { mangaId }),
 };
-
-function isSameJson(one: unknown, other: unknown = null): boolean {
-  return JSON.stringify(one) === JSON.stringify(other);
-}
