@@ -48,7 +48,8 @@ export async function readBackup(chunks: AsyncIterable<Buffer>): Promise<Collect
   });
 }
 
-function keep({ title, url, excludedGroups, categories, ...series }: BackupSeries): Kept {
+function keep(series: BackupSeries): Kept {
+  const { title, url, excludedGroups, categories } = series;
   const sourceId = series.sourceId.toString();
   const address = sourceId === LOCAL_SOURCE_ID ? {} : addressOf(url);
   const entry = tidyEntry({ title: title.trim() || (address.url ? '' : url), ...address, excludedGroups });

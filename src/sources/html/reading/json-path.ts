@@ -63,6 +63,7 @@ function childrenOf(value: unknown, key: string): unknown[] {
 function passes(found: readonly unknown[], operator: string | undefined, wanted: string): boolean {
   if (operator === undefined) return found.some(isSet);
   const choices = wanted.split('|').map((choice) => choice.trim().toLowerCase());
-  const isAmong = found.some((value) => choices.includes(String(value).toLowerCase()));
+  const plain = found.filter((value) => typeof value !== 'object' || value === null);
+  const isAmong = plain.some((value) => choices.includes(String(value).toLowerCase()));
   return operator === '=' ? isAmong : found.length > 0 && !isAmong;
 }
