@@ -73,9 +73,7 @@ export class OverviewService {
       chapters_waiting: chapters.pending + chapters.scraping + chapters.scraped + chapters.uploading,
       chapters_failed: chapters.failed,
       chapters_failed_in_jobs: chapters.failed > 0 ? await this.sync.tasks.countFailedInJobs(read) : 0,
-      finishing: paused
-        ? await countFinishing(read, this.sync)
-        : 0,
+      finishing: paused ? await countFinishing(read, this.sync) : 0,
       job_count: await this.runningJobs.countAll(),
       jobs,
       syncing: await this.syncing(),

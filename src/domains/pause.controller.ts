@@ -34,7 +34,7 @@ export class PauseController {
   async pause(@SentBy() author: KeyHolder): Promise<Success<PauseState>> {
     await this.publishing.pause(author);
     const { read } = this.database;
-    // So that no create leaves after this answer. One that is slow to come back has left by then.
+    // Waits for the commits under way, so that none is sent after this answer. A slower one has been sent by then.
     for (
       let waitedMs = 0;
       waitedMs < MAX_WAIT_MS && (await this.sync.tasks.isAnyCommitting(read));

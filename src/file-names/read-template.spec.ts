@@ -24,14 +24,18 @@ it('refuses any text with a reason, or makes of it a template that gives each ch
     { weight: 1, arbitrary: fc.string({ unit: 'binary' }) },
   );
   let accepted = 0;
-  const property = fc.property(written, fc.constantFrom({}, { volume: '1', title: '1', groups: ['5'] }), (one, rest) => {
-    const template = readOrNull(one);
-    if (!template) return;
-    accepted++;
-    const names = NUMBERS.map((value) => nameChapter(template, 'Salt and Crow', { ...rest, number: value }));
-    expect(new Set(names).size).toBe(NUMBERS.length);
-    for (const name of names) expect(name).toMatch(/^(?!\.)[^<>:"/\\|?*]+\.cbz$/);
-  });
+  const property = fc.property(
+    written,
+    fc.constantFrom({}, { volume: '1', title: '1', groups: ['5'] }),
+    (one, rest) => {
+      const template = readOrNull(one);
+      if (!template) return;
+      accepted++;
+      const names = NUMBERS.map((value) => nameChapter(template, 'Salt and Crow', { ...rest, number: value }));
+      expect(new Set(names).size).toBe(NUMBERS.length);
+      for (const name of names) expect(name).toMatch(/^(?!\.)[^<>:"/\\|?*]+\.cbz$/);
+    },
+  );
   fc.assert(property, { seed: 20261229, numRuns: 1000 });
   expect(accepted).toBeGreaterThan(50);
 });

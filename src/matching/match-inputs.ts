@@ -10,7 +10,7 @@ import { SyncService } from '../sync/index.js';
 import { cluesOfEntry, cluesOfSeries, cluesOfTitle } from './clues.js';
 import { readCollection, UnreadableCollectionError } from './files/read-collection.js';
 import type { NewMatch } from './match.dto.js';
-import type { Clues, MatchKind } from './match.entities.js';
+import { type Clues, looksOn, type MatchKind } from './match.entities.js';
 import { KnownSites, whyNotSearched } from './search/known-sites.js';
 import { SiteAsker } from './search/site-asker.js';
 
@@ -79,7 +79,7 @@ export class MatchInputs {
     const { read } = this.database;
     const mangaIds = await this.sync.series.mangaIdsOf(read, { sourceDomain: fromDomain });
     if (mangaIds.length === 0) throw new ConflictException('from_domain is the source of no series.');
-    const isWanted = (domain: string): boolean => domain !== fromDomain && domain === (toDomain ?? domain);
+    const isWanted = (domain: string): boolean => looksOn({ fromDomain, toDomain }, domain);
     const rows: MatchInput['rows'] = [];
     for (const some of inChunks(mangaIds)) {
       for (const series of await this.sync.series.byMangaIds(read, some)) {

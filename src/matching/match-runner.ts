@@ -9,14 +9,14 @@ import { Leadership } from '../runtime/leadership.js';
 import { RunningWork } from '../runtime/running-work.js';
 import { WorkSignals } from '../runtime/work-signals.js';
 import { cluesOfFolder } from './clues.js';
-import { type Match, type MatchRow, rankOf } from './match.entities.js';
+import { looksOn, type Match, type MatchRow, rankOf } from './match.entities.js';
 import { MATCHES, matchRepository } from './match.repository.js';
 import { RegistryCheck } from './registry-check.js';
 import { RowFinder } from './row-finder.js';
 import { KnownSites, type Site } from './search/known-sites.js';
 import { SiteVisits } from './site-visits.js';
 
-/** Each asks one question at a time, and they share the sites' request rates with the scans. */
+/** Each match asks one question at a time, and they share the sites' request rates with the scans. */
 const MAX_MATCHES_AT_ONCE = 3;
 
 /** Looks for the rows of running matches, and stores each as it is found. In a fleet, only the leader does. */
@@ -58,13 +58,12 @@ export class MatchRunner {
   }
 
   private async run(match: Match, signal: AbortSignal): Promise<void> {
-    const { id, fromDomain, toDomain } = match;
+    const { id } = match;
     const noteWait = async (waitingFor: string | null): Promise<void> => {
       await this.database.write((tx) => matchRepository.changeRunning(tx, id, { waitingFor }), MATCHES);
     };
     const visits = new SiteVisits(this.clock, signal, noteWait);
-    const isWanted = ({ domain }: Site): boolean => domain !== fromDomain && domain === (toDomain ?? domain);
-    const sites = (await this.sites.searchable()).filter(isWanted);
+    const sites = (await this.sites.searchable()).filter(({ domain }) => looksOn(match, domain));
     for (let goesOn = true; goesOn && !signal.aborted && this.leadership.isLeader();) {
       const row = await matchRepository.nextToLookFor(this.database.read, id);
       const changes = row && (await this.lookFor(row, match, sites, visits));

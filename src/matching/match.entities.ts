@@ -87,3 +87,8 @@ export function rankOf(confidence: Confidence | null): number {
 export function isApplied({ outcome }: Pick<MatchRow, 'outcome'>): boolean {
   return outcome !== null && outcome !== 'failed';
 }
+
+/** Whether a match looks on this domain: never on the one that it moves series from, and only on the one it names. */
+export function looksOn(match: Partial<Pick<Match, 'fromDomain' | 'toDomain'>>, domain: string): boolean {
+  return domain !== match.fromDomain && domain === (match.toDomain ?? domain);
+}

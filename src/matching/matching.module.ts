@@ -4,6 +4,7 @@ import { SyncModule } from '../sync/index.js';
 import { MatchApplier } from './match-applier.js';
 import { MatchInputs } from './match-inputs.js';
 import { MatchRunner } from './match-runner.js';
+import { MatchViews } from './match-views.js';
 import { MatchesController } from './matches.controller.js';
 import { MatchesService } from './matches.service.js';
 import { RegistryCheck } from './registry-check.js';
@@ -15,7 +16,7 @@ import { SeriesSearch } from './search/series-search.js';
 import { SiteAsker } from './search/site-asker.js';
 
 const searching = [KnownSites, ResultViews, SeriesSearch, SiteAsker];
-const matching = [MatchApplier, MatchInputs, MatchRunner, MatchesService, RegistryCheck, RowFinder];
+const matching = [MatchApplier, MatchInputs, MatchRunner, MatchViews, MatchesService, RegistryCheck, RowFinder];
 
 @Module({
   imports: [SyncModule, MangaModule],

@@ -4,11 +4,12 @@ import { LibraryPages } from './library-pages.js';
 import { PagesController } from './pages.controller.js';
 import { ReviewViews } from './review-views.js';
 import { ReviewsController } from './reviews.controller.js';
+import { ShownPages } from './shown-pages.js';
 import { SourcePages } from './source-pages.js';
 
 @Module({
   imports: [SyncModule],
   controllers: [ReviewsController, PagesController],
-  providers: [LibraryPages, ReviewViews, SourcePages],
+  providers: [LibraryPages, ReviewViews, ShownPages, SourcePages],
 })
 export class ReviewsModule {}

@@ -50,7 +50,7 @@ export class WatchReader {
   async read(watch: Watch, limits: Limits, signal: AbortSignal): Promise<void> {
     const { domain } = watch;
     const startedAt = this.clock.nowIso();
-    // Before the request, so that neither a crash nor a new leader makes it again at once.
+    // The try is stored before the request, so that neither a crash nor a new leader makes it again at once.
     await this.change(watch, (stored) => ({ ...stored, triedAt: this.clock.now() }));
     const addresses = await this.sync.series.addressesOn(this.database.read, domain);
     if (!addresses.some(({ isFollowed }) => isFollowed)) return;
@@ -68,7 +68,7 @@ export class WatchReader {
     // Some sitemaps date every page anew at each request, which says no more than a gap does.
     const hasGap = news.hasGap || (watch.url !== null && named.length > Math.max(addresses.length / 2, MANY_SERIES));
     const isAnotherGap = hasGap && hasHadGap(watch, this.clock.now());
-    // Before the cursor moves, so that a crash can only repeat them.
+    // The scans are asked for before the cursor moves, so that a crash can only repeat them.
     if (!isAnotherGap || (news.hasGap && !watch.isFailing)) {
       await this.sync.withEachSeries(named, (tx, series) => this.tips.noteHint(tx, series, domain));
     }
@@ -171,7 +171,7 @@ export class WatchReader {
   }
 }
 
-/** One in the folder that most are in, since a series may have been registered under an old path. */
+/** A series' URL in the folder that most are in, since a series may have been registered under an old path. */
 function typicalOf(addresses: readonly SeriesAddress[]): string {
   const folders = groupBy(addresses, ({ url }) => parentOf(url));
   return lowest(folders.values(), ({ length }) => [-length])?.[0].url ?? '';

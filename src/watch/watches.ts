@@ -13,7 +13,8 @@ import { Sources } from '../sources/sources.js';
 import { isSpared, SyncService } from '../sync/index.js';
 import { blankWatch, NOT_BEGUN, type Watch } from './watch.entities.js';
 import { watchRepository, watchScope } from './watch.repository.js';
-/** With fewer, reading the list every five minutes costs many times the scans that it spares. */
+
+/** With fewer series, reading the list every five minutes costs many times the scans that it spares. */
 const SERIES_FOR_AUTO = 20;
 
 export type WatchSettings = Pick<Watch, 'mode' | 'url' | 'intervalMs'>;

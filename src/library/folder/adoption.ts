@@ -31,11 +31,7 @@ export class Adoption {
   ) {}
 
   /** The best of the folders that `isFree` allows. */
-  async choose(
-    series: LibrarySeries,
-
-    isFree: (path: string) => Promise<boolean>,
-  ): Promise<string | undefined> {
+  async choose(series: LibrarySeries, isFree: (path: string) => Promise<boolean>): Promise<string | undefined> {
     const titles = [series.title, series.details?.title ?? series.title, ...(series.details?.otherTitles ?? [])];
     const matches: Match[] = [];
     for (const path of await this.catalogue.namedLike(titles)) {

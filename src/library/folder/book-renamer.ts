@@ -21,7 +21,7 @@ import { SeriesFolders } from './series-folders.js';
 /** An entry that a file may have been fetched from. */
 export interface Origin extends Omit<NamedChapter, 'number'> {
   url: string;
-  /** It is on record that we did so. */
+  /** It is on record that we published the chapter from this entry. */
   wasPublished: boolean;
 }
 

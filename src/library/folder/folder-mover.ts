@@ -4,9 +4,8 @@ import { Injectable } from '@nestjs/common';
 import { entriesOf, unlessAbsent } from '../../common/files/files.js';
 import { Database } from '../../database/database.js';
 import type { Transaction } from '../../database/transaction.js';
-import { WriteScope } from '../../database/write-scope.js';
 import { Events } from '../../events/events.js';
-import { FolderMoves } from './folder-moves.js';
+import { FolderMoves, moveScope } from './folder-moves.js';
 import { FolderOptions } from './folder-options.js';
 import type { SeriesFolder } from './folder.entities.js';
 import { folderRepository } from './folder.repository.js';
@@ -51,14 +50,14 @@ export class FolderMover {
   /** The option may name another folder, which the next scan would take. */
   private async stay({ mangaId, path }: SeriesFolder): Promise<void> {
     const moved = { manga_id: mangaId, folder: path };
-    await this.database.write((tx) => this.events.emit(tx, 'series.moved', moved), scopeOf(mangaId));
+    await this.database.write((tx) => this.events.emit(tx, 'series.moved', moved), moveScope(mangaId));
   }
 
   private async moveTo(folder: SeriesFolder, to: string): Promise<string | undefined> {
     const problem =
       problemWithPaths(folder.path, to) ??
       (await this.problemOnDisk(folder, to)) ??
-      (await this.database.write((tx) => this.begin(tx, folder, to), scopeOf(folder.mangaId)));
+      (await this.database.write((tx) => this.begin(tx, folder, to), moveScope(folder.mangaId)));
     return problem ?? this.moves.finish({ ...folder, movingTo: to }, to);
   }
 
@@ -101,8 +100,4 @@ function problemWithPaths(from: string, to: string): string | undefined {
 
 function isInside(path: string, folder: string): boolean {
   return path.startsWith(`${folder}/`);
-}
-
-function scopeOf(mangaId: string): WriteScope {
-  return WriteScope.registry.and(WriteScope.series(mangaId));
 }

@@ -10,6 +10,10 @@ import type { SeriesFolder } from './folder.entities.js';
 import { folderRepository } from './folder.repository.js';
 import { LibraryRoot } from './library-root.js';
 
+export function moveScope(mangaId: string): WriteScope {
+  return WriteScope.registry.and(WriteScope.series(mangaId));
+}
+
 /**
  * Finishes the moves of folders, and gets other work safely past them. A move is stored, made by one rename, and then
  * noted as done. Whoever finds one stored finishes it, so nothing waits for a worker that has died.
@@ -34,7 +38,7 @@ export class FolderMoves {
     }
   }
 
-  /** Those that a crash has cut. Unlike the other methods, it is a call to the library of its own. */
+  /** Finishes the moves that a crash has cut short. Unlike the other methods, it is a call to the library of its own. */
   async finishAll(): Promise<void> {
     for (const { mangaId } of await folderRepository.moving(this.database.read)) {
       await this.root.write(() => this.atRest(mangaId));
@@ -64,22 +68,16 @@ export class FolderMoves {
     const { mangaId, path } = folder;
     const problem = await this.rename(path, to);
     await this.removeIfEmpty(posix.dirname(problem ? to : path));
-    const scope = WriteScope.registry.and(WriteScope.series(mangaId));
     await this.database.write(async (tx) => {
       const hasEnded = await folderRepository.endMove(tx, folder, problem ? path : to);
-      if (hasEnded && !problem)
-        await this.events.emit(tx, 'series.moved', {
-          manga_id: mangaId,
-          folder: to,
-          from: path,
-          actor: folder.movedBy,
-        });
-    }, scope);
+      const moved = { manga_id: mangaId, folder: to, from: path, actor: folder.movedBy };
+      if (hasEnded && !problem) await this.events.emit(tx, 'series.moved', moved);
+    }, moveScope(mangaId));
     if (problem) this.logger.warn(`"${path}" was not moved to "${to}". ${problem}`);
     return problem;
   }
 
-  /** And the folders above it, which would otherwise be listed as series. */
+  /** Also removes the empty folders above it, which would otherwise be listed as series. */
   async removeIfEmpty(path: string): Promise<void> {
     try {
       for (let folder = path; folder !== '.'; folder = posix.dirname(folder)) await rmdir(this.root.resolve(folder));

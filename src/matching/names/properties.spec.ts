@@ -4,7 +4,18 @@ import { isNamesake, isSameName, isSequelName, likenessOf } from './compare-name
 import { queriesFor, readName } from './read-name.js';
 
 const SEEDED = { seed: 20261229, numRuns: 500 };
-const PIECES = [...' ()[]{}_.,-:~!+&×2é漫', 'Salt', 'Crow', ', The', '2019', ' v01', '-03', 'Ch. 4', 'Digital', 'Novel'];
+const PIECES = [
+  ...' ()[]{}_.,-:~!+&×2é漫',
+  'Salt',
+  'Crow',
+  ', The',
+  '2019',
+  ' v01',
+  '-03',
+  'Ch. 4',
+  'Digital',
+  'Novel',
+];
 
 const text = fc.oneof(
   fc.string({ unit: 'binary' }),
