@@ -6,7 +6,7 @@ import { asChapterNumber, type Entry, isNumbered } from './entries.js';
 import type { Anchor, Pinned } from './pinning.js';
 import { findRuns } from './runs.js';
 
-/** Gives what belongs with a number: as much is added to it as to the nearest anchor below, or else above. */
+/** Gives a function that shifts a number by as much as the nearest anchor below it was shifted, or else above. */
 export function following(anchors: readonly Anchor[]): (number: number) => number | null {
   const sorted = anchors.toSorted((a, b) => a.at - b.at);
   return (number) => {

@@ -35,7 +35,7 @@ export function findPins(ruled: readonly Entry[], rule: NumberingRule, memory: M
     if (pin) pins.set(entry, pin);
   }
 
-  // These were only once listed under that number, perhaps by a wrong reading. It counts if several move alike.
+  // A pin that rests only on an earlier listing may come from a wrong reading, so it counts only if several move alike.
   const isGuess = ([entry, { binding, record }]: [Entry, Known]): boolean =>
     entry.number !== record.number &&
     (!inLibrary.has(record.number) ||

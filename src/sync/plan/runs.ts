@@ -28,7 +28,7 @@ export function countReused(run: Run, earlier: readonly Entry[]): number {
   return distinct(run.filter((entry) => taken.has(placeOf(entry))).map(({ listed }) => listed)).length;
 }
 
-/** An entry that names none is in that of the entry before it. Those before the first name are a division of their own. */
+/** An entry that names no division is in that of the entry before it. Those before the first name form their own. */
 function byDivision(entries: readonly Entry[], divisionOf: (entry: Entry) => number | null): Run[] {
   let current = -1;
   const divisions = groupBy(entries, (entry) => {

@@ -45,7 +45,7 @@ export class ShortChapters {
     return images.some((image) => image?.size && isStrip(image.size));
   }
 
-  /** Those that we did not publish are counted at the source, once, and only as many as it takes to tell. */
+  /** Chapters that we did not publish are counted at the source, once, and only as many as it takes to tell. */
   private async earlierPageCounts(task: Task, signal: AbortSignal): Promise<number[]> {
     const earlier = await chapterRepository.before(this.database.read, task, COMPARED_CHAPTERS);
     const counts = earlier.flatMap(({ pageCount }) => pageCount ?? []);

@@ -63,7 +63,7 @@ export class Verdicts {
     if (review.decision === 'approved') {
       await this.lifecycle.change(tx, series, changesFor(series, review, chapterNumber));
     }
-    // One that is running has weighed its findings without this answer.
+    // A scan that is running has weighed its findings without this answer.
     await this.scans.cancel(tx, SERIES_ASKER, series.id);
     await this.seriesScans.request(tx, await seriesRepository.get(tx, series.id), 'single');
   }

@@ -14,7 +14,10 @@ export const COMPARED_CHAPTERS = 10;
 const MIN_USUAL_PAGES = 8;
 const MIN_STRIP_RATIO = 8;
 
-/** Entries that are labelled as no finished chapter, unless most are that the library has, or else that the list begins with. */
+/**
+ * Doubts the entries that are labelled as unfinished, unless such a label is usual for the series. What is usual is
+ * judged by the entries that the library has, or else by the list's first ones.
+ */
 export function doubtLabelled(entries: readonly NumberedEntry[], inLibrary: ReadonlySet<string>): Doubt | null {
   const labelled = entries.filter(hasPlaceholderLabel);
   const last = labelled.at(-1);
