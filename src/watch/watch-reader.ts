@@ -159,8 +159,8 @@ export class WatchReader {
       const { isFailing, error } = await watchRepository.save(tx, await change(stored, tx));
       if (isFailing === stored.isFailing) return;
       tx.afterCommit(() => {
-        if (isFailing)
-          this.logger.warn(`The watch of ${domain} is failing, so timed scans take over. ${error ?? ''}`, { domain });
+        const failing = `The watch of ${domain} is failing, so timed scans take over. ${error ?? ''}`;
+        if (isFailing) this.logger.warn(failing, { domain });
         else this.logger.log(`The watch of ${domain} is healthy again.`, { domain });
       });
     }, watchScope(domain));
