@@ -6,14 +6,16 @@ const SECTIONS = [
   'Overview',
   'Series',
   'Activity',
+  'Match a collection',
+  'Review',
+  'Calendar',
   'Domains',
-  'Jobs',
-  'Nightly sync',
   'Subscriptions',
   'Import and export',
-  'Workers',
   'Keys',
 ];
+
+const UNLISTED = { jobs: 'Jobs', nightly: 'Nightly sync', workers: 'Workers' };
 
 const focused = (page) => page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
 
@@ -57,6 +59,10 @@ it('fits every page on a phone, even with a title that has no spaces', async () 
   for (const name of SECTIONS) {
     await press(page, 'Menu');
     await follow(page.getByRole('navigation', { name: 'Sections' }), name);
+    await expectFit(name);
+  }
+  for (const [path, name] of Object.entries(UNLISTED)) {
+    await page.goto(`${app.url}/#/${path}`);
     await expectFit(name);
   }
 });

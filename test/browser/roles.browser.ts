@@ -101,7 +101,7 @@ it('keeps a new key whose dialog and page were left early, shows its use, and re
   await page.getByLabel('Role').selectOption('Editor');
   await press(page, 'Make the key');
   await press(page, 'Cancel');
-  await follow(page, 'Workers');
+  await follow(page, 'Calendar');
   release();
   await see(page, 'The key for night desk is ready to copy');
   await follow(page, 'Keys');

@@ -83,12 +83,12 @@ it('says when the server is away, reconnects by itself, and catches up', async (
   await see(page, /^Live$/);
   await app.stop();
   await see(page, 'The connection to the server is lost');
-  await follow(page, 'Workers');
+  await follow(page, 'Calendar');
   await see(page.getByRole('alert'), '502');
 
   await app.start();
   await see(page, /^Live$/);
-  await see(page, 'Last heard from');
+  await see(page, 'Nothing is expected');
   await follow(page, 'Series');
   await app.sync({ manga_url: site.addSeries({ slug: 'crow', chapters: [1] }).url });
   await see(page, 'Up to date');

@@ -51,12 +51,12 @@ it('names, filters and changes a subscription, and keeps its URL off the screen'
   await press(page, 'Edit');
   expect(await page.content()).not.toContain('private-token');
   await page.getByLabel('weekly, late').uncheck();
-  await page.getByLabel('Job completed').uncheck();
+  await page.getByLabel('Outage ended').uncheck();
   await press(page, 'Save');
   await until('the change', async () => (await stored(app))[0].tags.length === 0);
   const [changed] = await stored(app);
   expect(changed).toMatchObject({ name: '<b>Phone</b>', url: gotify, series: [{ series_title: 'Owl' }] });
-  expect(changed.events).toHaveLength(8);
+  expect(changed.events).toHaveLength(6);
 });
 
 it('shows an editor the subscriptions, and nothing to press', async () => {

@@ -1,3 +1,4 @@
+import { useEventNames } from '../api/set-up';
 import { linkTo, setParams, useRoute } from '../route';
 import { Input, Select } from '../ui/fields';
 import { Page, Tabs } from '../ui/layout';
@@ -36,8 +37,9 @@ function Everything() {
     until: endOf(params.get('to')),
   };
   const isFiltered = Object.values(query).some(Boolean);
+  const names = useEventNames(ENTRY_NAMES, [type]);
   // A team's module may have types of its own.
-  const types = { '': 'Anything', ...ENTRY_NAMES, ...(type && !Object.hasOwn(ENTRY_NAMES, type) && { [type]: type }) };
+  const types = { '': 'Anything', ...names, ...(type && !Object.hasOwn(names, type) && { [type]: type }) };
   return (
     <>
       <div className="filters activity-filters">

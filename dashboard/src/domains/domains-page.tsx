@@ -31,8 +31,6 @@ export function DomainsPage() {
       name: 'Limits',
       cell: (domain) => `${domain.max_concurrent_chapters} at once, ${domain.delay_between_chapters_ms / 1000} s apart`,
     },
-
-    { name: 'Read as', kind: 'minor', cell: ({ source }) => source },
     { name: 'Actions', kind: 'actions', cell: (domain) => <Actions domain={domain} sources={sources} /> },
   ];
   const add = (
@@ -74,6 +72,7 @@ function NameCell({ domain }: { domain: DomainView }) {
       <strong>{domain.domain}</strong>
       {wait && <small className="warn-text">{wait}</small>}
       <WatchState domain={domain} />
+      {domain.source !== 'auto' && <small>Read as {domain.source}</small>}
       {domain.site_url && <small>Searched by title at {domain.site_url}</small>}
       {notes && <small>{notes}</small>}
       {domain.series_count > 0 && (
@@ -93,15 +92,6 @@ function Actions({ domain, sources }: { domain: DomainView; sources: string[] })
   const path = { domain: domain.domain };
   return (
     <div className="actions">
-      {domain.is_configured && (
-        <ConfirmButton
-          needs="admin"
-          verb="Reset"
-          question={`Reset ${domain.domain}?`}
-          consequence="Its limits, notes, address for searches, watch and pause are forgotten, and the default limits apply."
-          action={() => call('DELETE /domains/{domain}', { path })}
-        />
-      )}
       <DialogButton
         needs="admin"
         title={`Limits of ${domain.domain}`}
@@ -123,6 +113,15 @@ function Actions({ domain, sources }: { domain: DomainView; sources: string[] })
         {domain.is_active ? 'Pause' : 'Resume'}
       </ActionButton>
       <MoveButton domain={domain.domain} />
+      {domain.is_configured && (
+        <ConfirmButton
+          needs="admin"
+          verb="Reset"
+          question={`Reset ${domain.domain}?`}
+          consequence="Its limits, notes, address for searches, watch and pause are forgotten, and the default limits apply."
+          action={() => call('DELETE /domains/{domain}', { path })}
+        />
+      )}
     </div>
   );
 }

@@ -9,7 +9,7 @@ export const ROLE_NAMES: Record<Role, string> = {
 
 export const ROLE_MEANINGS: Record<Role, string> = {
   viewer: 'Sees everything but keys, backups and secrets, and changes nothing.',
-  editor: 'Manages series, matches, jobs and reviews.',
+  editor: 'Adds and changes series, fetches chapters and answers reviews.',
   admin: 'Does everything, and can download every secret.',
   metrics: 'Reads only the metrics, as Prometheus does. It cannot use this dashboard.',
 };

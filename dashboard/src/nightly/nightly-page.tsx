@@ -50,7 +50,7 @@ export function NightlyPage() {
   return (
     <Page
       title="Nightly sync"
-      lead="One pass over the library, in this order. What readers have opened goes first: each opening adds one to its interest, and each sync halves that."
+      lead="One pass over the library each night. What readers open most goes first."
       actions={run}
     >
       <Loaded query={status}>{(data) => <Run status={data} />}</Loaded>

@@ -19,7 +19,7 @@ const STATES = {
 export function Health({ overview }: { overview: Overview }) {
   return (
     <div>
-      <Card title="Services">
+      <Card title="Health">
         <ul className="rows tight">
           {overview.services.map((service) => (
             <Row

@@ -52,6 +52,7 @@ export function ReviewCard({ review, isOpen, hasFiles, checkbox }: Props) {
         <ActionButton look="primary" action={() => approve(review)}>
           {yes}
         </ActionButton>
+        {isOpen && <ActionButton action={() => reject(review)}>{no}</ActionButton>}
         {review.reason === 'wild_number' && registeredId && (
           <Form
             verb="Publish under this number"
@@ -62,7 +63,6 @@ export function ReviewCard({ review, isOpen, hasFiles, checkbox }: Props) {
             <ChapterInput label="Its right number" placeholder="Number" name="number" required />
           </Form>
         )}
-        {isOpen && <ActionButton action={() => reject(review)}>{no}</ActionButton>}
       </div>
     </section>
   );

@@ -148,7 +148,7 @@ export function SeriesSettings({ series, hasFiles }: { series: SeriesDetail; has
           )}
           <Checkbox
             label="Blocked"
-            hint="Cancels its work, and keeps every scan and job away from it."
+            hint="Cancels its work. Nothing is scanned or fetched for it, whoever asks."
             {...checkbox('blocked')}
           />
           {preview && (

@@ -19,7 +19,7 @@ export function SeriesState({ series }: { series: SeriesDetail }) {
         tone="warn"
         action={<ActionButton action={() => change(series, { blocked: false })}>Unblock</ActionButton>}
       >
-        This series is blocked: no scan or job touches it.
+        This series is blocked: nothing is scanned or fetched for it.
       </Callout>
     );
   }

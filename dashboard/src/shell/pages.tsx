@@ -2,6 +2,7 @@ import type { ComponentType } from 'react';
 import { ActivityPage } from '../activity/activity-page';
 import { AddPage } from '../add/add-page';
 import { type Role, useCan } from '../api/roles';
+import type { SetUp } from '../api/set-up';
 import { CalendarPage } from '../calendar/calendar-page';
 import { DomainsPage } from '../domains/domains-page';
 import { JobsPage } from '../jobs/jobs-page';
@@ -24,6 +25,8 @@ interface Section {
   name: string;
   icon: IconName;
   Content: ComponentType;
+  /** Without this it is left out of the menu, but still opens by its address. */
+  listedIf?: keyof SetUp;
 }
 
 /** By the first part of the path. A viewer may open all others. */
@@ -43,11 +46,11 @@ export const SECTIONS: Section[] = [
   { path: 'review', name: 'Review', icon: 'review', Content: ReviewPage },
   { path: 'calendar', name: 'Calendar', icon: 'calendar', Content: CalendarPage },
   { path: 'domains', name: 'Domains', icon: 'domains', Content: DomainsPage },
-  { path: 'jobs', name: 'Jobs', icon: 'jobs', Content: JobsPage },
-  { path: 'nightly', name: 'Nightly sync', icon: 'nightly', Content: NightlyPage },
+  { path: 'jobs', name: 'Jobs', icon: 'jobs', Content: JobsPage, listedIf: 'hasJobs' },
+  { path: 'nightly', name: 'Nightly sync', icon: 'nightly', Content: NightlyPage, listedIf: 'isSiteOrFleet' },
   { path: 'subscriptions', name: 'Subscriptions', icon: 'subscriptions', Content: SubscriptionsPage },
   { path: 'transfer', name: 'Import and export', icon: 'transfer', Content: TransferPage },
-  { path: 'workers', name: 'Workers', icon: 'workers', Content: WorkersPage },
+  { path: 'workers', name: 'Workers', icon: 'workers', Content: WorkersPage, listedIf: 'isSiteOrFleet' },
   { path: 'keys', name: 'Keys', icon: 'keys', Content: KeysPage },
 ];
 

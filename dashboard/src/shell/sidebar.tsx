@@ -4,6 +4,7 @@ import type { Connection } from '../api/live';
 import { useApi } from '../api/queries';
 import { isAtLeast, SignedIn, useRole } from '../api/roles';
 import { signOut } from '../api/session';
+import { useSetUp } from '../api/set-up';
 import { count, formatNumber } from '../format';
 import { ROLE_NAMES } from '../keys/role-names';
 import { linkTo } from '../route';
@@ -30,6 +31,10 @@ async function setPaused(isPaused: boolean): Promise<string> {
 export function Sidebar({ path, connection }: { path: string; connection: Connection }) {
   const { data: overview } = useApi('GET /overview');
   const [identity, role] = [use(SignedIn), useRole()];
+  const setUp = useSetUp();
+  const sections = SECTIONS.filter(
+    (section) => isAtLeast(role, roleFor(section.path)) && (!section.listedIf || setUp[section.listedIf]),
+  );
   const [isOpen, setOpen] = useState(false);
   useEffect(() => {
     const close = (event: Event): void => {
@@ -62,7 +67,7 @@ export function Sidebar({ path, connection }: { path: string; connection: Connec
         <Icon name={isOpen ? 'close' : 'menu'} />
       </Button>
       <nav aria-label="Sections">
-        {SECTIONS.filter((section) => isAtLeast(role, roleFor(section.path))).map((section) => (
+        {sections.map((section) => (
           <a
             key={section.path}
             href={linkTo(section.path)}

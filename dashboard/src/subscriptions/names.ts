@@ -11,8 +11,8 @@ export const EVENT_NAMES: Record<EventType, string> = {
   'series.recovered': 'Series recovered',
   'job.completed': 'Job completed',
   'job.failed': 'Job failed',
-  'service.down': 'Service down',
-  'service.recovered': 'Service recovered',
+  'service.down': 'Outage began',
+  'service.recovered': 'Outage ended',
 };
 
 export const FORMAT_NAMES: Record<Format, string> = {
@@ -25,7 +25,7 @@ export const FORMAT_NAMES: Record<Format, string> = {
 };
 
 export const RECEIVER_URLS: Record<Format, { hint: string; example: string }> = {
-  standard: { hint: 'Where your service takes the events.', example: 'https://hooks.example/manga' },
+  standard: { hint: 'Where your program takes the events.', example: 'https://hooks.example/manga' },
   discord: { hint: "The URL of the channel's webhook.", example: 'https://discord.com/api/webhooks/ID/TOKEN' },
   ntfy: { hint: "The topic's URL.", example: 'https://ntfy.example/manga' },
   gotify: { hint: "With an application's token.", example: 'https://gotify.example/message?token=TOKEN' },

@@ -2,6 +2,7 @@ import { useEffect, useRef, useState } from 'react';
 import { call } from '../api/client';
 import { useApi } from '../api/queries';
 import type { SubscriptionView } from '../api/schema';
+import { useEventNames } from '../api/set-up';
 import { oneOf } from '../route';
 import { Callout } from '../ui/callout';
 import { Checkbox, Input, Select } from '../ui/fields';
@@ -15,6 +16,7 @@ import { noteWhenSaved } from './saved-notices';
 export function SubscriptionForm({ existing, close }: { existing?: SubscriptionView; close: () => void }) {
   const [format, setFormat] = useState(existing?.format ?? 'standard');
   const [url, setUrl] = useState('');
+  const eventNames = useEventNames(EVENT_NAMES, existing?.events);
   const isOpen = useRef(false);
   useEffect(() => {
     isOpen.current = true;
@@ -63,7 +65,7 @@ export function SubscriptionForm({ existing, close }: { existing?: SubscriptionV
       <SameUrlWarning url={url} ownId={existing?.id} />
       <fieldset className="fields">
         <legend>Events</legend>
-        {Object.entries(EVENT_NAMES).map(([type, name]) => (
+        {Object.entries(eventNames).map(([type, name]) => (
           <Checkbox
             key={type}
             label={name}

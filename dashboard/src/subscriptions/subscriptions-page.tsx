@@ -1,6 +1,7 @@
 import { useApi } from '../api/queries';
 import { useCan } from '../api/roles';
 import type { SubscriptionView } from '../api/schema';
+import { useEventNames } from '../api/set-up';
 import { count } from '../format';
 import { usePageNumber } from '../route';
 import { Badge } from '../ui/badge';
@@ -64,7 +65,7 @@ export function SubscriptionsPage() {
               />
             ) : (
               <Empty icon="subscriptions" title="Nobody is told yet">
-                A subscription tells Discord, Telegram, ntfy, Gotify, Apprise or a service of your own.
+                A subscription tells Discord, Telegram, ntfy, Gotify, Apprise or a program of your own.
               </Empty>
             )}
             <Pager of={page} />
@@ -83,7 +84,8 @@ function stateOf({ disabled, last_delivery: last }: SubscriptionView) {
 
 function ReceiverCell({ subscription }: { subscription: SubscriptionView }) {
   const { name, events, pending, last_delivery: last } = subscription;
-  const hasAll = events.length === Object.keys(EVENT_NAMES).length;
+  const offered = useEventNames(EVENT_NAMES, events);
+  const hasAll = events.length === Object.keys(offered).length;
   return (
     <>
       <strong>{receiverOf(subscription)}</strong>
