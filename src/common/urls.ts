@@ -123,3 +123,8 @@ export function moveToDomain(url: string, from: string, to: string): string {
   moved.host = to;
   return moved.href;
 }
+
+/** Cuts the query off each address or path in a text, since a private feed has its token there. */
+export function withoutQueries(text: string): string {
+  return text.replace(/(\/[^\s?/]*)\?\S+/g, '$1?…');
+}

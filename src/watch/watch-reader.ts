@@ -4,7 +4,7 @@ import { distinct, groupBy, lowest } from '../common/lists.js';
 import { ServiceError } from '../common/service-error.js';
 import { messageOf, oneLine } from '../common/text/text.js';
 import { Clock, DAY_MS, toIso } from '../common/time/clock.js';
-import { parentOf } from '../common/urls.js';
+import { parentOf, withoutQueries } from '../common/urls.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { DatabaseOutageError } from '../database/engine.js';
@@ -58,7 +58,7 @@ export class WatchReader {
     const cursor = await watchRepository.cursorOf(this.database.read, domain, listKey);
     const outcome = await this.ask(watch, limits, addresses, cursor, signal);
     if (signal.aborted) return;
-    if ('error' in outcome) return this.change(watch, (stored) => afterBadRead(stored, outcome.error));
+    if ('error' in outcome) return this.change(watch, (stored) => afterBadRead(stored, withoutQueries(outcome.error)));
     const { news } = outcome;
     if (!news) {
       if (watch.mode === 'on') await this.change(watch, (stored) => afterBadRead(stored, NOWHERE_TO_LOOK));
