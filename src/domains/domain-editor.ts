@@ -90,6 +90,7 @@ export class DomainEditor {
     if (!difference) return;
     await this.history.record(tx, author, {
       type: 'domain.changed',
+      domain,
       message: `Changed ${listNames(difference)} of ${domain}.`,
       data: { domain, before: withoutToken(difference.before), after: withoutToken(difference.after) },
       undo: { ...difference, domain } satisfies DomainRevision,

@@ -6,7 +6,7 @@ import type { Transaction } from '../database/transaction.js';
 import { type EventData, PUBLIC_EVENT_TYPES, type PublicEventType } from '../events/event.js';
 import { Events } from '../events/events.js';
 import { Pruning } from '../runtime/pruning.js';
-import { type Author, THE_SERVICE } from './author.js';
+import { type Author, type Bulk, THE_SERVICE } from './author.js';
 import { EVENT_MESSAGES } from './describe-event.js';
 import type { EntryType } from './entry-types.js';
 import { type Entry, NO_BULK } from './history.entities.js';
@@ -17,7 +17,9 @@ import { orderedId } from './ordered-id.js';
 export interface NewEntry {
   type: EntryType;
   message: string;
-  series?: { mangaId: string; seriesTitle: string };
+  series?: { mangaId: string; seriesTitle: string; sourceDomain?: string };
+  /** For the log, where it is about a site. */
+  domain?: string;
   chapterNumber?: number;
   data?: object;
   /** What it takes to undo it, which is never shown. */
@@ -44,19 +46,33 @@ export class History {
 
   /** Call it in the transaction that makes the change. */
   async record(tx: Transaction, author: Author, entry: NewEntry): Promise<void> {
-    const { type, actor, mangaId, seriesTitle, chapterNumber, message } = await this.store(tx, author, entry);
-    const fields = {
-      type,
-      actor,
-      ...(mangaId && { manga_id: mangaId }),
-      ...(chapterNumber !== null && { chapter: chapterNumber }),
-    };
-    tx.afterCommit(() => this.logger.log(seriesTitle ? `${seriesTitle}: ${message}` : message, fields));
+    await this.storeAndLog(tx, author, entry);
   }
 
   /** An author whose changes are the parts of one entry. `{count}` in the message stands for their number. */
   bulk({ actor }: Author, type: EntryType, message: string, data: object = {}): Author {
     return { actor, bulk: { id: orderedId(this.clock.now()), type, message, data } };
+  }
+
+  /** Stores a bulk's entry ahead of its parts, for a change that is more than they are. */
+  async open(tx: Transaction, { actor }: Author, entry: NewEntry & Omit<Bulk, 'id'>): Promise<Author> {
+    const { id } = await this.storeAndLog(tx, { actor }, entry);
+    return { actor, bulk: { id, type: entry.type, message: entry.message, data: entry.data } };
+  }
+
+  private async storeAndLog(tx: Transaction, author: Author, entry: NewEntry): Promise<Entry> {
+    const stored = await this.store(tx, author, entry);
+    const { type, actor, mangaId, seriesTitle, chapterNumber, message } = stored;
+    const domain = entry.domain ?? entry.series?.sourceDomain;
+    const fields = {
+      type,
+      actor,
+      ...(mangaId && { manga_id: mangaId }),
+      ...(chapterNumber !== null && { chapter: chapterNumber }),
+      ...(domain && { domain }),
+    };
+    tx.afterCommit(() => this.logger.log(seriesTitle ? `${seriesTitle}: ${message}` : message, fields));
+    return stored;
   }
 
   private async store(tx: Transaction, { actor, bulk }: Author, given: NewEntry): Promise<Entry> {

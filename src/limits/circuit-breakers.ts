@@ -92,7 +92,9 @@ export class CircuitBreakers {
   async drop(tx: Transaction, outage: Hold): Promise<void> {
     await this.holds.lift(tx, outage);
     await this.events.emit(tx, 'service.recovered', { service: outage.name, is_untested: true });
-    tx.afterCommit(() => this.logger.log(`Nothing waits for ${outage.name} any more.`));
+    tx.afterCommit(() =>
+      this.logger.log(`Nothing waits for ${outage.name} any more.`, { domain: domainOfKey(outage.key) }),
+    );
   }
 
   private async count(

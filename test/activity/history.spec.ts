@@ -5,6 +5,7 @@ import { DAY_MS } from '../../src/common/time/clock.js';
 import { Cleanup } from '../../src/maintenance/cleanup.js';
 import { startApp, startWithSite } from '../support/app.js';
 import { callsTo, until, world } from '../support/world.js';
+import { QUICK_READS, untilWatch } from '../watch/watching.js';
 
 const activity = async (app, query = '') => (await app.ok('GET', `/activity?${query}`)).activity;
 const latest = async (app, type) => (await activity(app, `type=${type}`))[0];
@@ -76,6 +77,30 @@ it('holds no secret', async () => {
     const { status, text } = await app.call('GET', path, undefined, { 'x-api-key': key });
     expect([status, text.includes('hush'), text.includes(key)]).toEqual([200, false, false]);
   }
+});
+
+it("keeps a feed's token out of its watch's error, and out of the log", async () => {
+  const { site, app } = await startWithSite(QUICK_READS);
+  const series = site.addSeries({ slug: 'crow', title: 'Crow', chapters: [1] });
+  await app.sync({ manga_url: series.url });
+  await app.ok('PUT', `/domains/${site.domain}`, { watch: 'on', watch_url: `${series.url}?token=hush` });
+  const { watch_error } = await untilWatch(app, 'failing', site.domain);
+  expect(watch_error).toContain(`${series.url}?…`);
+  expect(app.logs.join('\n')).toContain(watch_error);
+  expect(app.logs.join('\n')).not.toContain('hush');
+});
+
+it("shows a domain's move as one entry, and in each series' own history", async () => {
+  const app = await startApp();
+  const [id] = [await app.register(dormant(1)), await app.register(dormant(2))];
+  await app.ok('PUT', '/manga/update-domain', { old_domain: 'comics.example', new_domain: 'new.example' });
+  expect(await activity(app, 'type=domain.moved')).toMatchObject([
+    { message: 'Moved 2 series from comics.example to new.example.', part_count: 2 },
+  ]);
+  expect((await activity(app, `manga_id=${id}`))[0]).toMatchObject({
+    actor: 'admin',
+    data: { before: { manga_url: dormant(1).manga_url }, after: { manga_url: 'https://new.example/manga/s1/' } },
+  });
 });
 
 describe('undo', () => {

@@ -73,7 +73,7 @@ export class FolderMoves {
       const moved = { manga_id: mangaId, folder: to, from: path, actor: folder.movedBy };
       if (hasEnded && !problem) await this.events.emit(tx, 'series.moved', moved);
     }, moveScope(mangaId));
-    if (problem) this.logger.warn(`"${path}" was not moved to "${to}". ${problem}`);
+    if (problem) this.logger.warn(`"${path}" was not moved to "${to}". ${problem}`, { manga_id: mangaId });
     return problem;
   }
 

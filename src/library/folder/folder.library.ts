@@ -117,7 +117,9 @@ export class FolderLibrary extends Library {
         }));
       if (lacksCover) await this.seriesFiles.writeCover(folder, series, signal);
     } catch (error) {
-      this.logger.warn(`The cover or series.json of ${series.title} could not be written. ${messageOf(error)}`);
+      this.logger.warn(`The cover or series.json of ${series.title} could not be written. ${messageOf(error)}`, {
+        manga_id: series.mangaId,
+      });
     }
   }
 

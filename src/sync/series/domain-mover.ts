@@ -9,6 +9,7 @@ import type { Transaction } from '../../database/transaction.js';
 import { WriteScope } from '../../database/write-scope.js';
 import { Events } from '../../events/events.js';
 import { type Author, THE_SERVICE } from '../../history/author.js';
+import { differenceOf, listNames } from '../../history/difference.js';
 import { History } from '../../history/history.js';
 import { DomainLimits } from '../../limits/domain-limits.js';
 import { domainRepository } from '../../limits/domain.repository.js';
@@ -106,16 +107,16 @@ export class DomainMover {
     }
 
     // Every module moves its own rows, whatever their series.
-    await this.database.write(async (tx) => {
+    const mover = await this.database.write(async (tx) => {
       await this.limits.copy(tx, from, to);
       await this.identity.noteMove(tx, from, to);
       await this.events.emit(tx, 'domain.moved', { from, to, host });
       const message = `Moved ${mangaIds.length} series from ${from} to ${host}.`;
-      await this.history.record(tx, author, { type: 'domain.moved', message, data: { from, to: host } });
+      return this.history.open(tx, author, { type: 'domain.moved', domain: from, message, data: { from, to: host } });
     }, WriteScope.everything);
     for (const mangaId of distinct([...mangaIds, ...(await this.workOn(this.database.read, from))])) {
       await this.database.write(async (tx) => {
-        await this.moveSeries(tx, mangaId, move);
+        await this.moveSeries(tx, mangaId, move, mover);
         await this.moveRecords(tx, mangaId, move);
         await this.replan(tx, mangaId);
         await this.moveReviews(tx, mangaId, move, from, to);
@@ -147,16 +148,21 @@ export class DomainMover {
     return [...(await scanRepository.mangaIdsOn(reader, domain)), ...(await taskRepository.mangaIdsOn(reader, domain))];
   }
 
-  private async moveSeries(tx: Transaction, mangaId: string, move: Move): Promise<void> {
+  private async moveSeries(tx: Transaction, mangaId: string, move: Move, author: Author): Promise<void> {
     const series = await seriesRepository.find(tx, mangaId);
     if (!series) return;
     const overrides = Object.entries(series.chapterOverrides).map(([url, number]) => [move(url), number] as const);
-    await seriesRepository.change(tx, series, {
+    const moved = await seriesRepository.change(tx, series, {
       ...urlColumns(move(series.mangaUrl)),
       fallbackUrls: series.fallbackUrls.map(move),
       chapterOverrides: Object.fromEntries(overrides),
       updatedAt: this.clock.nowIso(),
     });
+    const data = differenceOf(addressesOf(series), addressesOf(moved));
+    if (data) {
+      const message = `Its ${listNames(data)} followed a site to its new domain.`;
+      await this.history.record(tx, author, { type: 'domain.moved', series: moved, message, data });
+    }
     const report = await seriesRepository.reportOf(tx, mangaId);
     if (!report) return;
     const notices = report.notices.map((notice) => ({
@@ -209,6 +215,10 @@ export class DomainMover {
       tx.afterCommit(() => this.signals.emit('revoked', scan.id));
     }
   }
+}
+
+function addressesOf({ mangaUrl, fallbackUrls, chapterOverrides }: Series): object {
+  return { manga_url: mangaUrl, fallback_urls: fallbackUrls, chapter_overrides: chapterOverrides };
 }
 
 function moveKeys<Value>(byUrl: Record<string, Value>, move: Move): Record<string, Value> {

@@ -182,6 +182,9 @@ export class Transitions {
         ...NO_ARCHIVE,
         retryCount: 0,
       });
+      tx.afterCommit(() =>
+        this.logger.warn(`Going on to the next source of ${nameOf(task)}. ${task.error ?? ''}`, fieldsOf(task)),
+      );
     } else {
       await this.fail(tx, task);
     }
