@@ -10,6 +10,7 @@ export const TIMELINE_STEPS = [
   'waited',
   'attempt',
   'gave_up',
+  'asked_again',
   'published',
 ] as const;
 export type TimelineStep = (typeof TIMELINE_STEPS)[number];
@@ -24,8 +25,8 @@ export interface Story {
   /** The source gave only a day. */
   isReleaseVague: boolean;
   steps: readonly ChapterStep[];
-  /** Of the services that it passes through. */
-  periods: readonly HoldPeriod[];
+  /** Of the services that it passes through, by the domain that it comes from. */
+  periods: ReadonlyMap<string | null, readonly HoldPeriod[]>;
   /** Its unfinished task. `startedAt` is set while an attempt runs. */
   task: { wantedAt: number; domain: string; startedAt: number | null } | null;
   /** For one whose steps are not kept. */
@@ -62,6 +63,8 @@ class Teller {
   readonly lines: Line[] = [];
   private readonly waits: Wait[] = [];
   private readonly foundAt: number | null;
+  /** It had arrived before its first step. */
+  private readonly isRepeat: boolean;
   private publishedAt: number | null = null;
   /** How far the story has been told, and the step that brought it there. */
   private toldTo: number;
@@ -72,13 +75,14 @@ class Teller {
     const [first] = steps;
     this.foundAt = first?.wantedAt ?? first?.at ?? task?.wantedAt ?? null;
     this.toldTo = this.foundAt ?? now;
+    this.isRepeat = first?.kind === 'refetched' || (story.publishedAt ?? Infinity) < (this.foundAt ?? -Infinity);
     this.tellDiscovery();
     for (const step of steps) this.tell(step);
     if (task && this.last?.kind !== 'gave_up') this.waitUntil(task.startedAt ?? now, task.wantedAt, task.domain);
     else if (this.isUnderWay()) this.waitUntil(now, null, null);
     if (task?.startedAt) this.add(task.startedAt, 'attempt', 'An attempt is under way.');
     if (this.publishedAt === null && story.publishedAt !== null) {
-      this.publishedAt = story.publishedAt;
+      if (!this.isRepeat) this.publishedAt = story.publishedAt;
       this.add(story.publishedAt, 'published', 'It was published.');
     }
   }
@@ -99,7 +103,7 @@ class Teller {
         ? `was published ${describeSpan(publishedAt - foundAt)} later`
         : this.isUnderWay()
           ? `has not arrived in the ${describeSpan(now - foundAt)} since`
-          : isInLibrary
+          : isInLibrary && !this.isRepeat
             ? 'came into the library in another way'
             : 'is no longer asked for';
     const totals = [...groupBy(this.waits, ({ cause }) => cause)].map(([cause, waits]) => ({
@@ -108,7 +112,7 @@ class Teller {
     }));
     const longest = lowest(totals, ({ ms }) => [-ms]);
     const waited = longest ? `; its longest wait was ${describeSpan(longest.ms)}, ${longest.cause}` : ', with no wait';
-    return `Chapter ${number} was discovered ${found} and ${since}${waited}.`;
+    return `Chapter ${number} was ${this.isRepeat ? 'asked for again' : `discovered ${found}`} and ${since}${waited}.`;
   }
 
   private isUnderWay(): boolean {
@@ -124,7 +128,8 @@ class Teller {
     }
     const scannedAt = steps[0]?.kind === 'found' ? steps[0].startedAt : null;
     if (scannedAt !== null) this.add(scannedAt, 'scanned', 'The scan before did not list it.');
-    if (this.foundAt !== null) this.add(this.foundAt, 'discovered', 'A scan found it.');
+    if (this.foundAt !== null && steps[0]?.kind !== 'refetched')
+      this.add(this.foundAt, 'discovered', 'A scan found it.');
   }
 
   private tell(step: ChapterStep): void {
@@ -137,7 +142,9 @@ class Teller {
     if (kind === 'failed') this.add(at, 'attempt', `${attempt} failed. ${cause ?? ''}`.trim());
     if (kind === 'postponed') this.add(at, 'attempt', `${attempt} was put off. ${cause ?? ''}`.trim());
     if (kind === 'gave_up') this.add(at, 'gave_up', 'It had no attempt left.');
-    if (kind === 'failed') this.count(at - startedAt, causeAfter(step));
+    if (kind === 'retried') this.add(at, 'asked_again', 'It got fresh attempts.');
+    if (kind === 'refetched') this.add(at, 'asked_again', 'A new copy was asked for.');
+    if (kind === 'failed' || kind === 'postponed') this.count(at - startedAt, causeAfter(step));
     if (kind === 'published') {
       this.add(startedAt, 'attempt', `${attempt} succeeded, in ${describeSpan(at - startedAt)}.`);
       this.add(at, 'published', this.publishedAt === null ? 'It was published.' : 'It was published again.');
@@ -152,13 +159,17 @@ class Teller {
     const withheld = last && WITHHELD[last.kind];
     const queuedAt = Math.min(Math.max(wantedAt ?? (withheld ? end : 0), this.toldTo), end);
     if (withheld) this.wait(queuedAt, withheld.cause);
-    // Before its task was made, nobody was waiting for it.
+    // A scan takes a moment to make its tasks, and a chapter that has arrived waits for nothing.
+    else if (this.publishedAt === null && queuedAt - this.toldTo >= MINUTE_MS) {
+      this.wait(queuedAt, last?.kind === 'gave_up' ? causeAfter(last) : 'while it was not asked for');
+    }
     this.toldTo = Math.max(this.toldTo, queuedAt);
     const usual =
-      last?.kind === 'failed' || last?.kind === 'gave_up'
+      (last?.kind === 'failed' && (domain ?? last.domain) === last.domain) || last?.kind === 'gave_up'
         ? causeAfter(last)
         : `for its turn${domain ? ` at ${domain}` : ''}`;
-    for (const { since, until, reason } of last?.kind === 'gave_up' ? [] : this.story.periods) {
+    const periods = last?.kind === 'gave_up' ? [] : (this.story.periods.get(domain) ?? []);
+    for (const { since, until, reason } of periods) {
       if (since >= end || (until ?? end) <= this.toldTo) continue;
       this.wait(since, usual);
       this.wait(Math.min(until ?? end, end), `because ${asClause(reason)}`);

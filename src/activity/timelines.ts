@@ -2,6 +2,8 @@ import { Injectable, NotFoundException } from '@nestjs/common';
 import { distinct } from '../common/lists.js';
 import { Clock, toIso } from '../common/time/clock.js';
 import { Database } from '../database/database.js';
+import { DOWNTIME_KEY } from '../history/downtime.js';
+import type { HoldPeriod } from '../history/history.entities.js';
 import { historyRepository } from '../history/history.repository.js';
 import { switchKeyOf } from '../history/hold-periods.js';
 import { Library, publishingServices } from '../library/library.js';
@@ -41,8 +43,12 @@ export class Timelines {
       startedAt: task.claimedBy === null ? null : task.triedAt,
     };
     const known = wanted ? [...steps, { ...wanted, at: now }] : steps;
-    const keys = await this.holdKeysFor(chapter.mangaId, distinct(known.flatMap(({ domain }) => domain ?? [])));
     const [from, to] = [known[0]?.wantedAt ?? known[0]?.at ?? now, known.at(-1)?.at ?? now];
+    const periods = new Map<string | null, HoldPeriod[]>();
+    for (const domain of distinct([null, ...known.map((step) => step.domain)])) {
+      const keys = await this.holdKeysFor(chapter.mangaId, domain === null ? [] : [domain]);
+      periods.set(domain, await historyRepository.periodsWithin(read, keys, from, to));
+    }
     const releasedAt = timeOf(record?.releasedAt);
     const isReleaseVague = releasedAt !== null && !hasTimeOfDay({ time: releasedAt });
     const { lines, summary } = tellTimeline({
@@ -50,7 +56,7 @@ export class Timelines {
       releasedAt,
       isReleaseVague,
       steps,
-      periods: await historyRepository.periodsWithin(read, keys, from, to),
+      periods,
       task: wanted ?? null,
       publishedAt: timeOf(record?.publishedAt),
       isInLibrary: record?.inLibrary ?? false,
@@ -70,7 +76,7 @@ export class Timelines {
     const limitsOf = await this.limits.ofAll(this.database.read);
     const ofSources = domains.flatMap((domain) => this.sources.servicesFor(limitsOf(domain), 'chapter'));
     const services = [...ofSources, ...publishingServices(this.library), seriesService(mangaId)];
-    return [...services.map(({ key }) => key), ...domains.map(switchKeyOf)];
+    return [...services.map(({ key }) => key), ...domains.map(switchKeyOf), DOWNTIME_KEY];
   }
 }
 

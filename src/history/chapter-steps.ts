@@ -24,4 +24,17 @@ export class ChapterSteps {
     const step = { mangaId, chapterNumber, id: orderedId(at), kind, at, startedAt, wantedAt, domain };
     await historyRepository.insertStep(tx, { ...step, cause: cause ? oneLine(cause, 1000) : null });
   }
+
+  /** These chapters have got other numbers, and take their steps along. */
+  async renumber(tx: Transaction, mangaId: string, moves: readonly { from: number; to: number }[]): Promise<void> {
+    const moved: ChapterStep[] = [];
+    for (const { from, to } of moves) {
+      const steps = await historyRepository.stepsOf(tx, { mangaId, chapterNumber: from });
+      moved.push(...steps.map((step) => ({ ...step, chapterNumber: to })));
+    }
+    for (const number of moves.flatMap(({ from, to }) => [from, to])) {
+      await historyRepository.removeSteps(tx, mangaId, number);
+    }
+    for (const step of moved) await historyRepository.insertStep(tx, step);
+  }
 }

@@ -35,7 +35,17 @@ export class UndoData {
   @JsonColumn() data!: object;
 }
 
-export type StepKind = 'found' | 'held' | 'delayed' | 'rejected' | 'postponed' | 'failed' | 'gave_up' | 'published';
+export type StepKind =
+  | 'found'
+  | 'held'
+  | 'delayed'
+  | 'rejected'
+  | 'postponed'
+  | 'failed'
+  | 'gave_up'
+  | 'retried'
+  | 'refetched'
+  | 'published';
 
 /** One step of a chapter's way. The waits between them follow from their times, and from `HoldPeriod`s. */
 @Entity('chapter_steps')

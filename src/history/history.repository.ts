@@ -68,6 +68,9 @@ export const historyRepository = {
   stepsOf: (reader: Reader, { mangaId, chapterNumber }: ChapterIdentity): Promise<ChapterStep[]> =>
     reader.find(ChapterStep, { mangaId, chapterNumber }, { orderBy: ['id'] }),
 
+  removeSteps: (tx: Transaction, mangaId: string, chapterNumber: number): Promise<number> =>
+    tx.removeWhere(ChapterStep, { mangaId, chapterNumber }),
+
   countSteps: (reader: Reader, { mangaId, chapterNumber }: ChapterIdentity): Promise<number> =>
     reader.count(ChapterStep, { mangaId, chapterNumber }),
 

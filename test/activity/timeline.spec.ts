@@ -1,9 +1,11 @@
 import { expect, it } from '@jest/globals';
 import { HOUR_MS, MINUTE_MS } from '../../src/common/time/clock.js';
+import { Cleanup } from '../../src/maintenance/cleanup.js';
 import { startWithSite } from '../support/app.js';
 import { failCalls, heal, until } from '../support/world.js';
 
 const isChapter = ({ path }) => path.includes('/chapter-2');
+const isFailure = ({ message }) => message.includes('failed');
 
 async function start(options = {}, settings = {}) {
   const { site, app } = await startWithSite(settings);
@@ -81,4 +83,61 @@ it('names the failure that it was given up for, and knows no other chapter', asy
   await reached('published');
   expect((await timeline()).summary).toMatch(/2 hours, for fresh attempts after .*404/);
   expect((await app.call('GET', `/manga/${id}/chapters/9/timeline`)).status).toBe(404);
+});
+
+it('names the time in which the service was stopped', async () => {
+  const { app, timeline, reached, release } = await start({}, { RETRY_DELAY_MS: MINUTE_MS });
+  failCalls(isChapter, { status: 404 }, 1);
+  await release();
+  await until('a failure', async () => (await timeline().catch(() => ({}))).steps?.some(isFailure));
+  await app.stop();
+  app.clock.advance(6 * HOUR_MS);
+  await app.start();
+  await reached('published');
+  expect((await timeline()).summary).toContain('6 hours, because the service was stopped');
+});
+
+it('names a pause that followed a retry, and the time in which nothing asked for it', async () => {
+  const { app, id, timeline, reached, release } = await start({}, { MAX_TASK_RETRIES: 0 });
+  failCalls(isChapter, { status: 404 });
+  await release();
+  await reached('gave_up');
+  heal();
+  await app.ok('POST', '/pause');
+  await app.ok('POST', `/manga/${id}/retry`);
+  app.clock.advance(3 * HOUR_MS);
+  expect((await timeline()).summary).toContain('3 hours, because publishing is paused');
+
+  await app.update(id, { blocked: true });
+  app.clock.advance(5 * HOUR_MS);
+  await app.ok('POST', '/resume');
+  await app.update(id, { blocked: false });
+  await reached('published');
+  expect((await timeline()).summary).toContain('8 hours, while it was not asked for');
+});
+
+it('takes a new copy for no discovery, once the first arrival is forgotten', async () => {
+  const { app, id, timeline, reached, release } = await start({}, { HISTORY_DAYS: 1 });
+  await release();
+  await reached('published');
+  await app.waitForStatus(id);
+  app.clock.advance(48 * HOUR_MS);
+  await app.get(Cleanup).run();
+  await app.ok('POST', `/manga/${id}/chapters/2/refetch`);
+  await until('the copy', async () => (await timeline()).steps.some(({ message }) => message.includes('succeeded')));
+  const { steps, summary } = await timeline();
+  expect(summary).toMatch(/^Chapter 2 was asked for again and was published /);
+  expect(steps.map(({ step }) => step)).not.toContain('discovered');
+});
+
+it('follows a chapter to its new number', async () => {
+  const { app, id, timeline, reached, release } = await start();
+  await release();
+  await reached('published');
+  await app.waitForStatus(id);
+  const before = await timeline();
+  await app.update(id, { number_offset: 1 });
+  await app.waitFor(id, (series) => series.status === 'idle' && series.backend_last_chapter === 3);
+  expect((await app.ok('GET', `/manga/${id}/chapters/3/timeline`)).steps).toEqual(before.steps);
+  expect((await timeline()).steps.map(({ step }) => step)).not.toContain('scanned');
 });

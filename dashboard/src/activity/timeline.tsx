@@ -15,6 +15,7 @@ const TONES: Record<StepView['step'], Tone> = {
   waited: 'warn',
   attempt: 'busy',
   gave_up: 'bad',
+  asked_again: 'busy',
   published: 'good',
 };
 const WHEN = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'medium' });

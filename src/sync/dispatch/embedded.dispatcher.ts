@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../../common/time/clock.js';
 import { Settings } from '../../config/settings.js';
+import { Downtime } from '../../history/downtime.js';
 import { RunningWork } from '../../runtime/running-work.js';
 import { WorkLoop } from '../../runtime/work-loop.js';
 import { WorkSignals } from '../../runtime/work-signals.js';
@@ -30,6 +31,7 @@ export class EmbeddedDispatcher extends Dispatcher {
     private readonly clock: Clock,
     private readonly settings: Settings,
     private readonly signals: WorkSignals,
+    private readonly downtime: Downtime,
   ) {
     super();
     this.lines = [scans, chapters].map((work) => {
@@ -59,6 +61,7 @@ export class EmbeddedDispatcher extends Dispatcher {
   async stop(): Promise<void> {
     await Promise.all(this.lines.map(({ loop }) => loop.stop()));
     await Promise.all(this.lines.map(({ running }) => running.drain(this.settings.shutdownTimeoutMs)));
+    await this.downtime.begin();
   }
 
   private async fill({ work, loop, running, ending }: Line): Promise<number | null> {

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '../../database/database.js';
 import { WriteScope } from '../../database/write-scope.js';
 import { Events } from '../../events/events.js';
+import { ChapterSteps } from '../../history/chapter-steps.js';
 import { Library, type Move } from '../../library/library.js';
 import { Pause } from '../../limits/pause.js';
 import { ServiceWatch } from '../../limits/service-watch.js';
@@ -22,6 +23,7 @@ export class FileMoves {
     private readonly watch: ServiceWatch,
     private readonly pause: Pause,
     private readonly events: Events,
+    private readonly steps: ChapterSteps,
   ) {}
 
   /** Gives the survey with the library as it is afterwards. */
@@ -59,7 +61,7 @@ export class FileMoves {
     const described = moves.map((move) => ({ ...move, volume: volumes.get(move.url) }));
     await this.watch.call(this.library.services.commit, caller, () => this.library.renumber(survey.series, described));
     await this.database.write(async (tx) => {
-      await chapterRepository.endMoves(tx, mangaId, moves);
+      if (await chapterRepository.endMoves(tx, mangaId, moves)) await this.steps.renumber(tx, mangaId, moves);
       await this.events.emit(tx, 'series.renumbered', { manga_id: mangaId });
     }, WriteScope.series(mangaId));
     return this.surveyor.relist(survey, options);

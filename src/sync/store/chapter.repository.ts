@@ -151,13 +151,14 @@ export const chapterRepository = {
     }
   },
 
-  /** The library has renumbered these files. Each takes along what is known of it, unless another scan has seen to that. */
-  async endMoves(tx: Transaction, mangaId: string, made: readonly Move[]): Promise<void> {
+  /** The library has renumbered these files. Each takes along what is known of it. False if another scan has seen to that. */
+  async endMoves(tx: Transaction, mangaId: string, made: readonly Move[]): Promise<boolean> {
     const moves = await chapterQueries.begunMoves(tx, mangaId);
-    if (!isDeepStrictEqual(moves, made)) return;
+    if (!isDeepStrictEqual(moves, made)) return false;
     const moved = movedRecords(await chapterQueries.ofSeries(tx, mangaId), moves);
     for (const { from } of moves) await tx.removeWhere(ChapterRecord, { mangaId, number: from });
     for (const record of moved) await tx.upsert(ChapterRecord, record);
+    return true;
   },
 
   async acceptNumbers(tx: Transaction, mangaId: string, sourceKey: string, offset: number): Promise<void> {

@@ -4,6 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { Clock } from '../../common/time/clock.js';
 import { Settings } from '../../config/settings.js';
 import type { Transaction } from '../../database/transaction.js';
+import { ChapterSteps } from '../../history/chapter-steps.js';
 import type { Candidate } from '../../model/chapter.js';
 import { WorkSignals } from '../../runtime/work-signals.js';
 import { Askers } from '../askers.js';
@@ -44,6 +45,7 @@ export class Tasks {
     private readonly clock: Clock,
     private readonly settings: Settings,
     private readonly signals: WorkSignals,
+    private readonly steps: ChapterSteps,
   ) {}
 
   /** Gives each chapter's task: the unfinished one that it has, or a new one. */
@@ -56,7 +58,7 @@ export class Tasks {
     for (const chapter of chapters) {
       const task = byNumber.get(chapter.number);
       if (task) tasks.push(await this.change(tx, task, this.joining(task, want, chapter)));
-      else tasks.push(await taskRepository.insert(tx, this.newTask(want, chapter)));
+      else tasks.push(await this.add(tx, this.newTask(want, chapter)));
     }
     this.wakeSchedule(tx);
     return tasks;
@@ -118,6 +120,9 @@ export class Tasks {
       ...Object.fromEntries(differing),
       updatedAt: this.clock.nowIso(),
     });
+    if (task.status === 'failed' && ['reserved', 'pending', 'scraped'].includes(changed.status)) {
+      await this.steps.note(tx, task, 'retried');
+    }
     // A task that waits may be startable, and one that moves on from running frees a slot.
     if (changed.claimedBy === null || (task.claimedBy !== null && changed.status !== task.status)) {
       this.wakeSchedule(tx);
@@ -128,6 +133,11 @@ export class Tasks {
   /** The pages that failed attempts left for the next one. */
   discardKeptPages(tx: Transaction, { id }: Task): void {
     this.discardArchive(tx, id);
+  }
+
+  private async add(tx: Transaction, task: Task): Promise<Task> {
+    if (task.replaces) await this.steps.note(tx, task, 'refetched', { wantedAt: Date.parse(task.createdAt) });
+    return taskRepository.insert(tx, task);
   }
 
   private wakeSchedule(tx: Transaction): void {
