@@ -128,8 +128,10 @@ class Teller {
     }
     const scannedAt = steps[0]?.kind === 'found' ? steps[0].startedAt : null;
     if (scannedAt !== null) this.add(scannedAt, 'scanned', 'The scan before did not list it.');
-    if (this.foundAt !== null && steps[0]?.kind !== 'refetched')
-      this.add(this.foundAt, 'discovered', 'A scan found it.');
+    if (this.foundAt !== null && steps[0]?.kind !== 'refetched') {
+      const failure = steps[0]?.kind === 'found' && steps[0].cause;
+      this.add(this.foundAt, 'discovered', `A scan found it${failure ? `, after one had failed. ${failure}` : '.'}`);
+    }
   }
 
   private tell(step: ChapterStep): void {

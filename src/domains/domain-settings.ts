@@ -1,3 +1,4 @@
+import { withoutQueries } from '../common/urls.js';
 import type { Limits } from '../limits/domain-limits.js';
 import type { Watch } from '../watch/watch.entities.js';
 import type { DomainChanges } from './domain.dto.js';
@@ -21,5 +22,5 @@ export function settingsOf(limits: Limits, watch: Watch): DomainSettings {
 
 /** A private feed has its token in the query. */
 export function withoutToken<Settings extends { watch_url?: string | null }>(settings: Settings): Settings {
-  return settings.watch_url ? { ...settings, watch_url: settings.watch_url.replace(/\?.*/, '?…') } : settings;
+  return settings.watch_url ? { ...settings, watch_url: withoutQueries(settings.watch_url) } : settings;
 }

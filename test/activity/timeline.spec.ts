@@ -141,3 +141,15 @@ it('follows a chapter to its new number', async () => {
   expect((await app.ok('GET', `/manga/${id}/chapters/3/timeline`)).steps).toEqual(before.steps);
   expect((await timeline()).steps.map(({ step }) => step)).not.toContain('scanned');
 });
+
+it('tells of a failed scan that put its discovery off', async () => {
+  const { app, id, timeline, reached, release } = await start();
+  failCalls(() => true, { status: 404 });
+  await release();
+  await app.waitForStatus(id, 'error');
+  heal();
+  await app.rescan(id);
+  await reached('published');
+  const { message } = (await timeline()).steps.find(({ step }) => step === 'discovered');
+  expect(message).toMatch(/^A scan found it, after one had failed\. .*404/);
+});

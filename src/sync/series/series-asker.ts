@@ -133,7 +133,10 @@ export class SeriesAsker implements Asker {
       if (plan.inLibrary.has(number)) continue;
       const [chapter, before] = [{ mangaId: series.mangaId, chapterNumber: number }, known.get(number)];
       if (!before?.listedUrl && series.lastScannedAt !== null && state !== 'ignored') {
-        await this.steps.note(tx, chapter, 'found', { startedAt: Date.parse(series.lastScannedAt) });
+        await this.steps.note(tx, chapter, 'found', {
+          startedAt: Date.parse(series.lastScannedAt),
+          cause: series.scanError,
+        });
       }
       const isWithheld = state === 'held' || state === 'rejected' || state === 'delayed';
       if (isWithheld && before?.withheld !== state) await this.steps.note(tx, chapter, state);
