@@ -1,6 +1,7 @@
 import { expect, it } from '@jest/globals';
 import { HOUR_MS, MINUTE_MS } from '../../src/common/time/clock.js';
 import { Cleanup } from '../../src/maintenance/cleanup.js';
+import { POSTGRES_URL } from '../fleet/databases.js';
 import { startWithSite } from '../support/app.js';
 import { failCalls, heal, until } from '../support/world.js';
 
@@ -85,7 +86,8 @@ it('names the failure that it was given up for, and knows no other chapter', asy
   expect((await app.call('GET', `/manga/${id}/chapters/9/timeline`)).status).toBe(404);
 });
 
-it('names the time in which the service was stopped', async () => {
+// No member of a fleet knows that all the others have stopped.
+(POSTGRES_URL ? it.skip : it)('names the time in which the service was stopped', async () => {
   const { app, timeline, reached, release } = await start({}, { RETRY_DELAY_MS: MINUTE_MS });
   failCalls(isChapter, { status: 404 }, 1);
   await release();
