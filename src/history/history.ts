@@ -40,8 +40,9 @@ export class History {
     pruning: Pruning,
   ) {
     historyRepository.pruneWith(pruning, () => clock.now() - historyDays * DAY_MS);
-    for (const type of PUBLIC_EVENT_TYPES)
+    for (const type of PUBLIC_EVENT_TYPES) {
       events.observe(type, (tx, data) => this.store(tx, THE_SERVICE, entryOf(type, data)));
+    }
   }
 
   /** Call it in the transaction that makes the change. */
@@ -79,8 +80,9 @@ export class History {
     const { type, message, series, chapterNumber = null, data = {}, undo } = given;
     const now = this.clock.now();
     const common = { at: toIso(now), actor, canUndo: undo !== undefined, undoneAt: null };
-    if (bulk)
+    if (bulk) {
       await historyRepository.countPart(tx, { ...common, ...NO_SUBJECT, ...bulk, bulkId: NO_BULK, partCount: 1 });
+    }
     const entry = await historyRepository.insert(tx, {
       ...common,
       id: orderedId(now),
