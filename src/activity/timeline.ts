@@ -1,6 +1,7 @@
-import { groupBy, lowest } from '../common/lists.js';
-import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../common/time/clock.js';
+import { MINUTE_MS, SECOND_MS } from '../common/time/clock.js';
 import type { ChapterStep, HoldPeriod, StepKind } from '../history/history.entities.js';
+import { describeSpan } from './describe-span.js';
+import { type Course, summarise, type Wait } from './timeline-summary.js';
 
 export const TIMELINE_STEPS = [
   'released',
@@ -41,12 +42,6 @@ export interface Line {
   message: string;
 }
 
-interface Wait {
-  ms: number;
-  /** Completes "It waited 5 minutes". */
-  cause: string;
-}
-
 const WITHHELD: Partial<Record<StepKind, { message: string; cause: string }>> = {
   held: { message: 'It was held back for a review.', cause: 'for a review' },
   rejected: { message: 'It was left out, by the answer to a review.', cause: 'after a review had left it out' },
@@ -56,9 +51,10 @@ const WITHHELD: Partial<Record<StepKind, { message: string; cause: string }>> = 
 /** Tells a chapter's way from its release to the library. */
 export function tellTimeline(story: Story): { lines: Line[]; summary: string } {
   const teller = new Teller(story);
-  return { lines: teller.lines.sort((a, b) => a.at - b.at), summary: teller.summary() };
+  return { lines: teller.lines.sort((a, b) => a.at - b.at), summary: summarise(teller.course()) };
 }
 
+/** Walks through the steps, and makes a line of each and of the waits between them. */
 class Teller {
   readonly lines: Line[] = [];
   private readonly waits: Wait[] = [];
@@ -87,32 +83,9 @@ class Teller {
     }
   }
 
-  summary(): string {
-    const { number, releasedAt, isReleaseVague, isInLibrary, now } = this.story;
-    const { foundAt, publishedAt } = this;
-    if (foundAt === null) {
-      if (publishedAt !== null) return `Chapter ${number} was published, and no record of its waits has been kept.`;
-      return `Chapter ${number} ${isInLibrary ? 'was in the library already' : 'has not been asked for'}.`;
-    }
-    const found =
-      releasedAt === null || releasedAt > foundAt
-        ? 'at an unknown time after its release'
-        : `${isReleaseVague ? 'about ' : ''}${describeSpan(foundAt - releasedAt)} after its release`;
-    const since =
-      publishedAt !== null
-        ? `was published ${describeSpan(publishedAt - foundAt)} later`
-        : this.isUnderWay()
-          ? `has not arrived in the ${describeSpan(now - foundAt)} since`
-          : isInLibrary && !this.isRepeat
-            ? 'came into the library in another way'
-            : 'is no longer asked for';
-    const totals = [...groupBy(this.waits, ({ cause }) => cause)].map(([cause, waits]) => ({
-      cause,
-      ms: waits.reduce((sum, { ms }) => sum + ms, 0),
-    }));
-    const longest = lowest(totals, ({ ms }) => [-ms]);
-    const waited = longest ? `; its longest wait was ${describeSpan(longest.ms)}, ${longest.cause}` : ', with no wait';
-    return `Chapter ${number} was ${this.isRepeat ? 'asked for again' : `discovered ${found}`} and ${since}${waited}.`;
+  course(): Course {
+    const { story, foundAt, publishedAt, waits, isRepeat } = this;
+    return { ...story, foundAt, publishedAt, waits, isRepeat, isUnderWay: this.isUnderWay() };
   }
 
   private isUnderWay(): boolean {
@@ -205,16 +178,4 @@ function causeAfter({ kind, cause }: ChapterStep): string {
 function asClause(message: string): string {
   const [sentence = ''] = message.split(/(?<=[.!?])\s+(?=\p{Lu})/u);
   return sentence.replace(/[.!?]$/, '').replace(/^\p{Lu}(?=\p{Ll}* )/u, (letter) => letter.toLowerCase());
-}
-
-function describeSpan(ms: number): string {
-  if (ms < SECOND_MS) return 'under a second';
-  const units = [
-    [DAY_MS, 'day'],
-    [HOUR_MS, 'hour'],
-    [MINUTE_MS, 'minute'],
-  ] as const;
-  const [size, unit] = units.find(([length]) => ms >= 2 * length) ?? [SECOND_MS, 'second'];
-  const count = Math.round(ms / size);
-  return `${count} ${unit}${count === 1 ? '' : 's'}`;
 }

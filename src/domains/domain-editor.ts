@@ -1,10 +1,10 @@
-import { BadRequestException, ConflictException, Injectable } from '@nestjs/common';
+import { BadRequestException, Injectable } from '@nestjs/common';
 import { domainOf } from '../common/urls.js';
 import { Database } from '../database/database.js';
 import type { Transaction } from '../database/transaction.js';
 import { WriteScope } from '../database/write-scope.js';
 import type { Author } from '../history/author.js';
-import { changedSince, type Difference, differenceOf, listNames } from '../history/difference.js';
+import { assertUnchangedSince, type Difference, differenceOf, listNames } from '../history/difference.js';
 import { History } from '../history/history.js';
 import { DomainLimits } from '../limits/domain-limits.js';
 import { Sources } from '../sources/sources.js';
@@ -48,8 +48,7 @@ export class DomainEditor {
 
   /** @throws HttpException before anything is written. */
   async undoChange(tx: Transaction, revision: DomainRevision, author: Author): Promise<void> {
-    const [changed] = changedSince(revision, await this.settingsOf(tx, revision.domain));
-    if (changed) throw new ConflictException(`Its ${changed} has been changed again since. Undo that first.`);
+    assertUnchangedSince(revision, await this.settingsOf(tx, revision.domain));
     await this.store(tx, revision.domain, revision.before, author);
   }
 

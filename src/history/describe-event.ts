@@ -1,4 +1,4 @@
-import { capitalise } from '../common/text/text.js';
+import { describeRecovery } from '../events/describe-recovery.js';
 import type { EventData, PublicEventType } from '../events/event.js';
 
 /** An event in a sentence. Its series is shown beside it. */
@@ -11,8 +11,5 @@ export const EVENT_MESSAGES: { [Type in PublicEventType]: (data: EventData[Type]
   'job.completed': ({ kind }) => `The ${kind} job is done.`,
   'job.failed': ({ kind, error }) => `The ${kind} job failed. ${error}`,
   'service.down': ({ service, reason }) => `Work waits for ${service}. ${reason}`,
-  'service.recovered': ({ service, is_untested }) =>
-    is_untested
-      ? `Nothing waits for ${service} any more.`
-      : `${service.startsWith('the ') ? capitalise(service) : service} is back.`,
+  'service.recovered': describeRecovery,
 };

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { ConflictException } from '@nestjs/common';
 
 /** The settings that differ between two states, as the API names them. */
 export interface Difference<Settings> {
@@ -16,9 +17,14 @@ export function differenceOf<Settings extends object>(before: Settings, after: S
   return names.length > 0 ? { before: pick(before), after: pick(after) } : null;
 }
 
-/** The settings that are no longer as the change left them, so that undoing it would also undo a later one. */
-export function changedSince<Settings extends object>({ after }: Difference<Settings>, now: Settings): string[] {
-  return Object.keys(differenceOf(after, now)?.after ?? {});
+/** @throws ConflictException if a setting is no longer as the change left it, so that undoing it would also undo a later one. */
+export function assertUnchangedSince<Settings extends object>({ after }: Difference<Settings>, now: Settings): void {
+  const [changed] = Object.keys(differenceOf(after, now)?.after ?? {});
+  if (changed) throw changedAgain(changed);
+}
+
+export function changedAgain(setting: string): ConflictException {
+  return new ConflictException(`Its ${setting} has been changed again since. Undo that first.`);
 }
 
 export function listNames({ after }: Difference<object>): string {

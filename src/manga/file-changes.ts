@@ -5,6 +5,7 @@ import { Database } from '../database/database.js';
 import { WriteScope } from '../database/write-scope.js';
 import { Events } from '../events/events.js';
 import type { Author } from '../history/author.js';
+import { changedAgain } from '../history/difference.js';
 import { History } from '../history/history.js';
 import { BookRenamer, type Origin } from '../library/folder/book-renamer.js';
 import { FolderMover, MoveRefusedError } from '../library/folder/folder-mover.js';
@@ -48,7 +49,7 @@ export class FileChanges {
 
   async moveBack({ mangaId }: Series, { from, to }: PathChange, author: Author): Promise<void> {
     const folder = await this.folders.assignedTo(mangaId);
-    if (folder?.path !== to) throw new ConflictException('Its folder has been changed again since. Undo that first.');
+    if (folder?.path !== to) throw changedAgain('folder');
     await this.move(mangaId, from, author);
   }
 

@@ -2,7 +2,7 @@ import { ConflictException, Injectable } from '@nestjs/common';
 import type { Transaction } from '../database/transaction.js';
 import { WriteScope } from '../database/write-scope.js';
 import { type Author, THE_SERVICE } from '../history/author.js';
-import { changedSince, type Difference, listNames } from '../history/difference.js';
+import { assertUnchangedSince, type Difference, listNames } from '../history/difference.js';
 import { History } from '../history/history.js';
 import type { SeriesFolder } from '../library/folder/folder.entities.js';
 import { SeriesFolders } from '../library/folder/series-folders.js';
@@ -51,8 +51,7 @@ export class SeriesEditor {
 
   /** @throws ConflictException before anything is written. */
   async undoChange(tx: Transaction, series: Series, revision: Revision, author: Author): Promise<void> {
-    const [changed] = changedSince(revision, settingsOf(series));
-    if (changed) throw new ConflictException(`Its ${changed} has been changed again since. Undo that first.`);
+    assertUnchangedSince(revision, settingsOf(series));
     await this.assertNoClash(tx, series, {
       ...revision.before,
       folder: revision.folder?.path ?? revision.before.folder,
