@@ -960,7 +960,8 @@ export type Undone = {
 export type StepView = {
   at: string;
   has_time_of_day: boolean;
-  step: 'released' | 'scanned' | 'discovered' | 'withheld' | 'waited' | 'attempt' | 'gave_up' | 'published';
+  step:
+    'released' | 'scanned' | 'discovered' | 'withheld' | 'waited' | 'attempt' | 'gave_up' | 'asked_again' | 'published';
   message: string;
 };
 
