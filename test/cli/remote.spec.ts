@@ -45,7 +45,7 @@ describe('commands for a running server', () => {
   it('shows a pause once, and not as the trouble of a service', async () => {
     const { code, stdout } = await shellFor(await startApp({ START_PAUSED: true })).run('status');
     expect(code).toBe(0);
-    expect(stdout).toMatch(/Publishing +paused[^]*Services +all up/);
+    expect(stdout).toMatch(/Publishing +paused[^]*Health +all up/);
   });
 
   it('imports a file or standard input, names bad lines, and lists past one page', async () => {

@@ -43,7 +43,7 @@ function overviewRows(address: string, overview: Overview): Row[] {
     ...labelled('Attention', [
       attention > 0 || reviews > 0 ? `${attention} series, with ${counted(reviews, 'open review')}` : null,
     ]),
-    ...labelled('Services', troubled.length > 0 ? troubled.map(describeService) : ['all up']),
+    ...labelled('Health', troubled.length > 0 ? troubled.map(describeService) : ['all up']),
     ...labelled('Syncing', overview.syncing.map(describeSyncing)),
     ...labelled('Profiles', overview.profile_problems),
     ...labelled('Next', [error > 0 ? `${PRODUCT_NAME} list --status error` : null]),
