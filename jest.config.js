@@ -17,6 +17,8 @@ export default {
   testTimeout: 120_000,
   // Tests mostly wait for their servers, so no core need be left free.
   maxWorkers: Math.min(Math.max(availableParallelism(), 2), 8),
+  // A worker keeps the modules of every file that it has run, and with gigabytes of them is slow to work and to exit.
+  workerIdleMemoryLimit: '800MB',
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: {
     '^scraper-worker$': '<rootDir>/src/index.ts',
