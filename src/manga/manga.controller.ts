@@ -94,7 +94,7 @@ export class MangaController {
   }
 
   @Put('update-domain')
-  @NeedsRole('editor')
+  @NeedsRole('admin')
   @Answers(200, MovedCount, 'Move every stored URL from one domain to another')
   async moveDomain(@Body() move: DomainMove, @SentBy() author: KeyHolder): Promise<Success<MovedCount>> {
     return ok(await this.moves.make(move, author));

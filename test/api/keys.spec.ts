@@ -16,7 +16,7 @@ const newKey = (app, role) => app.ok('POST', '/keys', { name: `the ${role}`, rol
 /** Stated here apart from the routes, so that a wrong decorator shows. */
 function roleFor({ method, path }) {
   if (['/metrics', '/me'].includes(path)) return 'metrics';
-  if (/^\/(keys|backup|pause|resume)\b/.test(path)) return 'admin';
+  if (/^\/(keys|backup|pause|resume|manga\/update-domain)\b/.test(path)) return 'admin';
   if (method === 'GET') return 'viewer';
   return /^\/(domains|webhooks\/subscriptions)\b/.test(path) ? 'admin' : 'editor';
 }

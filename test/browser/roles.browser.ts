@@ -27,7 +27,7 @@ const PAGES = {
   'activity?tab=all': ['Changed its settings.', ['Timeline'], ['Undo']],
   review: ['Held back: 1', ['See pages'], ['Publish', 'Leave out']],
   calendar: ['Nothing is expected', [], []],
-  domains: ['at once, ', [], ['Find another source', 'Move']],
+  domains: ['at once, ', [], ['Find another source']],
   jobs: ['A job for Tram', ['Chapters'], ['New sync job', 'Delete']],
   nightly: ['The queue is empty', [], ['Run now']],
   subscriptions: ['Untried', [], []],

@@ -12,7 +12,7 @@ const CLASHES_SHOWN = 10;
 
 export function MoveButton({ domain }: { domain: string }) {
   return (
-    <DialogButton title={`Move ${domain}`} content={(close) => <MoveForm from={domain} close={close} />}>
+    <DialogButton needs="admin" title={`Move ${domain}`} content={(close) => <MoveForm from={domain} close={close} />}>
       Move
     </DialogButton>
   );
