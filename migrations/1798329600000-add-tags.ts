@@ -9,13 +9,16 @@ export class AddTags1798329600000 extends ForwardOnly {
     await runner.query(`ALTER TABLE "manga_registry" ADD COLUMN "tags" ${TEXT} NOT NULL DEFAULT '[]'`);
     await runner.query(`ALTER TABLE "manga_registry" ADD COLUMN "tag_keys" ${TEXT} NOT NULL DEFAULT ''`);
 
-    const [first, second] = [0, 1].map((index) => runner.dataSource.driver.createParameter('', index));
+    const place = (index: number): string => runner.dataSource.driver.createParameter('', index);
     const rows = (await runner.query('SELECT id, title_key FROM manga_registry')) as {
       id: string;
       title_key: string;
     }[];
     for (const { id, title_key: key } of rows.filter((row) => searchKey(row.title_key) !== row.title_key)) {
-      await runner.query(`UPDATE manga_registry SET title_key = ${first} WHERE id = ${second}`, [searchKey(key), id]);
+      await runner.query(`UPDATE manga_registry SET title_key = ${place(0)} WHERE id = ${place(1)}`, [
+        searchKey(key),
+        id,
+      ]);
     }
   }
 }

@@ -90,8 +90,9 @@ export class Undoer {
       const kept = await historyRepository.undoDataOf(tx, id);
       if (!kept) throw new ConflictException(UNDONE_ALREADY);
       if (type === 'series.deleted') await this.editor.undoRemoval(tx, kept as Removal, author);
-      if (type === 'series.changed')
+      if (type === 'series.changed') {
         await this.editor.undoChange(tx, await this.seriesOf(tx, mangaId), kept as Revision, author);
+      }
       if (type === 'domain.changed') await this.domains.undoChange(tx, kept as DomainRevision, author);
       await this.noteUndone(tx, id);
     }, scope);

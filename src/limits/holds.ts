@@ -95,7 +95,8 @@ export class Holds {
     if (kind !== 'pause' && kind !== 'outage' && kind !== 'throttle') return this.periods.end(tx, key);
     const isNew = await this.periods.begin(tx, key, reason, kind === 'throttle' ? until : null);
     // An outage is logged where it is learnt, with its details.
-    if (isNew && kind !== 'outage')
+    if (isNew && kind !== 'outage') {
       tx.afterCommit(() => this.logger.warn(describeHold(hold), { hold: kind, domain: domainOfKey(key) }));
+    }
   }
 }

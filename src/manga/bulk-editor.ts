@@ -98,7 +98,7 @@ export class BulkEditor {
 
 function readPart<Dto extends object>(name: string, dto: Type<Dto>, input: object): Dto {
   const { value, problem } = check(dto, input);
-  if (!value) throw new BadRequestException(`${name} has a fault. ${problem}`);
+  if (problem !== undefined) throw new BadRequestException(`${name} has a fault. ${problem}`);
   return value;
 }
 

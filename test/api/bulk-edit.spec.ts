@@ -59,7 +59,8 @@ it.each([
 
 it('finds a title as people type it', async () => {
   const { count } = await start([{ series_title: 'The Duke’s Pokémon Café – Ōoku' }, { series_title: 'ガガ' }]);
-  for (const title of ["duke's", 'DUKE’S', 'pokemon cafe - ooku', 'Poke\u0301mon', 'ガ'])
+  for (const title of ["duke's", 'DUKE’S', 'pokemon cafe - ooku', 'Poke\u0301mon', 'ガ']) {
     expect(await count({ title })).toBe(1);
+  }
   expect(await count({ title: 'カ' })).toBe(0);
 });

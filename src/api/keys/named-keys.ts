@@ -44,7 +44,9 @@ export class NamedKeys {
   /** For a reply that stays open. Gives the function that ends the watching. */
   whenRevoked({ keyId }: KeyHolder, close: () => void): () => void {
     if (keyId === null) return () => undefined;
-    const watcher = (id: string): void => void (id === keyId && close());
+    const watcher = (id: string): void => {
+      if (id === keyId) close();
+    };
     const recheck = (): void =>
       void namedKeyRepository.byId(this.database.read, keyId).then((key) => key ?? close(), close);
     const timer = setInterval(recheck, RECHECK_MS);
