@@ -76,8 +76,8 @@ describe('the package', () => {
     const names = await evaluate(`
       console.log(JSON.stringify([Object.keys(await import('scraper-worker')), Object.keys(await import('scraper-worker/testing'))]))`);
     expect(names.map((list) => list.join(' '))).toEqual([
-      'CUSTOM_LIBRARY Clock Database Environment Events FinalError HttpClient Library Open PageDownloader RemoteArchives ' +
-        'RequestRates SPOOL ServiceError Settings Source Sources SourcesModule StartupError UnusableArchiveError WriteScope ' +
+      'CUSTOM_LIBRARY Clock Database Environment Events FinalError History HttpClient Library NeedsRole Open PageDownloader RemoteArchives ' +
+        'RequestRates SPOOL SentBy ServiceError Settings Source Sources SourcesModule StartupError UnusableArchiveError WriteScope ' +
         'ZIP_STORE asStorageOutage createServer domainOf domainService entriesOf finishPart main perSecond sql streamZip writePart',
       'libraryContract sourceContract',
     ]);

@@ -9,7 +9,7 @@ import { folderRepository } from '../../src/library/folder/folder.repository.js'
 import { SeriesFiles } from '../../src/library/folder/series-files.js';
 import { listFiles, strayFiles } from '../support/files.js';
 import { isPage, startShelf } from '../support/shelf.js';
-import { callsTo, holdCalls, untilCalls, world } from '../support/world.js';
+import { callsTo, holdCalls, until, untilCalls, world } from '../support/world.js';
 
 const TARGET = 'Shelf/Crow';
 const inFolder = (folder, numbers) => numbers.map((number) => `${folder}/Crow Ch. 000${number}.cbz`);
@@ -100,7 +100,9 @@ it.each([
   series.release(3);
   await app.rescan(id);
   expect([moved?.status, archives(), callsTo(isPage).length]).toEqual([200, inFolder(TARGET, [1, 2, 3]), 3]);
-  expect([strayFiles(library), existsSync(join(library, 'Crow'))]).toEqual([[], false]);
+  // A chapter is tidied up after, once its arrival has been stored.
+  await until('the old folder to go', () => !existsSync(join(library, 'Crow')));
+  expect(strayFiles(library)).toEqual([]);
 });
 
 it('is not undone by a scan that began with the old option', async () => {
