@@ -12,7 +12,7 @@ async function openAs(app, role, route = '') {
 /** For each page: a text that shows once its data has come, its buttons for a viewer, and those that an editor has too. */
 const PAGES = {
   '': ['Publishing is paused', [], ['Add a series', 'Rename files']],
-  series: ['Crow', ['Series', 'Synced', 'Priority'], ['Add a series']],
+  series: ['Crow', ['Series', 'Synced', 'Priority'], ['Add a series', 'Scan all']],
   'series/ID': [
     'Choose a chapter',
     ['Present 1', '1'],
