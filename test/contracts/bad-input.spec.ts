@@ -52,16 +52,29 @@ const ODD_BODIES = [
 ];
 const RANDOM_BODIES = 15;
 
-function fieldsOf({ requestBody }) {
-  const name = requestBody?.content['application/json']?.schema.$ref?.split('/').pop();
-  return Object.keys(document.components.schemas[name]?.properties ?? {});
+function propertiesOf(schema) {
+  const name = (schema?.items ?? schema?.allOf?.[0] ?? schema)?.$ref?.split('/').pop();
+  return document.components.schemas[name]?.properties ?? {};
 }
 
-function* bodiesFor(operation, sound) {
-  const fields = fieldsOf(operation);
-  const base = Object.fromEntries(Object.entries(sound).filter(([field]) => fields.includes(field)));
+/** Sound values for the schema's fields, with each field in turn made odd, however deep it lies. */
+function* spoiltFields(schema, sound) {
+  const properties = propertiesOf(schema);
+  for (const [field, property] of Object.entries<any>(properties)) {
+    const inner = [...spoiltFields(property, sound)].map((value) => (property.items ? [value] : value));
+    yield* [...ODD_VALUES, ...inner].map((value) => ({ ...only(properties, sound), [field]: value }));
+  }
+}
+
+const only = (properties, values) =>
+  Object.fromEntries(Object.entries(values).filter(([field]) => field in properties));
+
+function* bodiesFor({ requestBody }, sound) {
+  const schema = requestBody?.content['application/json']?.schema;
+  const fields = Object.keys(propertiesOf(schema));
+  const base = only(propertiesOf(schema), sound);
   yield* ODD_BODIES;
-  for (const field of fields) yield* ODD_VALUES.map((value) => ({ ...base, [field]: value }));
+  yield* spoiltFields(schema, sound);
   if (fields.length === 0) return;
   const noise = fc.dictionary(
     fc.constantFrom(...fields),
@@ -76,8 +89,10 @@ function* requestsFor(operation, ids, sound) {
   const parameters = operation.parameters ?? [];
   for (const text of [...ODD_TEXTS.map((one) => encodeURIComponent(one.toWellFormed())), '%E0%A4%A']) {
     for (const { name, in: place } of parameters) {
-      if (place === 'query') yield { path: `${pathWith(soundValueOf)}?${name}=${text}&${name}[]=1` };
-      if (place === 'query') yield { path: `${pathWith(soundValueOf)}?${name}=${text}` };
+      const needed = parameters.filter((other) => other.in === 'query' && other.required && other.name !== name);
+      const query = [...needed.map((other) => `${other.name}=${sound[other.name]}`), `${name}=${text}`].join('&');
+      if (place === 'query') yield { path: `${pathWith(soundValueOf)}?${query}&${name}[]=1` };
+      if (place === 'query') yield { path: `${pathWith(soundValueOf)}?${query}` };
       if (place === 'path') yield { path: pathWith((other) => (other === name ? text : soundValueOf(other))) };
     }
   }
@@ -89,7 +104,9 @@ function* requestsFor(operation, ids, sound) {
 const tags = [...new Set(operations.map(({ tags: [tag] }) => tag))];
 
 it.each(tags)('no route under "%s" answers bad input with a 5xx, or outside the envelope', async (tag) => {
-  const { upstream, app } = await startWithUpstream({ START_PAUSED: true });
+  const { upstream, app } = await startWithUpstream();
+  await app.sync({ ...upstream.addSeries({ slug: 'held', chapters: [1] }).body, needs_approval: true });
+  await app.ok('POST', '/pause');
   const { body: series } = upstream.addSeries({ slug: 'crow', chapters: [1] });
   const url = await serve(world, 'receiver', () => ({ status: 204 }));
   const ids = {
@@ -97,10 +114,30 @@ it.each(tags)('no route under "%s" answers bad input with a 5xx, or outside the 
     'sync-jobs': (await app.ok('POST', '/sync-jobs', series)).id,
     jobs: (await app.ok('POST', '/jobs', series)).id,
     webhooks: (await app.ok('POST', '/webhooks/subscriptions', { url })).id,
+    reviews: (await app.ok('GET', '/reviews')).reviews[0].id,
+    matches: (await app.ok('POST', '/matches', { titles: ['Crow'] })).id,
+    keys: (await app.ok('POST', '/keys', { name: 'Editor', role: 'editor' })).id,
+    activity: (await app.ok('GET', '/activity')).activity[0].id,
     domain: 'comics.example',
     number: '1',
+    page: '1',
   };
-  const sound = { ...series, url, old_domain: 'old.example', new_domain: 'new.example', manga: [series], jobId: '1' };
+  const sound = {
+    ...series,
+    url,
+    old_domain: 'old.example',
+    new_domain: 'new.example',
+    manga: [series],
+    jobId: '1',
+    id: (await app.ok('GET', `/matches/${ids.matches}`)).rows[0].id,
+    name: 'Viewer',
+    role: 'viewer',
+    filter: {},
+    changes: { priority: 1 },
+    title: 'Crow',
+    type: 'series.added',
+    since: '2026-03-01',
+  };
   const ofTag = operations.filter((operation) => operation.tags.includes(tag));
   const removalsLast = ofTag.sort((a, b) => Number(a.method === 'DELETE') - Number(b.method === 'DELETE'));
 
