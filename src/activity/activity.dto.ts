@@ -1,18 +1,23 @@
 import { ApiProperty } from '@nestjs/swagger';
+import { z } from 'zod';
 import { Field, type FieldType, textUpTo, uuid } from '../api/fields.js';
 import { Page, PageQuery } from '../api/paging.js';
 import { ListOf, NumberOrNull, TextOrNull, Time, TimeOrNull } from '../api/properties.js';
 import { ENTRY_TYPES } from '../history/entry-types.js';
 import { TIMELINE_STEPS, type TimelineStep } from './timeline.js';
 
-const ISO_TIME = /^\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d))?$/;
+const DAY_OR_TIME = z.union([
+  z.iso.date(),
+  z.iso.datetime({ offset: true }),
+  z.iso.datetime({ offset: true, precision: -1 }),
+]);
 
 const time: FieldType = {
   expected: 'a day, or a time with its zone, such as 2026-03-01 or 2026-03-01T08:00:00Z',
   schema: { type: 'string', example: '2026-03-01T00:00:00Z' },
   // A plus that was not escaped arrives as a space.
   fromText: (text) => text.trim().replace(/ (?=\d\d:\d\d$)/, '+'),
-  accepts: (value) => typeof value === 'string' && ISO_TIME.test(value) && !Number.isNaN(Date.parse(value)),
+  accepts: (value) => DAY_OR_TIME.safeParse(value).success,
 };
 
 export class ActivityQuery extends PageQuery {

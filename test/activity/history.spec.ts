@@ -64,7 +64,10 @@ it('filters by time, pages by a cursor, and forgets after HISTORY_DAYS', async (
   ]).toEqual([['s3', 's2'], ['s2', 's1'], ['s2']]);
   const { next, total } = await app.ok('GET', '/activity?page_size=2');
   expect([total, await titles(`before=${next}`)]).toEqual([3, ['s1']]);
-  expect((await app.call('GET', '/activity?since=yesterday')).json.field).toBe('since');
+  for (const since of ['yesterday', '2026-02-30', '2026-03-01T08:00']) {
+    expect((await app.call('GET', `/activity?since=${since}`)).json.field).toBe('since');
+  }
+  expect(await titles('since=2000-01-01T08:00+02:00')).toEqual(await titles(''));
   await app.get(Cleanup).run();
   expect(await titles('')).toEqual(['s3', 's2']);
 });
