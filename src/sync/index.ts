@@ -32,6 +32,7 @@ export { AlreadyRegisteredError } from './series/already-registered.js';
 export { DEFAULT_INTERVAL_MINUTES, isSpared } from './series/next-scan.js';
 export type { RemovedSeries } from './series/series-lifecycle.js';
 export { hasTimeOfDay } from './rhythm/releases.js';
+export type { WatchAdvice } from './series/series-scans.js';
 export { progressOf } from './series/rounds.js';
 
 // For jobs

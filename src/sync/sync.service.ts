@@ -23,7 +23,7 @@ import { type DomainChange, DomainMover, type MoveOutlook } from './series/domai
 import { LibraryViews } from './series/library-views.js';
 import { SeriesIdentity } from './series/series-identity.js';
 import { type RemovedSeries, SeriesLifecycle } from './series/series-lifecycle.js';
-import { type IsWatched, SERIES_ASKER, SeriesScans } from './series/series-scans.js';
+import { SERIES_ASKER, SeriesScans, type WatchAdviser } from './series/series-scans.js';
 import { SeriesTasks } from './series/series-tasks.js';
 import { WaitingReasons } from './series/waiting-reasons.js';
 import { Changes } from './store/changes.js';
@@ -137,8 +137,8 @@ export class SyncService {
   }
 
   /** Call it from a constructor. */
-  spareScansOf(isWatched: IsWatched): void {
-    this.seriesScans.isWatched = isWatched;
+  spareScansOf(adviser: WatchAdviser): void {
+    this.seriesScans.adviser = adviser;
   }
 
   /** Brings its planned scan forward to this time, unless it is sooner. */

@@ -5,6 +5,7 @@ const ID = '0f8fad5b-d9cb-469f-a165-70867728950e';
 const PATHS = {
   Tale: '/manga/tale/',
   'Tale of More': '/manga/tale-of-more/',
+  'Tale Season 2': '/manga/tale-s2/',
   'Level 9': '/manga/1234567-level-9/',
   "The Clerk's Café": '/read.php?id=12',
   Dex: `/title/${ID}/dex`,
@@ -31,6 +32,8 @@ it.each([
   ['/2026/02/tale-capitulo-4.html', 'Tale'],
   ['/tale-epilogue/', 'Tale'],
   ['/read/tale/en/ch/4', 'Tale'],
+  ['/tale-season-2-chapter-5/', 'Tale Season 2'],
+  ['/tale-season-3-chapter-5/', 'Tale'],
   ['/tale-of-more-chapter-2/', 'Tale of More'],
   ['/manga/tale-of-more/chapter-2/', 'Tale of More'],
   ['/7654321-level-9-chapter-3/', 'Level 9'],
@@ -59,4 +62,13 @@ it.each([
   ['A Tale Chapter 3', undefined],
 ])('a link that names no series goes by its title, %s', (title, found) => {
   expect(finder.find({ url: 'https://comics.example/?p=991', title })[0]?.title).toBe(found);
+});
+
+it.each([`/title/${ID}`, `/title/${ID}/dex`])('%s is of each language, however its address was written', (path) => {
+  const languages = [
+    { language: 'en', url: `https://comics.example/title/${ID}` },
+    { language: 'es', url: `https://comics.example/title/${ID}/dex` },
+  ].map((address) => ({ ...address, mangaId: address.language, title: 'Dex', isFollowed: true }));
+  const found = new SeriesFinder(languages).find({ url: `https://comics.example${path}` });
+  expect(found.map(({ language }) => language).sort()).toEqual(['en', 'es']);
 });

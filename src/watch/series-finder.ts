@@ -1,11 +1,12 @@
 import { unescape } from 'node:querystring';
 import { foldText } from '../chapter-numbers/fold-text.js';
 import { CHAPTER_WORDS, EPISODE_WORDS, VOLUME_WORDS } from '../chapter-numbers/words.js';
-import { ascending, groupBy } from '../common/lists.js';
+import { ascending, distinct, groupBy } from '../common/lists.js';
 import { parentOf, sameUrlKey } from '../common/urls.js';
 import { UUID_PATTERN } from '../common/uuid.js';
 import type { Update } from '../sources/updates.js';
 import type { SeriesAddress } from '../sync/index.js';
+
 const UUID = new RegExp(UUID_PATTERN, 'gi');
 /** Some sites put a number before every slug, and change it now and then. */
 const CHANGING_PREFIX = /^[a-z]?\d{5,}-/;
@@ -41,16 +42,12 @@ export class SeriesFinder {
     // Among the series' own pages, `tale-2` is a sequel.
     const isAmongSeries = this.folders.has(parentOf(addressOf(url)).replace(/^(\/[^/]+\/).+/, '$1'));
     const slugs = named.flatMap((slug) => seriesSlugsOf(slug, !isAmongSeries));
-    return (
-      firstIn(this.byAddress, withParents(addressOf(url))) ??
-      firstIn(this.byId, idsIn(url)) ??
-      firstIn(this.bySlug, slugs) ??
-      firstIn(this.byTitle, [
-        ...slugs.filter((slug) => !named.includes(slug)),
-        ...(title ? seriesSlugsOf(toSlug(title)) : []),
-      ]) ??
-      []
-    );
+    // One language may be registered with its slug after the id, and another without.
+    const exact = [firstIn(this.byAddress, withParents(addressOf(url))), firstIn(this.byId, idsIn(url))];
+    if (exact.some(Boolean)) return distinct(exact.flatMap((found) => found ?? []));
+    const withSlug = (slug: string): SeriesAddress[] | undefined =>
+      firstIn(this.bySlug, [slug]) ?? (named.includes(slug) ? undefined : firstIn(this.byTitle, [slug]));
+    return slugs.map(withSlug).find(Boolean) ?? firstIn(this.byTitle, seriesSlugsOf(toSlug(title ?? ''))) ?? [];
   }
 }
 

@@ -3,7 +3,7 @@ import { inSteps } from '../common/in-steps.js';
 import { distinct, groupBy, lowest } from '../common/lists.js';
 import { ServiceError } from '../common/service-error.js';
 import { messageOf, oneLine } from '../common/text/text.js';
-import { Clock, DAY_MS, toIso } from '../common/time/clock.js';
+import { Clock, toIso } from '../common/time/clock.js';
 import { parentOf, withoutQueries } from '../common/urls.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
@@ -28,7 +28,7 @@ const INTERVALS_OF_GRACE = 2;
 const MANY_SERIES = 10;
 const NOWHERE_TO_LOOK = 'Its source knows no list of updates. Give it the address of a feed or sitemap.';
 
-type Outcome = { news: News | null } | { error: string };
+type Outcome = { news: News | null; named: string[] } | { error: string };
 
 /** Makes one read of a domain's updates, and asks for the scans that they call for. */
 @Injectable()
@@ -59,14 +59,15 @@ export class WatchReader {
     const outcome = await this.ask(watch, limits, addresses, cursor, signal);
     if (signal.aborted) return;
     if ('error' in outcome) return this.change(watch, (stored) => afterBadRead(stored, withoutQueries(outcome.error)));
-    const { news } = outcome;
+    const { news, named } = outcome;
     if (!news) {
       if (watch.mode === 'on') await this.change(watch, (stored) => afterBadRead(stored, NOWHERE_TO_LOOK));
       return;
     }
-    const named = await this.namedBy(news.updates, addresses);
+    // The cursor was of another list, since the domain has been given another source.
+    const hasLostPlace = news.hasGap || (!cursor && watch.unbrokenSince !== null);
     // Some sitemaps date every page anew at each request, which says no more than a gap does.
-    const hasGap = news.hasGap || (watch.url !== null && named.length > Math.max(addresses.length / 2, MANY_SERIES));
+    const hasGap = hasLostPlace || (watch.url !== null && named.length > Math.max(addresses.length / 2, MANY_SERIES));
     const isAnotherGap = hasGap && hasHadGap(watch, this.clock.now());
     // The scans are asked for before the cursor moves, so that a crash can only repeat them.
     if (!isAnotherGap || (news.hasGap && !watch.isFailing)) {
@@ -79,16 +80,11 @@ export class WatchReader {
     await this.change(watch, async (stored, tx) => {
       await watchRepository.saveCursor(tx, cursor, { domain, listKey, ...news.cursor });
       // What fell into a gap was not missed.
-      const graceMs = hasGap ? -DAY_MS : INTERVALS_OF_GRACE * this.watches.intervalOf(watch);
-      const found = await tipRepository.takeFoundBefore(tx, domain, toIso(Date.parse(startedAt) - graceMs));
+      if (hasGap) await tipRepository.forgetFound(tx, domain);
+      const graceMs = INTERVALS_OF_GRACE * this.watches.intervalOf(watch);
+      const misses = await tipRepository.markMissed(tx, domain, toIso(Date.parse(startedAt) - graceMs));
       if (isAnotherGap) return afterAnotherGap(stored, startedAt);
-      return afterGoodRead(stored, {
-        startedAt,
-        isFirst: !cursor,
-        hasGap,
-        hits: named.length,
-        misses: hasGap ? 0 : found,
-      });
+      return afterGoodRead(stored, { startedAt, isFirst: !cursor, hasGap, hits: named.length, misses });
     });
   }
 
@@ -111,7 +107,8 @@ export class WatchReader {
         ? this.feeds.read(watch.url, { ...request, page })
         : this.sources.for(limits).readUpdates({ ...request, page });
     try {
-      return { news: await catchUp(read, cursor) };
+      const news = await catchUp(read, cursor);
+      return { news, named: await this.namedBy(news?.updates ?? [], addresses) };
     } catch (error) {
       if (error instanceof DatabaseOutageError) throw error;
       // A broken list is no outage of the site, but a request to slow down holds for all of it.

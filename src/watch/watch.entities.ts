@@ -55,13 +55,16 @@ export class WatchCursor {
   @JsonColumn({ nullable: true }) state!: unknown;
 }
 
-/** A release of which only one of the two has told so far: the watch (`hinted`), or a scan (`found`). */
+/**
+ * A release of which only one of the two has told so far: the watch (`hinted`), or a scan (`found`). The latter becomes
+ * `missed` when the watch has had its time, and stays until the watch names the series.
+ */
 @Entity('watch_tips')
 @Index('ix_tips_domain', ['domain', 'kind'])
 export class Tip {
   @TextColumn({ primary: true }) mangaId!: string;
   @TextColumn({ primary: true }) domain!: string;
-  @TextColumn() kind!: 'hinted' | 'found';
+  @TextColumn() kind!: 'hinted' | 'found' | 'missed';
   @TimeColumn() at!: string;
   /** Hints in a row after which no scan found a release. */
   @IntegerColumn() hints!: number;

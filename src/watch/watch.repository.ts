@@ -45,7 +45,9 @@ export const tipRepository = {
   remove: (tx: Transaction, key: Pick<Tip, 'mangaId'> & Partial<Pick<Tip, 'domain'>>): Promise<number> =>
     tx.removeWhere(Tip, key),
 
-  /** Removes the releases that scans found before then, and gives their number. */
-  takeFoundBefore: (tx: Transaction, domain: string, time: string): Promise<number> =>
-    tx.removeWhere(Tip, { domain, kind: 'found', at: below(time) }),
+  /** Of the releases that scans found before then. Gives their number. */
+  markMissed: (tx: Transaction, domain: string, time: string): Promise<number> =>
+    tx.changeWhere(Tip, { domain, kind: 'found', at: below(time) }, { kind: 'missed' }),
+
+  forgetFound: (tx: Transaction, domain: string): Promise<number> => tx.removeWhere(Tip, { domain, kind: 'found' }),
 };

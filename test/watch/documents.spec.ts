@@ -33,6 +33,13 @@ const SITES = {
     ]),
     '/post-2.xml': urlset(posts),
   }),
+  'an index whose dates have no time': (posts) => ({
+    '/list': index([
+      ['/post-1.xml', '2020-01-01'],
+      ['/post-2.xml', posts[0].at.slice(0, 10)],
+    ]),
+    '/post-2.xml': urlset(posts),
+  }),
   'an index without dates, whose last part fills up': (posts) => ({
     '/list': index([
       ['/posts-8.xml'],

@@ -1,5 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
-import { DAY_MS } from '../../src/common/time/clock.js';
+import { DAY_MS, HOUR_MS } from '../../src/common/time/clock.js';
+import { HtmlSource } from '../../src/sources/html/html.source.js';
 import { startApp, startWithSite } from '../support/app.js';
 import { startMangaDex } from '../support/mangadex.js';
 import { is, range } from '../support/upstream.js';
@@ -33,6 +34,20 @@ describe.each(['madara', 'themesia'])('a site on %s', (theme) => {
     const scanned = all.filter(({ url }) => callsTo((call) => call.url.href === url).length > 0);
     expect(scanned).toEqual(all.slice(0, 12));
   });
+});
+
+it('loses no release when a paused domain is given another source', async () => {
+  const { app, site } = await startWithSite(QUICK_READS);
+  const series = site.addSeries({ slug: 'tale', chapters: [1], pages: 1 });
+  await app.sync({ manga_url: series.url });
+  await app.ok('PUT', `/domains/${site.domain}`, { watch: 'on' });
+  await untilWatch(app, 'healthy', site.domain);
+  await app.ok('PUT', `/domains/${site.domain}`, { is_active: false, source: 'madara' });
+  await app.restart();
+  series.release(2);
+  await app.ok('PUT', `/domains/${site.domain}`, { is_active: true });
+  await until('the release', () => app.books().length === 2);
+  expect(app.books().map(({ number }) => number)).toEqual([1, 2]);
 });
 
 it('scans on MangaDex only the series that has a readable release in its language', async () => {
@@ -140,6 +155,21 @@ describe('a healthy watch', () => {
     expect(await domainOf(app)).toMatchObject({ watch_state: 'healthy', watch_misses: 0 });
   });
 
+  it.each(['fixed', 'adaptive'])('looks again at a %s series whose page lags behind the list', async (check_mode) => {
+    const { app, feed, tale, watch } = await startWithFeed();
+    await app.update(tale.mangaId, { check_mode });
+    await watch();
+    const nextWait = async (cause) => {
+      const before = (await app.detail(tale.mangaId)).last_scanned_at;
+      await cause();
+      await app.waitFor(tale.mangaId, (now) => now.last_scanned_at > before && now.next_scan_at);
+      return hoursToScan(app, tale.mangaId);
+    };
+    const waits = [await nextWait(() => feed.post(`${tale.url}chapter-2/`))];
+    while (waits.length < 4) waits.push(await nextWait(() => app.advance(waits.at(-1) * HOUR_MS + 1000)));
+    expect(waits).toEqual([0.25, 1, 5, 24].map((hours) => expect.closeTo(hours, 0)));
+  });
+
   it('goes on hinting at a series whose old chapters are being filled in', async () => {
     const { tale, watch, release } = await startWithFeed();
     await watch();
@@ -195,6 +225,14 @@ describe('a watch is failing', () => {
     expect((await domainOf(app)).watch_state).toBe('failing');
     app.clock.advance(DAY_MS);
     expect(await untilWatch(app, 'healthy')).toMatchObject({ watch_misses: 1 });
+
+    // The series that it missed is spared no scan until it has been named.
+    await app.rescan(tale.mangaId);
+    expect(await hoursToScan(app, tale.mangaId)).toBeLessThan(6.01);
+    release(tale, 3);
+    await untilPublished(tale, 3);
+    await app.waitForStatus(tale.mangaId);
+    expect(await hoursToScan(app, tale.mangaId)).toBe(24);
   });
 
   it('but not for a release that a scan finds just before it', async () => {
@@ -212,6 +250,19 @@ describe('a watch is failing', () => {
     feed.post(tale.chapters[1].url);
     for (let reads = 0; reads < 4; reads++) await readAgain();
     expect(await domainOf(app)).toMatchObject({ watch_state: 'healthy', watch_misses: 0 });
+  });
+
+  it('if a source gives links that are no addresses', async () => {
+    const { app, site } = await startWithSite(QUICK_READS);
+    await app.sync({ manga_url: site.addSeries({ slug: 'tale', chapters: [1], pages: 1 }).url });
+    let reads = 0;
+    app.get(HtmlSource).readUpdates = async () => ({
+      updates: [{ url: '/tale/', mark: `${reads++}` }],
+      next: null,
+      isWindow: true,
+    });
+    await app.ok('PUT', `/domains/${site.domain}`, { watch: 'on' });
+    expect((await untilWatch(app, 'failing', site.domain)).watch_error).toContain('Invalid URL');
   });
 
   it('if it is on and has nowhere to look', async () => {

@@ -15,7 +15,7 @@ import type { Visit } from '../html/fetching/site-requests.js';
 import { withQuery } from '../html/queries.js';
 import { unchangedSince, type Update, type UpdatesPage, type UpdatesRequest } from '../updates.js';
 import type { Sitemap, SitemapEntry } from './parse-sitemap.js';
-import { newestOf, partsToRead, recentEntries, type SitemapState } from './sitemap-changes.js';
+import { isPrecise, newestOf, partsToRead, recentEntries, type SitemapState } from './sitemap-changes.js';
 
 const ACCEPT = 'application/rss+xml, application/atom+xml, application/xml, text/xml, */*;q=0.8';
 const INDEX_PARTS: SizeLimit = {
@@ -69,8 +69,8 @@ export class FeedReader {
       newestMs: Math.min(Math.max(newestOf(pages), state.newestMs ?? 0), this.clock.now()),
       parts: isIndex ? Object.fromEntries(entries.map(({ loc, lastmod = '' }) => [loc, lastmod])) : undefined,
       ofParts,
-      // An index without dates stays the same while its parts change.
-      validators: isIndex && entries.some(({ lastmod }) => !lastmod) ? undefined : validators,
+      // An index without times stays the same while its parts change.
+      validators: isIndex && entries.some(({ lastmod }) => !isPrecise(lastmod)) ? undefined : validators,
     };
     return { updates, next: null, state: next, isWindow: true };
   }

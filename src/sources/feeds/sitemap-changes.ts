@@ -20,9 +20,13 @@ export function partsToRead(
   { parts: before, newestMs = -Infinity }: SitemapState,
 ): string[] {
   const parts = index.filter(({ loc }) => !NO_CHAPTERS.test(URL.parse(loc)?.pathname ?? loc));
-  const sinceMs = (before ? newestMs : newestOf(parts)) - TIME_MARGIN_MS;
+  const newestPartMs = newestOf(parts);
+  const sinceMs = (before ? newestMs : newestPartMs) - TIME_MARGIN_MS;
+  // A part of the latest day keeps its date through that day's releases.
+  const mayHaveChanged = (loc: string, lastmod: string): boolean =>
+    lastmod !== before?.[loc] || (!isPrecise(lastmod) && Date.parse(lastmod) === newestPartMs);
   const dated = parts.filter(
-    ({ loc, lastmod }) => lastmod && lastmod !== before?.[loc] && !(Date.parse(lastmod) < sinceMs),
+    ({ loc, lastmod }) => lastmod && mayHaveChanged(loc, lastmod) && !(Date.parse(lastmod) < sinceMs),
   );
   const rows = groupBy(
     parts.filter(({ lastmod }) => !lastmod),
@@ -43,6 +47,10 @@ export function recentEntries(
   { newestMs = newestOf(entries) }: SitemapState,
 ): SitemapEntry[] {
   return entries.filter(({ lastmod = '' }) => !(Date.parse(lastmod) < newestMs - TIME_MARGIN_MS));
+}
+
+export function isPrecise(lastmod = ''): boolean {
+  return lastmod.includes(':');
 }
 
 export function newestOf(entries: readonly SitemapEntry[]): number {

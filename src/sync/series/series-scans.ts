@@ -21,13 +21,21 @@ export const SERIES_ASKER = 'series';
 
 const DUE_PER_STEP = 500;
 
-/** Says whether something else will notice the series' releases, so that timed scans can be rare. */
-export type IsWatched = (reader: Reader, series: Series) => Promise<boolean>;
+export interface WatchAdvice {
+  /** Something else will notice the series' releases, so timed scans can be rare. */
+  isWatched: boolean;
+  /** A release has been told of, and no scan has found it yet. */
+  scanBy: string | null;
+}
+
+export type WatchAdviser = (reader: Reader, series: Series) => Promise<WatchAdvice>;
+
+const NO_ADVICE: WatchAdvice = { isWatched: false, scanBy: null };
 
 /** When a registered series is scanned. */
 @Injectable()
 export class SeriesScans {
-  isWatched: IsWatched = () => Promise.resolve(false);
+  adviser: WatchAdviser = () => Promise.resolve(NO_ADVICE);
 
   constructor(
     private readonly database: Database,
@@ -78,12 +86,15 @@ export class SeriesScans {
           ? await chapterRepository.releaseTimes(tx, series.mangaId, RELEASES_CONSIDERED)
           : [],
     };
-    const isWatched = !outlook.isHealing && (await this.isWatched(tx, series));
+    const { isWatched, scanBy } = outlook.isHealing ? NO_ADVICE : await this.adviser(tx, series);
     // The watch's day counts from the scan, however long its chapters then took.
     const startMs =
       isWatched && isSpared(series) ? Math.min(Date.parse(series.lastScannedAt ?? '') || fromMs, fromMs) : fromMs;
     const regular = toIso(startMs + nextScanDelayMs(series, { ...outlook, isWatched }));
-    return series.delayedUntil !== null && series.delayedUntil < regular ? series.delayedUntil : regular;
+    return [series.delayedUntil, scanBy].reduce<string>(
+      (first, time) => (time && time < first ? time : first),
+      regular,
+    );
   }
 
   /** For when the series is no longer watched. Its next scan only ever comes sooner. */
