@@ -5,6 +5,9 @@ import { session, signOut } from './session';
 
 const SENTENCES = ['waiting_for', 'progress_message', 'page_error', 'last_error', 'error'];
 
+/** The most that a list gives at once. */
+export const LARGEST_PAGE = 100;
+
 export type Route = keyof Routes;
 export type Gives<Name extends Route> = Routes[Name]['gives'];
 /** Optional for a route that needs nothing. */

@@ -1,9 +1,7 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { read } from '../api/client';
+import { LARGEST_PAGE, read } from '../api/client';
 import { POLL_MS } from '../api/queries';
 import type { DomainView } from '../api/schema';
-
-const LARGEST_PAGE = 100;
 
 /** Every page of the list, for what ranks or offers the domains as a whole. */
 export function useAllDomains(): UseQueryResult<DomainView[]> {

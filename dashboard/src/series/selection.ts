@@ -1,8 +1,6 @@
-import { call } from '../api/client';
+import { call, LARGEST_PAGE } from '../api/client';
 import type { BulkFilter, SeriesView } from '../api/schema';
 import type { SeriesQuery } from './series-filter';
-
-const LARGEST_PAGE = 100;
 
 /** Ticked rows, or all that match the list's filters, on every page. */
 export interface Selection {

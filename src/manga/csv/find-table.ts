@@ -15,32 +15,41 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const DECLARED_DELIMITER = /^"?sep=([^"\r\n])/i;
 const SEARCHED_CHARACTERS = 64 * 1024;
 
+/** Picks the rows that may be the header, among a text's first. */
+type HeaderFinder = (records: Iterable<CsvRecord>) => CsvRecord[];
+
 /** The header is the row above the data that names the most columns, under whichever delimiter that takes. */
-export function findTable(text: string): Table | undefined {
+export function findTable(text: string, headersIn: HeaderFinder = importHeadersIn): Table | undefined {
   const start = text.slice(0, SEARCHED_CHARACTERS);
-  const tables = delimitersFor(start).flatMap((delimiter) => possibleTables(start, delimiter));
+  const tables = delimitersFor(start).flatMap((delimiter) =>
+    headersIn(readableRecords(start, delimiter)).map((header) => ({ delimiter, header })),
+  );
   return lowest(tables, ({ header }) => [-header.cells.filter(meaningOf).length, -header.cells.length]);
 }
 
 /** Those that a table may have, beginning with one that its first line declares. */
-export function delimitersFor(text: string): string[] {
+function delimitersFor(text: string): string[] {
   return distinct([...(DECLARED_DELIMITER.exec(text)?.slice(1) ?? []), ...DELIMITERS]);
 }
 
-function possibleTables(text: string, delimiter: string): Table[] {
-  const tables: Table[] = [];
+function* readableRecords(text: string, delimiter: string): Iterable<CsvRecord> {
   try {
-    for (const record of readRecords(text, delimiter)) {
-      const firstCell = record.cells.find((cell) => !isBlank(cell));
-      if (firstCell === undefined) continue;
-      if (looksLikeUrl(withoutBullet(firstCell)) && firstCell.includes('/')) break;
-      if (isHeader(record)) tables.push({ delimiter, header: record });
-    }
+    yield* readRecords(text, delimiter);
   } catch (error) {
     // Quotes make no sense under the wrong delimiter. Under the right one, reading the rows reports them.
     if (!(error instanceof UnreadableFileError)) throw error;
   }
-  return tables;
+}
+
+function importHeadersIn(records: Iterable<CsvRecord>): CsvRecord[] {
+  const headers: CsvRecord[] = [];
+  for (const record of records) {
+    const firstCell = record.cells.find((cell) => !isBlank(cell));
+    if (firstCell === undefined) continue;
+    if (looksLikeUrl(withoutBullet(firstCell)) && firstCell.includes('/')) break;
+    if (isHeader(record)) headers.push(record);
+  }
+  return headers;
 }
 
 function isHeader({ cells }: CsvRecord): boolean {

@@ -1,8 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
-import { lowest } from '../../common/lists.js';
 import { TITLE_COLUMN, URL_COLUMN } from '../../manga/csv/columns.js';
 import { UnreadableCellError, UnreadableFileError } from '../../manga/csv/errors.js';
-import { delimitersFor, type Table } from '../../manga/csv/find-table.js';
+import { findTable, type Table } from '../../manga/csv/find-table.js';
 import { unguardFormulas } from '../../manga/csv/formula-guard.js';
 import { keyOf, meaningOf } from '../../manga/csv/headings.js';
 import { readList, splitNames } from '../../manga/csv/list-cells.js';
@@ -12,7 +11,6 @@ import { assertFewEnough, type CollectionEntry, tidyEntry } from './collection.j
 import { asMalId, asUuid, mangadexUrlOf } from './ids.js';
 import { readTitleLine } from './title-line.js';
 
-const SEARCHED_CHARACTERS = 64 * 1024;
 const SEARCHED_RECORDS = 30;
 const CHARACTERS_PER_TURN = 32 * 1024;
 const SUM_ROW = /^(?:(?:grand )?totals?|sum):?$/i;
@@ -27,26 +25,15 @@ const OTHER_FIELDS = new Map([
 
 /** Undefined for a plain list, in which a comma is part of a title. */
 export function findTitleTable(text: string): Table | undefined {
-  const start = text.slice(0, SEARCHED_CHARACTERS);
-  const tables = delimitersFor(start).flatMap((delimiter) => {
-    const records = firstRecords(start, delimiter);
-    const header = records.find((record, index) => isHeader(record, records.slice(index + 1)));
-    return header ? [{ delimiter, header }] : [];
-  });
-  return lowest(tables, ({ header }) => [-header.cells.filter(meaningOf).length, -header.cells.length]);
+  return findTable(text, firstHeaderIn);
 }
 
-function firstRecords(text: string, delimiter: string): CsvRecord[] {
+function firstHeaderIn(all: Iterable<CsvRecord>): CsvRecord[] {
   const records: CsvRecord[] = [];
-  try {
-    for (const record of readRecords(text, delimiter)) {
-      if (!holdsNothing(record) && records.push(record) === SEARCHED_RECORDS) break;
-    }
-  } catch (error) {
-    // Quotes make no sense under the wrong delimiter. Under the right one, reading the rows reports them.
-    if (!(error instanceof UnreadableFileError)) throw error;
+  for (const record of all) {
+    if (!holdsNothing(record) && records.push(record) === SEARCHED_RECORDS) break;
   }
-  return records;
+  return records.filter((record, index) => isHeader(record, records.slice(index + 1))).slice(0, 1);
 }
 
 function isHeader({ cells }: CsvRecord, rows: CsvRecord[]): boolean {
