@@ -26,8 +26,14 @@ it('writes the fixture of this version', async () => {
   const job = await app.ok('POST', '/sync-jobs', { manga_url, start_chapter: 3 });
   await until('the job to fail', async () => (await app.ok('GET', `/sync-jobs/${job.id}`)).status === 'failed');
 
+  const held = site.addSeries({ slug: 'held', title: 'Held Back', chapters: [1] });
+  const heldId = await app.register({ manga_url: held.url, needs_approval: true });
+  await app.waitFor(heldId, ({ status, open_reviews }) => status === 'idle' && open_reviews === 1);
+  await app.update(heldId, { auto_sync_enabled: false });
+  await app.ok('POST', '/keys', { name: 'night-desk', role: 'editor' });
+
   // From here on nothing can start, in this version or in one that opens the fixture.
-  await app.setDomain(SITE_HOST, 0, 2, { is_active: false, notes: 'Resting' });
+  await app.setDomain(SITE_HOST, 0, 2, { is_active: false, notes: 'Resting', watch_interval_ms: 600_000 });
   await app.ok('POST', '/pause');
   await app.ok('POST', '/jobs', { manga_url, end_chapter: 2 });
   await app.ok('POST', `/manga/${id}/access`);
@@ -47,6 +53,9 @@ it('writes the fixture of this version', async () => {
     '/jobs',
     '/nightly-sync/queue',
     '/webhooks/subscriptions',
+    '/reviews',
+    '/keys',
+    `/activity?manga_id=${id}`,
   ];
   const replies = {};
   for (const path of [...paths, `/domains/${SITE_HOST}`]) replies[path] = await app.ok('GET', path);

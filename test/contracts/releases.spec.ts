@@ -10,6 +10,7 @@ import { API_KEY, world } from '../support/world.js';
 import { CROW, RELEASES, SITE_HOST } from './release.js';
 
 describe.each(readdirSync(RELEASES))('what version %s stored', (version) => {
+  const isOlderThan02 = version.startsWith('0.1.');
   const stored = (name) => join(RELEASES, version, name);
   const replies = JSON.parse(readFileSync(stored('replies.json'), 'utf8'));
   const storedSeries: any[] = Object.values(replies).filter((reply: any) => reply.manga_slug);
@@ -20,6 +21,8 @@ describe.each(readdirSync(RELEASES))('what version %s stored', (version) => {
       PRIVATE_SOURCE_HOSTS: SITE_HOST,
       SITE_PROFILES_PATH: stored('sites'),
       DATABASE_URL: '',
+      // A fixture's history grows old.
+      HISTORY_DAYS: 36_500,
     });
     cpSync(stored('library'), app.env.LIBRARY_PATH, { recursive: true });
     if (withDatabase) cpSync(stored('scraper.db'), app.env.DATABASE_PATH);
@@ -46,9 +49,9 @@ describe.each(readdirSync(RELEASES))('what version %s stored', (version) => {
     expect((await app.ok('GET', '/domains')).sources).toContain('tinted');
   });
 
-  it('has its domains unwatched until the operator says so', async () => {
+  it('has its domains unwatched if they are from before watches', async () => {
     const { domains } = await (await open({ withDatabase: true })).ok('GET', '/domains');
-    if (version < '0.1.2') expect([...new Set(domains.map(({ watch }) => watch))]).toEqual(['off']);
+    expect([...new Set(domains.map(({ watch }) => watch))]).toEqual([isOlderThan02 ? 'off' : 'auto']);
   });
 
   it('goes on syncing, and fetches only what it lacked', async () => {
@@ -64,11 +67,11 @@ describe.each(readdirSync(RELEASES))('what version %s stored', (version) => {
     await expectOnlyChapter3Fetched(app, series, crow.id);
   });
 
-  it('has its files read again, since their names may have been misread', async () => {
+  it('has its files read again if their names may have been misread', async () => {
     const app = await open({ withDatabase: true });
     const books = await app.get(BookIndex).stored(crow.manga_id);
     expect(books.map(({ damage }) => damage)).toEqual([null, null, null]);
-    if (version < '0.1.2') expect(books.map(({ fingerprint }) => fingerprint)).toEqual(['', '', '']);
+    expect(books.filter(({ fingerprint }) => fingerprint === '')).toHaveLength(isOlderThan02 ? 3 : 0);
   });
 
   it('has a library that is adopted without its database', async () => {
