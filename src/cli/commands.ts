@@ -112,8 +112,8 @@ export const COMMANDS: [Command, ...Command[]] = [
   {
     name: 'status',
     summary: 'Show how a running server, or one of its series, is doing.',
-    details: 'It exits with 1 if a series is in error or a service is down.',
-    operand: { name: 'ID', count: 'at most one' },
+    details: 'A SERIES is an id, a URL or a whole title. It exits with 1 if a series is in error or a service is down.',
+    operand: { name: 'SERIES', count: 'at most one' },
     options: REMOTE_OPTIONS,
     load: () => import('./remote/status.command.js'),
   },

@@ -1,5 +1,6 @@
 import widthOf from 'string-width';
 
+export { counted } from '../common/text/text.js';
 export { widthOf };
 
 export function cutToWidth(text: string, width: number): string {
@@ -24,11 +25,6 @@ export function table(rows: readonly (readonly string[])[], indent = ''): string
   }
   const lines = cleanRows.map((row) => row.map((cell, column) => padToWidth(cell, widths[column] ?? 0)).join('  '));
   return lines.map((line) => (indent + line).trimEnd()).join('\n');
-}
-
-/** "1 chapter", "2 chapters" */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** Text from a source or a server must not be able to steer the terminal, or turn the rest of a line around. */

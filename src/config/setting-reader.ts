@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { CronTime } from 'cron';
 import { z } from 'zod';
@@ -67,7 +68,8 @@ export const flag = z
 export const anyText = z.string().describe('text');
 export const path = z
   .string()
-  .overwrite((text) => resolve(text))
+  // No shell has expanded a ~ that comes from .env.
+  .overwrite((text) => resolve(text.replace(/^~(?=$|[/\\])/, homedir)))
   .describe('a path');
 export const url = readBy('an http:// or https:// URL', (text) =>
   /^https?:\/\//i.test(text) ? parseHttpUrl(text)?.href : null,

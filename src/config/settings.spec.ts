@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from '@jest/globals';
 import { tempFolder } from '../../test/support/world.js';
@@ -22,6 +23,10 @@ describe('settings', () => {
     [
       { START_PAUSED: 'YES', SWITCH_LIBRARY: 'Off' },
       { startPaused: true, switchLibrary: false },
+    ],
+    [
+      { LIBRARY_PATH: '~/Comics', SITE_PROFILES_PATH: '~old' },
+      { libraryPath: join(homedir(), 'Comics'), siteProfilesPath: resolve('~old') },
     ],
     [{ UPLOADER_API_KEY: ' a, b,,a ' }, { uploaderKeys: ['a', 'b'] }],
     [{ PRIVATE_SOURCE_HOSTS: 'NAS.example, [::1]' }, { privateSourceHosts: ['nas.example', '::1'] }],

@@ -23,6 +23,8 @@ describe('commands for a running server', () => {
     expect((await run('list', '--status', 'error')).stdout).toBe('No series.\n');
     expect(await run('status')).toMatchObject({ code: 0, stdout: expect.stringContaining('1 idle') });
     expect(await run('status', id)).toMatchObject({ code: 0, stdout: expect.stringContaining('2 in the library') });
+    expect((await run('status', 'salt and crow')).stdout).toContain('2 in the library');
+    expect(await run('status', '.')).toMatchObject({ code: 1, stderr: expect.stringContaining('No series has') });
     expect(await run('import', '-')).toMatchObject({ stderr: expect.not.stringContaining('It loaded') });
   });
 

@@ -32,8 +32,6 @@ describe('the command line', () => {
     [['list', '--key', '-vh', '--status', 'done'], '--status must be one of'],
     [['--dry-run', 'import'], 'needs a FILE'],
     [['list', '--status', 'done'], '--status must be one of'],
-    [['status', 'https://comics.example/a'], 'not the ID of a series'],
-    [['status', '.'], 'not the ID of a series'],
     [['search'], 'needs a TITLE'],
     [['set', '--priority', '5'], 'a SERIES, filters'],
     [['set', 'Crow', '--tag', 'old', '--priority', '5'], 'a SERIES, filters'],

@@ -7,7 +7,7 @@ import type { Settings } from '../../config/settings.js';
 import { SiteProfiles } from '../../sources/html/profiles/site-profiles.js';
 import { failed, type Finding, ok, warning } from './finding.js';
 
-const GIGABYTE = 1024 ** 3;
+const GIGABYTE = 1000 ** 3;
 
 export async function checkFolders(settings: Settings): Promise<Finding[]> {
   return [

@@ -22,6 +22,9 @@ export async function findSeries(server: ServerClient, name: string): Promise<Se
   const [only, another] = same;
   if (only && !another) return only;
   if (only) throw new CommandError(`"${name}" names ${same.length} series. Give the id of one:\n${listOf(same)}`);
+  // The ids that an older worker made may be no UUIDs.
+  const byOldId = /^[\w-]+$/.test(name) && (await server.get<SeriesView>(`/manga/${name}`).catch(() => null));
+  if (byOldId) return byOldId;
   const suggestions = !url && near.length > 0 ? ` Give the whole title, or the id:\n${listOf(near)}` : '';
   throw new CommandError(`No series has the ${url ? 'URL' : 'title'} "${name}".${suggestions}`);
 }

@@ -4,20 +4,19 @@ import type { Overview, SyncingSeries } from '../../dashboard/overview.dto.js';
 import type { ServiceState } from '../../health/service-states.js';
 import type { SeriesDetail } from '../../manga/dto/series-views.js';
 import type { Invocation, Outcome } from '../command.js';
-import { EXIT, UsageError } from '../exit-codes.js';
+import { EXIT } from '../exit-codes.js';
 import { counted, table } from '../layout.js';
+import { findSeries } from './find-series.js';
 import { findServer } from './find-server.js';
 
 type Row = [label: string, text: string];
 
 export async function run(invocation: Invocation): Promise<Outcome> {
   const { operands, output } = invocation;
-  const [id] = operands;
-  if (id && !/^[\w-]+$/.test(id)) {
-    throw new UsageError(`"${id}" is not the ID of a series. The list command shows them.`);
-  }
+  const name = operands[0]?.trim();
   const server = await findServer(invocation);
-  if (id) {
+  if (name) {
+    const { id } = await findSeries(server, name);
     const series = await server.get<SeriesDetail>(`/manga/${id}`);
     output.result(series, table(seriesRows(series)));
     return series.status === 'error' ? EXIT.failed : EXIT.ok;

@@ -27,6 +27,11 @@ export function capitalise(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+/** "1 chapter", "2 chapters" */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
 export function messageOf(error: unknown): string {
   return hasProperty(error, 'message') ? String(error.message) : String(error);
 }
