@@ -1,3 +1,4 @@
+import { counted } from '../common/text/text.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../common/time/clock.js';
 
 export function describeSpan(ms: number): string {
@@ -8,6 +9,5 @@ export function describeSpan(ms: number): string {
     [MINUTE_MS, 'minute'],
   ] as const;
   const [size, unit] = units.find(([length]) => ms >= 2 * length) ?? [SECOND_MS, 'second'];
-  const count = Math.round(ms / size);
-  return `${count} ${unit}${count === 1 ? '' : 's'}`;
+  return counted(Math.round(ms / size), unit);
 }

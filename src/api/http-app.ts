@@ -45,7 +45,7 @@ export function configureHttp(app: NestFastifyApplication, { corsOrigins }: Sett
     customSiteTitle: `${PRODUCT_NAME} API`,
     raw: ['json'],
     // Swagger would otherwise show a badge from another host.
-    swaggerOptions: { validatorUrl: null },
+    swaggerOptions: { validatorUrl: null, showExtensions: true },
   });
 }
 

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { ConflictException, Injectable } from '@nestjs/common';
+import { counted } from '../common/text/text.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { WriteScope } from '../database/write-scope.js';
@@ -83,7 +84,7 @@ export class FileChanges {
         if (!isBlocked) outcome.renamed++;
       }
       if (isDryRun || outcome.renamed === renamedBefore) continue;
-      const message = `Renamed ${outcome.renamed - renamedBefore} file(s).`;
+      const message = `Renamed ${counted(outcome.renamed - renamedBefore, 'file')}.`;
       const entry = { type: 'series.renamed_files', series, message, data: { template } };
       await this.database.write((tx) => this.history.record(tx, author, entry), WriteScope.series(series.mangaId));
     }

@@ -2,6 +2,7 @@ import { BadGatewayException, ConflictException, Injectable } from '@nestjs/comm
 import type { PageQuery } from '../api/paging.js';
 import { ServiceError } from '../common/service-error.js';
 import { BookIndex } from '../library/folder/book-index.js';
+import { countLooseFiles } from '../library/folder/folder-walk.js';
 import type { Book } from '../library/folder/folder.entities.js';
 import { LibraryRoot } from '../library/folder/library-root.js';
 import { SeriesFolders } from '../library/folder/series-folders.js';
@@ -30,7 +31,8 @@ export class LibraryFiles {
 
   async unclaimed(query: PageQuery): Promise<FolderPage> {
     const folders = await this.unclaimedPaths();
-    return { folders: query.cut(folders), ...query.describe(folders.length) };
+    const loose_files = await this.root.read(() => countLooseFiles(this.root.path)).catch(explainOutage);
+    return { folders: query.cut(folders), loose_files, ...query.describe(folders.length) };
   }
 
   unclaimedPaths(): Promise<string[]> {

@@ -50,6 +50,7 @@ export class Previewer {
     const missing = plan.chapters.filter(({ state }) => state === 'missing');
     const [sample] = [...missing, ...plan.chapters].flatMap(({ candidates }) => candidates);
     const pages = await this.countPages(sample, signal, trace);
+    const namesake = known ? undefined : await this.sync.identity.namesakeElsewhere(read, survey.series.url, [title]);
     return {
       source: survey.answers[0]?.sourceName ?? '',
       profile: trace.profile,
@@ -81,6 +82,7 @@ export class Previewer {
       })),
       would_move: moves.map(({ from, to }) => ({ from, to })),
       registered_id: known?.id ?? null,
+      namesake_id: namesake?.id ?? null,
     };
   }
 

@@ -92,7 +92,7 @@ export class SeriesActions {
   private async retryChapters(tx: Transaction, series: Series, author: Author): Promise<number[]> {
     const numbers = await this.sync.retrySeries(tx, series);
     if (numbers.length === 0) return numbers;
-    const message = `Retried chapter(s) ${describeRanges(toRanges(numbers))}.`;
+    const message = `Retried chapter ${describeRanges(toRanges(numbers))}.`;
     await this.history.record(tx, author, {
       type: 'series.retried',
       series,

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { domainOf } from '../common/urls.js';
 import { Database } from '../database/database.js';
 import type { Reader } from '../database/reader.js';
 import type { FoundSeries } from '../sources/search.js';
@@ -20,21 +19,16 @@ export class RegistryCheck {
     const best = verdict.confidence === 'sure' ? verdict.candidates[0] : undefined;
     if (best && (await this.sync.identity.atUrl(read, best.url)).length > 0) return verdict;
     const [named] = await this.sync.series.withTitles(read, titlesIn(clues, best));
-    const twin = named ?? (best && (await this.twinElsewhere(read, best, best.otherTitles ?? [])));
+    const twin =
+      named ?? (best && (await this.sync.identity.namesakeElsewhere(read, best.url, best.otherTitles ?? [])));
     return twin ? this.doubt(read, verdict, twin) : verdict;
   }
 
   /** For a sure row whose series may have been registered since, as by another row. Null if it is still sure. */
   async weighAgain(reader: Reader, clues: Clues, verdict: Verdict): Promise<Verdict | null> {
     const [best] = verdict.candidates;
-    const twin = best && (await this.twinElsewhere(reader, best, titlesIn(clues, best)));
+    const twin = best && (await this.sync.identity.namesakeElsewhere(reader, best.url, titlesIn(clues, best)));
     return twin ? this.doubt(reader, verdict, twin) : null;
-  }
-
-  /** On its own site, a series at another address is another series. */
-  private async twinElsewhere(reader: Reader, { url }: FoundSeries, titles: string[]): Promise<Series | undefined> {
-    if (titles.length === 0) return undefined;
-    return (await this.sync.series.withTitles(reader, titles)).find((one) => one.sourceDomain !== domainOf(url));
   }
 
   private async doubt(reader: Reader, verdict: Verdict, twin: Series): Promise<Verdict> {

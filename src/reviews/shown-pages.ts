@@ -1,5 +1,6 @@
 import { BadRequestException, Injectable, NotFoundException } from '@nestjs/common';
 import { readChapterParameter } from '../api/parameters.js';
+import { counted } from '../common/text/text.js';
 import { Database } from '../database/database.js';
 import type { ImageExtension } from '../images/image-format.js';
 import { examineImage, InvalidImageError } from '../images/inspect-image.js';
@@ -38,7 +39,7 @@ export class ShownPages {
   async image(id: string, number: string, page: string, from?: Place): Promise<{ bytes: Buffer; type: string }> {
     if (!/^[1-9]\d{0,4}$/.test(page)) throw new BadRequestException('page must be a whole number from 1.');
     const pages = await this.of(id, number, from);
-    if (Number(page) > pages.count) throw new NotFoundException(`The chapter has ${pages.count} page(s).`);
+    if (Number(page) > pages.count) throw new NotFoundException(`The chapter has ${counted(pages.count, 'page')}.`);
     const bytes = await pages.read(Number(page) - 1).catch(() => Buffer.alloc(0));
     // By its content and never its name, so that no document is served as a page.
     const extension = await extensionOf(bytes);

@@ -86,6 +86,8 @@ describe('a review', () => {
     expect([await approve(-1), await approve(5), await approve(6)]).toEqual([400, 409, 200]);
     await untilHas(app, range(1, 6));
     expect(app.books().at(-1).pages).toEqual(series.pagesOf(6));
+    const { activity } = await app.ok('GET', '/activity?type=review.approved');
+    expect(activity).toMatchObject([{ message: expect.stringMatching(/^Answered that it is chapter 6: /) }]);
   });
 
   it('for approval is asked anew for each release, and goes with its series', async () => {

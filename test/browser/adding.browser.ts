@@ -63,6 +63,25 @@ it('fetches only what comes later, with "New chapters only"', async () => {
   expect(app.books().map(({ number }) => number)).toEqual([2.5]);
 });
 
+it('offers a series that is followed at another site as its fallback', async () => {
+  const { dex, madara, app, registry } = await startShelf();
+  await app.sync({ manga_url: dex.addSeries({ title: 'Crow', chapters: [1] }).url });
+  const { url } = madara.addSeries({ slug: 'crow', title: 'Crow', chapters: [1, 2] });
+  const page = await openDashboard(app, 'add');
+  await fill(page, 'Title or URL', url);
+  await press(page, 'Preview');
+  await see(page, 'adding it fetches its chapters a second time');
+  await press(page, 'Add as its fallback');
+  await button(page, 'Present 2').waitFor();
+  expect(await registry()).toMatchObject([{ source_domain: 'mangadex.org', fallback_urls: [url] }]);
+});
+
+it("warns of files that lie in no series' folder", async () => {
+  const { app, place } = await startShelf();
+  place({ 'Crow 001.cbz': cbz(), 'Crow 002.cbz': cbz(), '._Crow 002.cbz': 'x', 'Moss/Moss 001.cbz': cbz() });
+  await see(await openDashboard(app), '2 files lie in the library outside');
+});
+
 describe('a folder for a series that is added already', () => {
   async function previewFolder(app, url) {
     const page = await openDashboard(app, 'transfer');

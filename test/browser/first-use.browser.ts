@@ -1,7 +1,7 @@
 import { expect, it } from '@jest/globals';
 import { startApp, startWithSite, startWithUpstream } from '../support/app.js';
 import { samePages } from '../support/files.js';
-import { button, fill, openDashboard, openPage, press, see, seePicture, signIn } from './browser.js';
+import { button, fill, follow, openDashboard, openPage, press, see, seePicture, signIn } from './browser.js';
 
 it('leads from a fresh library to chapters on disk', async () => {
   const { app, site } = await startWithSite();
@@ -32,11 +32,21 @@ it("asks for the backend's id when the library is a site", async () => {
   const series = upstream.addSeries({ slug: 'crow', chapters: [1, 2], have: [1] });
   const page = await openDashboard(app);
   await fill(page, 'Title or URL', series.url);
+  await fill(page, 'Manga id', crypto.randomUUID());
+  await press(page, 'Preview');
+  await see(page, 'Check that it has a series with this manga id.');
   await fill(page, 'Manga id', series.mangaId);
   await press(page, 'Preview');
   await press(page, 'Add and fetch 1 chapter');
   await button(page, 'Present 2').waitFor();
   expect(series.published()).toEqual([1, 2]);
+
+  await page.goBack();
+  await follow(page, 'Add a series');
+  await fill(page, 'Title or URL', upstream.addSeries({ slug: 'moss', chapters: [1] }).url);
+  await fill(page, 'Manga id', series.mangaId);
+  await press(page, 'Preview');
+  await see(page, /That manga id is taken by .+\/manga\/crow/);
 });
 
 it('refuses a wrong key, keeps the right one across a reload, and forgets it on signing out', async () => {

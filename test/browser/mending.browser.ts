@@ -217,6 +217,19 @@ it('shows a damaged chapter as such, and names what a repair cannot fetch', asyn
   await see(page, 'Fetching chapter 2 again. No source has chapter 3.');
 });
 
+it('mends a damaged file from the overview', async () => {
+  const { app, site } = await startWithSite();
+  const series = site.addSeries({ slug: 'crow', title: 'Crow', chapters: [1] });
+  const { id } = await app.sync({ manga_url: series.url });
+  writeFileSync(join(app.env.LIBRARY_PATH, app.books()[0].path), 'ruined');
+  await app.ok('POST', `/manga/${id}/verify`);
+  const page = await openDashboard(app);
+  await press(page, 'Fetch again');
+  await page.getByText('Crow: 1 file is damaged').waitFor({ state: 'detached' });
+  await app.waitForStatus(id);
+  expect(app.books()[0].pages).toEqual(series.pagesOf(1));
+});
+
 it('shows what each selector matched, also when the preview fails', async () => {
   const { app, site } = await startWithSite();
   const { url } = site.addSeries({ slug: 'crow', title: 'Crow', chapters: [1] });

@@ -127,6 +127,14 @@ async function read(form: HTMLFormElement, result: SearchResult | undefined): Pr
     const preview = await call('POST /sources/preview', {
       body: { ...given, manga_url: result?.manga_url ?? given.manga_url },
     });
+    const owner =
+      given.manga_id &&
+      preview.registered_id &&
+      (await call('GET /manga/{id}', { path: { id: preview.registered_id } }));
+    // The preview would mix this address with the other series' title and chapters.
+    if (owner && owner.manga_url !== preview.manga_url) {
+      return { problem: `That manga id is taken by “${owner.series_title}”, at ${owner.manga_url}` };
+    }
     return { body: { ...given, manga_url: preview.manga_url }, preview };
   } catch (error) {
     const isUnreadable = error instanceof ApiError && error.status === 422;

@@ -8,6 +8,7 @@ import { Callout } from '../ui/callout';
 import { Checkbox } from '../ui/fields';
 import { Facts } from '../ui/layout';
 import { GiveFolder } from './give-folder';
+import { Namesake } from './namesake';
 import { PreviewPlan } from './preview-plan';
 import { SelectorMatches } from './selector-matches';
 
@@ -80,6 +81,7 @@ export function PreviewCard({ preview: given, body, lacksId, isNewOnly, onNewOnl
           {!id && lacksId && <p className="warn-text">Fill in its manga id above, and preview it again.</p>}
         </div>
       </div>
+      {preview.namesake_id && <Namesake id={preview.namesake_id} url={preview.manga_url} />}
       {preview.page_error && (
         <Callout tone="bad">No pages were found for a sample chapter. {preview.page_error}</Callout>
       )}

@@ -448,6 +448,7 @@ export type Preview = {
   reviews: PreviewQuestion[];
   would_move: PreviewMove[];
   registered_id: string | null;
+  namesake_id: string | null;
 };
 
 export type PreviewFailure = {
@@ -464,6 +465,7 @@ export type FolderPage = {
   page: number;
   page_size: number;
   folders: string[];
+  loose_files: number;
 };
 
 export type PathChange = {

@@ -14,10 +14,10 @@ export function useSetUp(): SetUp {
   return { isSiteOrFleet, hasJobs: isSiteOrFleet || overview.job_count > 0 };
 }
 
-/** The named types of event, less those of jobs where there are none. */
+/** The named types of event, less those of what this installation does not use. */
 export function useEventNames(names: Record<string, string>, inUse: string[] = []): Record<string, string> {
-  const { hasJobs } = useSetUp();
-  return Object.fromEntries(
-    Object.entries(names).filter(([type]) => hasJobs || !type.startsWith('job.') || inUse.includes(type)),
-  );
+  const { hasJobs, isSiteOrFleet } = useSetUp();
+  const isUnused = (type: string): boolean =>
+    (type.startsWith('job.') && !hasJobs) || (type.startsWith('nightly.') && !isSiteOrFleet);
+  return Object.fromEntries(Object.entries(names).filter(([type]) => !isUnused(type) || inUse.includes(type)));
 }

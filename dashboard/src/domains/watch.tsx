@@ -31,7 +31,7 @@ export function WatchState({ domain }: { domain: DomainView }) {
           Watched, read <Time at={domain.watch_read_at} />
         </small>
       )}
-      {state === 'off' && mode === 'on' && domain.series_count > 0 && <small>Its watch is starting.</small>}
+      {state === 'off' && mode === 'on' && domain.series_count > 0 && !error && <small>Its watch is starting.</small>}
       {state === 'failing' && (
         <small className="warn-text">
           Its watch is failing. Timed scans have taken over. Last good read: <Time at={domain.watch_read_at} />.
@@ -90,7 +90,7 @@ export function WatchForm({ domain, close }: { domain: DomainView; close: () => 
         max={1440}
         step="any"
         placeholder="Default"
-        defaultValue={domain.watch_interval_ms === null ? '' : domain.watch_interval_ms / 60_000}
+        defaultValue={domain.watch_interval_ms === null ? '' : Number((domain.watch_interval_ms / 60_000).toFixed(4))}
       />
     </Form>
   );

@@ -2,6 +2,7 @@ import { useApi } from '../api/queries';
 import { count } from '../format';
 import { linkTo } from '../route';
 import { Card } from '../ui/layout';
+import { LooseFiles } from './loose-files';
 import { nameOf } from './names';
 import { MatchFoldersButton } from './ways-in';
 
@@ -25,6 +26,7 @@ export function Invitation() {
         </Card>
       )}
       {overview?.library === 'folder' && earlier && begun?.kind !== 'folders' && <FoundFolders />}
+      {overview?.library === 'folder' && <LooseFiles />}
     </>
   );
 }

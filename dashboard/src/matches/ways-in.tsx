@@ -8,6 +8,7 @@ import { Form } from '../ui/form';
 import type { FormValues } from '../ui/form-values';
 import { Card } from '../ui/layout';
 import { Loaded } from '../ui/loaded';
+import { LooseFiles } from './loose-files';
 import { OtherSourceForm } from './other-source-form';
 import { startMatch } from './start-match';
 
@@ -19,6 +20,7 @@ export function WaysIn() {
   return (
     <>
       {overview?.library === 'folder' && <Folders />}
+      {overview?.library === 'folder' && <LooseFiles />}
       <div className="ways-in">
         <Card title="Titles">
           <Form verb="Find these titles" look="usual" submit={startWithTitles}>

@@ -4,7 +4,7 @@ import { count } from '../format';
 import { DeleteJobButton, type JobKind, RetryJobButton } from '../jobs/job-actions';
 import { linkTo } from '../route';
 import { hasFailedScan } from '../series/last-error';
-import { retry, retryAll, retryChapters } from '../series/series-actions';
+import { repair, retry, retryAll, retryChapters } from '../series/series-actions';
 import { SeriesLink } from '../series/series-link';
 import { receiverOf } from '../subscriptions/names';
 import { TestButton } from '../subscriptions/subscription-actions';
@@ -69,7 +69,8 @@ export function damageProblems({ damaged }: Overview): Problem[] {
         <SeriesLink series={series} />: {count(series.damaged_files, 'file is', 'files are')} damaged
       </>
     ),
-    cause: 'Open the series and verify it, to fetch them again.',
+    cause: 'A damaged file stays until its chapter has been fetched whole.',
+    remedy: <ActionButton action={() => repair(series.id)}>Fetch again</ActionButton>,
   }));
 }
 

@@ -13,7 +13,7 @@ export const QUESTIONS: Record<ReviewView['reason'], { name: string; yes: string
 
 export async function approve({ id }: ReviewView, chapterNumber?: number): Promise<string> {
   await call('POST /reviews/{id}/approve', { path: { id }, body: { chapter_number: chapterNumber } });
-  return 'Approved.';
+  return chapterNumber === undefined ? 'Approved.' : `Approved, as chapter ${chapterNumber}.`;
 }
 
 export async function reject({ id }: ReviewView): Promise<string> {

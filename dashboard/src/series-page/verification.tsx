@@ -2,6 +2,7 @@ import { useState } from 'react';
 import { call } from '../api/client';
 import type { VerifyOutcome } from '../api/schema';
 import { count, formatRanges } from '../format';
+import { describeRepair } from '../series/series-actions';
 import { Callout } from '../ui/callout';
 import { Form } from '../ui/form';
 import { Paged } from '../ui/paged';
@@ -21,12 +22,7 @@ export function Verification({ id, close }: { id: string; close: () => void }) {
     });
     if (!result) return undefined;
     setOutcome(result);
-    const { repairing, unrepairable } = result;
-    const fetching = repairing.length > 0 ? `Fetching chapter ${formatRanges(repairing)} again.` : undefined;
-    if (unrepairable.length > 0) {
-      const lack = `No source has chapter ${formatRanges(unrepairable)}. Add a fallback that does.`;
-      throw new Error(fetching ? `${fetching} ${lack}` : lack);
-    }
+    const fetching = describeRepair(result);
     if (fetching) close();
     return fetching;
   };

@@ -1,6 +1,6 @@
 import { call } from '../api/client';
-import type { SeriesChanges, SeriesDetail, SeriesView } from '../api/schema';
-import { count } from '../format';
+import type { SeriesChanges, SeriesDetail, SeriesView, VerifyOutcome } from '../api/schema';
+import { count, formatRanges } from '../format';
 import { hasFailedScan } from './last-error';
 
 export async function scan({ id }: SeriesView): Promise<string> {
@@ -15,6 +15,21 @@ export function retry(series: SeriesView): Promise<string> {
 export async function retryChapters(id: string): Promise<string> {
   const { retrying } = await call('POST /manga/{id}/retry', { path: { id } });
   return `Retrying ${count(retrying.length, 'chapter')}.`;
+}
+
+export async function repair(id: string): Promise<string> {
+  return (
+    describeRepair(await call('POST /manga/{id}/verify', { path: { id }, body: { repair: true } })) ??
+    'No file is damaged now.'
+  );
+}
+
+/** Says what is being fetched, if anything. Throws if some chapter cannot be. */
+export function describeRepair({ repairing, unrepairable }: VerifyOutcome): string | undefined {
+  const fetching = repairing.length > 0 ? `Fetching chapter ${formatRanges(repairing)} again.` : undefined;
+  if (unrepairable.length === 0) return fetching;
+  const lack = `No source has chapter ${formatRanges(unrepairable)}. Add a fallback that does.`;
+  throw new Error(fetching ? `${fetching} ${lack}` : lack);
 }
 
 export const hasFailed = ({ status, sync_progress }: SeriesView): boolean =>

@@ -76,6 +76,13 @@ export class FolderWalk {
   }
 }
 
+/** Archives that lie in the library's root, and so in no series' folder. */
+export async function countLooseFiles(root: string): Promise<number> {
+  const entries = await entriesOf(root);
+  return entries.filter((entry) => !entry.isDirectory() && isArchiveName(entry.name) && !isHiddenIn('', entry.name))
+    .length;
+}
+
 export async function subfolders(parent: string, entries: Dirent[]): Promise<string[]> {
   const names: string[] = [];
   for (const entry of entries.filter(({ name }) => !isClutterFolder(name))) {

@@ -153,9 +153,9 @@ export class BackendClient {
       ...(search && { search: `${search}` }),
     };
     const request = { service: BACKEND, ...this.to(`/chapter/${mangaId}/list`, query), signal };
-    const { retcode, data, meta } = await this.keys.use((key) =>
-      this.http.json({ ...request, ...withApiKey(key) }, listPage),
-    );
+    const { retcode, data, meta } = await this.keys
+      .use((key) => this.http.json({ ...request, ...withApiKey(key) }, listPage))
+      .catch(explainUnknownSeries);
     // With no totals, only a code tells an empty list from a failure.
     if (!meta && (retcode === undefined ? data === null : !isSuccess(retcode))) {
       throw badReply(BACKEND, `its list has no meta, and the retcode ${retcode ?? 'is missing too'}.`);
@@ -166,6 +166,12 @@ export class BackendClient {
   private to(path: string, query?: Record<string, string>): { url: URL; timeoutMs: number } {
     return { url: joinUrl(this.settings.backendUrl ?? '', path, query), timeoutMs: this.settings.fetchTimeoutMs };
   }
+}
+
+function explainUnknownSeries(error: unknown): never {
+  if (!(error instanceof ServiceError) || error.failure.status !== 404) throw error;
+  const advice = 'Check that it has a series with this manga id.';
+  throw error.with({ detail: error.failure.detail ? `${error.failure.detail.replace(/\.$/, '')}. ${advice}` : advice });
 }
 
 /** The backend documents no codes, so 0 and those that mirror an HTTP success both count. */

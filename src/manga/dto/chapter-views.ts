@@ -104,8 +104,11 @@ export class Preview {
   @ListOf(PreviewQuestion, 'The reviews that a scan would open.') reviews!: PreviewQuestion[];
   @ListOf(PreviewMove, 'The files that would get another number.') would_move!: PreviewMove[];
   @TextOrNull("The registry's id, if the series is registered already.") registered_id!: string | null;
+  @TextOrNull('A series of the same title that is registered at another site.') namesake_id!: string | null;
 }
 
 export class FolderPage extends Page {
   @ListOf(String, 'Paths that the `folder` option takes.') folders!: string[];
+  @ApiProperty({ description: "The number of archives in the library's root, which no series can have." })
+  loose_files!: number;
 }

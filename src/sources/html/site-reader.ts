@@ -223,7 +223,7 @@ export class SiteReader {
       withinTimeLimit(site, () => this.profiles.all().find(({ recognise }) => page.has(recognise?.[as])));
     const profile = fitting(kind) ?? (kind === 'series' ? fitting('chapter') : undefined);
     if (!profile) {
-      const remedy = 'Check the address, or add a profile for the site in SITE_PROFILES_PATH.';
+      const remedy = `Check that the address is a ${kind}'s own page. If it is, add a profile for the site in SITE_PROFILES_PATH.`;
       throw badReply(site, `no site profile recognises the page as a ${kind}. ${remedy}`);
     }
     this.lastRecognised.set(domainOf(request.seriesUrl), profile.name);

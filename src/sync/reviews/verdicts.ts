@@ -49,10 +49,12 @@ export class Verdicts {
       }
       if (series) await this.carryOut(tx, series, decided, chapterNumber);
       const { reason, message: question, entries } = review;
+      const plainAnswer = decision === 'approved' ? 'yes' : 'no';
+      const answer = chapterNumber === undefined ? plainAnswer : `that it is chapter ${chapterNumber}`;
       await this.history.record(tx, author, {
         type: `review.${decision}`,
         series: review,
-        message: `Answered ${decision === 'approved' ? 'yes' : 'no'}: ${question}`,
+        message: `Answered ${answer}: ${question}`,
         data: { review_id: id, reason, chapter_numbers: numbersOf({ entries }), chapter_number: chapterNumber },
       });
       return decided;

@@ -88,6 +88,12 @@ export class SeriesIdentity {
     );
   }
 
+  /** A series with one of these titles on another site. On its own site, one at another address is another series. */
+  async namesakeElsewhere(reader: Reader, url: string, titles: readonly string[]): Promise<Series | undefined> {
+    if (titles.length === 0) return undefined;
+    return (await seriesRepository.withTitles(reader, titles)).find((one) => one.sourceDomain !== domainOf(url));
+  }
+
   async noteMove(tx: Transaction, from: string, to: string): Promise<void> {
     const former = (await FORMER_DOMAINS.get(tx)) ?? [];
     const moved = former.map(([old, now]): [string, string] => [old, now === from ? to : now]);

@@ -1,4 +1,5 @@
 import { Injectable, Logger } from '@nestjs/common';
+import { counted } from '../../common/text/text.js';
 import { backoffMs, withJitter } from '../../common/time/backoff.js';
 import { Clock } from '../../common/time/clock.js';
 import { Settings } from '../../config/settings.js';
@@ -77,7 +78,7 @@ export class Transitions {
       const { url, seriesUrl, title } = candidateOf(task);
       const isHeld = !task.hasFallback && !task.replaces;
       await chapterRepository.noteShort(tx, task, url, pageCount, isHeld);
-      await this.noteStep(tx, task, isHeld ? 'held' : 'failed', `It has only ${pageCount} page(s).`);
+      await this.noteStep(tx, task, isHeld ? 'held' : 'failed', `It has only ${counted(pageCount, 'page')}.`);
       if (task.hasFallback) {
         return this.wait(tx, task, 0, { ...routeTo(task.candidates, task.candidateIndex + 1), retryCount: 0 });
       }
