@@ -7,7 +7,7 @@ const MOST_STORIES_AT_ONCE = 20;
 /** A story that is held up for longer makes room for the next. Its chapters are still owed. */
 const STORY_PATIENCE_MS = 20_000;
 /** A lie is told only to a library that has the first chapters, however long the faults keep them out. */
-const LIE_PATIENCE_MS = 600_000;
+const CHAPTER_PATIENCE_MS = 600_000;
 const LIAR_EVERY = 2;
 const RETRY_EVERY_MS = 1000;
 /** The rest may be waiting for a regular scan. */
@@ -69,12 +69,18 @@ export class Workload {
   async #play({ series, story, random }) {
     const arrival = (count) => within(STORY_PATIENCE_MS, () => this.#countArrived(series) >= count);
     const someOf = (count) => Math.ceil(count * random.between(0.1, 0.7));
-    const untilArrived = (count) =>
-      until(`${count} chapters of ${series.title}`, LIE_PATIENCE_MS, () => this.#countArrived(series) >= count);
+    const untilArrived = (count) => this.#untilArrived(series, count);
     const { operator, library } = this;
     const outcome = await story({ series, operator, library, untilArrived, arrival, someOf, random });
     await arrival(outcome?.expected ?? series.numbers.length);
     this.#progressBySeries.set(series, series.numbers.length);
+  }
+
+  /** Patience is for each chapter, since the new releases of other series go before this one's backlog. */
+  async #untilArrived(series, count) {
+    for (let next = 1; next <= count; next++) {
+      await until(`${next} chapters of ${series.title}`, CHAPTER_PATIENCE_MS, () => this.#countArrived(series) >= next);
+    }
   }
 
   /** On a slow machine, stories end with chapters still owed, and those must meet the faults too. */
