@@ -3,7 +3,7 @@ import { MINUTE_MS } from '../../src/common/time/clock.js';
 import { startWithSite, startWithUpstream } from '../support/app.js';
 import { png } from '../support/files.js';
 import { range } from '../support/upstream.js';
-import { API_KEY, callsTo, failCalls, until } from '../support/world.js';
+import { API_KEY, callsTo, failCalls, heal, until } from '../support/world.js';
 
 const reviewsOf = async (app, query = '') => (await app.ok('GET', `/reviews${query}`)).reviews;
 const numbersIn = (app) => app.books().map(({ number }) => number);
@@ -216,4 +216,103 @@ it('shows pages by their number, from the folder, or from the source for a held 
     404, 404, 404, 400, 400, 400,
   ]);
   expect(callsTo(() => true)).toHaveLength(callsBefore);
+});
+
+describe('another series at a source that does not give its title in every scan', () => {
+  const withholdTitle = (url = '') =>
+    failCalls((call) => call.path === '/manga/detail' && call.query.get('url').startsWith(url), {
+      status: 404,
+      json: {},
+    });
+  const untilScanned = async (app, id, act) => {
+    const scannedAt = async () => (await app.ok('GET', `/manga/${id}`)).last_scanned_at;
+    const before = await scannedAt();
+    await act();
+    await until('a scan', async () => (await scannedAt()) !== before);
+    await app.waitForStatus(id);
+  };
+
+  async function startSwapped(title, count = 4) {
+    const { upstream, app } = await startWithUpstream();
+    const series = upstream.addSeries({ slug: 'crow', chapters: range(1, 3) });
+    const { id } = await app.sync(series.body);
+    Object.assign(series, { slug: title, chapters: [] });
+    for (const n of range(1, count)) series.release({ title: `Chapter ${n}`, url: `${series.url}other-${n}/` });
+    return { app, series, id };
+  }
+
+  it('stays held, under the same question', async () => {
+    const { app, series, id } = await startSwapped('iron-tide');
+    await app.rescan(id);
+    const asked = await reviewsOf(app);
+    expect(asked).toMatchObject([{ reason: 'other_series' }]);
+    withholdTitle();
+    await app.rescan(id);
+    expect([series.published(), await reviewsOf(app)]).toEqual([range(1, 3), asked]);
+  });
+
+  it.each([
+    ['reject', range(1, 3)],
+    ['approve', range(1, 4)],
+  ])('keeps to the answer %s', async (answer, published) => {
+    const { app, series, id } = await startSwapped('iron-tide');
+    await app.rescan(id);
+    const [review] = await reviewsOf(app);
+    await untilScanned(app, id, () => app.ok('POST', `/reviews/${review.id}/${answer}`));
+    withholdTitle();
+    await app.rescan(id);
+    expect([series.published(), await reviewsOf(app)]).toEqual([published, []]);
+  });
+
+  it('is suspected until the title can be read', async () => {
+    const { app, series, id } = await startSwapped('crow');
+    withholdTitle();
+    await app.rescan(id);
+    expect([series.published(), await reviewsOf(app)]).toMatchObject([range(1, 3), [{ reason: 'other_series' }]]);
+    heal();
+    await app.rescan(id);
+    expect([series.published(), await reviewsOf(app)]).toEqual([range(1, 4), []]);
+  });
+
+  it('is not suspected where no title has ever been given', async () => {
+    const { upstream, app } = await startWithUpstream();
+    withholdTitle();
+    const series = upstream.addSeries({ slug: 'crow', chapters: range(1, 3) });
+    const { id } = await app.sync(series.body);
+    series.chapters = [];
+    for (const n of range(1, 4)) series.release({ title: `Chapter ${n}`, url: `${series.url}moved-${n}/` });
+    await app.rescan(id);
+    expect([series.published(), await reviewsOf(app)]).toEqual([range(1, 4), []]);
+  });
+
+  it('is suspected in a new fallback', async () => {
+    const { upstream, app } = await startWithUpstream();
+    const series = upstream.addSeries({ slug: 'crow', chapters: [1] });
+    const fallback = upstream.addSeries({ domain: 'other.example', slug: 'kite', chapters: range(1, 3) });
+    withholdTitle(fallback.url);
+    await app.sync({ ...series.body, fallback_urls: [fallback.url] });
+    expect([series.published(), await reviewsOf(app)]).toMatchObject([[1], [{ reason: 'other_series' }]]);
+  });
+
+  it('is not suspected in a list that was believed, and has not changed', async () => {
+    const { upstream, app } = await startWithUpstream();
+    const series = upstream.addSeries({ slug: 'crow', chapters: range(1, 3) });
+    const { id } = await app.sync(series.body);
+    series.chapters = [];
+    series.release({ title: 'Notice', url: `${series.url}notice/` });
+    await app.rescan(id);
+    withholdTitle();
+    await app.rescan(id);
+    expect(await reviewsOf(app)).toEqual([]);
+  });
+
+  it('is asked about once, where its list has doubled', async () => {
+    const { app, id } = await startSwapped('crow', 9);
+    withholdTitle();
+    await app.rescan(id);
+    const [{ id: reviewId }] = await reviewsOf(app);
+    heal();
+    await app.rescan(id);
+    expect(await reviewsOf(app)).toMatchObject([{ id: reviewId }]);
+  });
 });

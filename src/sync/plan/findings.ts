@@ -12,6 +12,8 @@ export interface Findings {
   entries: Entry[];
   /** What each source that answered says of the series, by its URL. */
   details?: ReadonlyMap<string, SeriesDetails | null>;
+  /** The sources whose lists are as the last scan found them, by their URLs. These need not say more. */
+  unchanged?: ReadonlySet<string>;
   /** Fresh counts for the entries that were too short, by their URLs. */
   pageCounts?: ReadonlyMap<string, number>;
   /** One for each source that did not answer. */
@@ -32,6 +34,8 @@ export interface PlanContext {
   firstUrl?: string;
   /** What the series has been called, its title first. */
   names?: readonly string[];
+  /** A source has given it a title, in this scan or before. */
+  isTitledBySource?: boolean;
   /** How many entries each trusted source listed, by its URL. */
   entryCounts?: Readonly<Record<string, number>>;
   reviews?: readonly Review[];

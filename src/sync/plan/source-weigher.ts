@@ -53,7 +53,7 @@ export class SourceWeigher {
 
   /** The first source first, since it tells what a fallback should be called. */
   weigh(seriesUrl: string, listed: readonly Entry[]): WeighedSource | null {
-    const { rules, entryCounts, records } = this.context;
+    const { rules, entryCounts, records, isTitledBySource = false, reviews = [] } = this.context;
     const details = this.findings.details?.get(seriesUrl);
     const names = details?.title ? [details.title, ...details.otherTitles] : [];
     const isFallback = sameUrlKey(seriesUrl) !== sameUrlKey(this.firstUrl);
@@ -64,6 +64,8 @@ export class SourceWeigher {
       countBefore: entryCounts?.[seriesUrl],
       isFallback,
       isLibraryEmpty: this.inLibrary.size === 0,
+      expectsTitle: isTitledBySource && !this.findings.unchanged?.has(seriesUrl),
+      reviews,
     };
     if (rules.guard && this.guard.raise(doubtOtherSeries({ seriesUrl, names, entries: listed }, acquaintance))) {
       this.distrusted.add(seriesUrl);

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { inSteps } from '../../common/in-steps.js';
 import { distinct, groupBy } from '../../common/lists.js';
+import { isSameJson } from '../../common/same-json.js';
 import { messageOf } from '../../common/text/text.js';
 import { Clock } from '../../common/time/clock.js';
 import { domainOf } from '../../common/urls.js';
@@ -105,6 +106,9 @@ export class Surveyor {
     }
     const sourceNotices = answers.flatMap(({ listing }) => listing.notices ?? []);
     const detailsBySource = new Map(answers.map(({ url, listing }) => [listing.seriesUrl ?? url, listing.details]));
+    const unchanged = answers
+      .filter(({ listKey, listing: { memo } }) => memo && isSameJson(memo, subject.memos?.get(listKey)))
+      .map(({ url }) => url);
     return {
       subject,
       series,
@@ -112,6 +116,7 @@ export class Surveyor {
       ledTo,
       entries,
       details: detailsBySource,
+      unchanged: new Set(unchanged),
       pageCounts,
       sourceFailures,
       sourceNotices,
@@ -135,6 +140,7 @@ export class Surveyor {
         storedNumber: (number) => this.library.storedNumber(number),
         firstUrl: survey.subject.firstUrl ?? url,
         names: [title, ...report.names, ...namesIn(report.details)],
+        isTitledBySource: [report.details, ...(survey.details?.values() ?? [])].some((details) => details?.title),
         // A new language or address starts the count afresh.
         entryCounts: survey.subject.expectsAtSource ? report.entryCounts : {},
         reviews: await reviewRepository.ofSeries(reader, mangaId),

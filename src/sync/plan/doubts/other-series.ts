@@ -1,4 +1,6 @@
 import { foldText } from '../../../chapter-numbers/fold-text.js';
+import { sameUrlKey } from '../../../common/urls.js';
+import type { Review } from '../../store/review.entity.js';
 import { type Entry, isNumbered } from '../entries.js';
 import type { KnownEntries } from '../known-entries.js';
 import { type Doubt, sourceOf } from './doubt.js';
@@ -26,6 +28,10 @@ export interface Acquaintance {
   countBefore: number | undefined;
   isFallback: boolean;
   isLibraryEmpty: boolean;
+  /** This list has yet to be judged, and the series' sources are ones that give titles. */
+  expectsTitle: boolean;
+  /** Open and answered, the oldest first. */
+  reviews: readonly Review[];
 }
 
 export function doubtOtherSeries(
@@ -36,23 +42,38 @@ export function doubtOtherSeries(
   const isNew = countBefore === undefined && !known.hasSource(seriesUrl);
   // A first source that the operator has just chosen is the series, unless the library has another's chapters.
   if (isNew ? !isFallback && (known.isEmpty || isLibraryEmpty) : known.isEmpty) return null;
-
-  const ownKeys = new Set(series.names.map(keyOfName));
-  const [title] = names;
-  const isRenamed = title !== undefined && !names.some((name) => ownKeys.has(keyOfName(name)));
-  const hasDoubled = countBefore !== undefined && countBefore > 0 && entries.length > 2 * countBefore;
-  if ((!isRenamed && !hasDoubled) || hasKnownChapterNames(entries, series.chapterTitles)) return null;
+  if (hasKnownChapterNames(entries, series.chapterTitles)) return null;
 
   const { domain, key } = sourceOf({ seriesUrl });
-  const finding = isRenamed
-    ? `calls it "${title}"`
-    : `now lists ${entries.length} entries in place of ${countBefore ?? 0}`;
-  return {
-    reason: 'other_series',
-    cause: `${key} ${keyOfName(title ?? '')}`,
+  const held = { reason: 'other_series', entries: entries.filter(isNumbered) } as const;
+  const [title] = names;
+  // A scan that lacks the title has learnt nothing, so the question stands, and so does its answer.
+  const asked = title === undefined ? lastReviewOf(key, entries, series.reviews) : undefined;
+  if (asked) return { ...held, cause: asked.cause, message: asked.message };
+
+  const doubt = (finding: string, strangeName = ''): Doubt => ({
+    ...held,
+    cause: `${key} ${keyOfName(strangeName)}`,
     message: `${domain} ${finding}, and has none of the entries that are known of "${series.names[0] ?? ''}". Is it the same series?`,
-    entries: entries.filter(isNumbered),
-  };
+  });
+  const ownKeys = new Set(series.names.map(keyOfName));
+  if (title !== undefined && !names.some((name) => ownKeys.has(keyOfName(name)))) {
+    return doubt(`calls it "${title}"`, title);
+  }
+  if (countBefore && entries.length > 2 * countBefore) {
+    return doubt(`now lists ${entries.length} entries in place of ${countBefore}`);
+  }
+  return title === undefined && series.expectsTitle ? doubt('did not give its title') : null;
+}
+
+function lastReviewOf(sourceKey: string, entries: readonly Entry[], reviews: readonly Review[]): Review | undefined {
+  const listed = new Set(entries.map(({ key }) => key));
+  return reviews.findLast(
+    ({ reason, cause, entries: held }) =>
+      reason === 'other_series' &&
+      cause.startsWith(`${sourceKey} `) &&
+      (held.length === 0 || held.some(({ url }) => listed.has(sameUrlKey(url)))),
+  );
 }
 
 /** Any series has a "Chapter 3", but only this one has the same names for most of its chapters. */
