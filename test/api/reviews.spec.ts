@@ -224,20 +224,26 @@ describe('another series at a source that does not give its title in every scan'
       status: 404,
       json: {},
     });
-  const untilScanned = async (app, id, act) => {
+  const answerFirst = async (app, id, answer) => {
+    const [review] = await reviewsOf(app);
     const scannedAt = async () => (await app.ok('GET', `/manga/${id}`)).last_scanned_at;
     const before = await scannedAt();
-    await act();
+    await app.ok('POST', `/reviews/${review.id}/${answer}`);
     await until('a scan', async () => (await scannedAt()) !== before);
     await app.waitForStatus(id);
   };
+
+  function relist(series, prefix, count) {
+    series.chapters = [];
+    for (const n of range(1, count)) series.release({ title: `Chapter ${n}`, url: `${series.url}${prefix}-${n}/` });
+  }
 
   async function startSwapped(title, count = 4) {
     const { upstream, app } = await startWithUpstream();
     const series = upstream.addSeries({ slug: 'crow', chapters: range(1, 3) });
     const { id } = await app.sync(series.body);
-    Object.assign(series, { slug: title, chapters: [] });
-    for (const n of range(1, count)) series.release({ title: `Chapter ${n}`, url: `${series.url}other-${n}/` });
+    series.slug = title;
+    relist(series, 'other', count);
     return { app, series, id };
   }
 
@@ -257,8 +263,7 @@ describe('another series at a source that does not give its title in every scan'
   ])('keeps to the answer %s', async (answer, published) => {
     const { app, series, id } = await startSwapped('iron-tide');
     await app.rescan(id);
-    const [review] = await reviewsOf(app);
-    await untilScanned(app, id, () => app.ok('POST', `/reviews/${review.id}/${answer}`));
+    await answerFirst(app, id, answer);
     withholdTitle();
     await app.rescan(id);
     expect([series.published(), await reviewsOf(app)]).toEqual([published, []]);
@@ -279,8 +284,7 @@ describe('another series at a source that does not give its title in every scan'
     withholdTitle();
     const series = upstream.addSeries({ slug: 'crow', chapters: range(1, 3) });
     const { id } = await app.sync(series.body);
-    series.chapters = [];
-    for (const n of range(1, 4)) series.release({ title: `Chapter ${n}`, url: `${series.url}moved-${n}/` });
+    relist(series, 'moved', 4);
     await app.rescan(id);
     expect([series.published(), await reviewsOf(app)]).toEqual([range(1, 4), []]);
   });
@@ -306,6 +310,46 @@ describe('another series at a source that does not give its title in every scan'
     expect(await reviewsOf(app)).toEqual([]);
   });
 
+  it('stays rejected when its title turns out to be the same', async () => {
+    const { app, series, id } = await startSwapped('crow');
+    withholdTitle();
+    await app.rescan(id);
+    await answerFirst(app, id, 'reject');
+    heal();
+    await app.rescan(id);
+    expect([series.published(), await reviewsOf(app)]).toEqual([range(1, 3), []]);
+  });
+
+  it('is not covered by the approval of an earlier list', async () => {
+    const { app, series, id } = await startSwapped('crow');
+    withholdTitle();
+    await app.rescan(id);
+    await answerFirst(app, id, 'approve');
+    relist(series, 'third', 7);
+    await app.rescan(id);
+    expect([series.published(), await reviewsOf(app)]).toMatchObject([range(1, 4), [{ reason: 'other_series' }]]);
+  });
+
+  it('is suspected also after a reply with an empty title', async () => {
+    const { upstream, app } = await startWithUpstream();
+    const series = upstream.addSeries({ slug: 'crow', chapters: range(1, 3) });
+    const { id } = await app.sync(series.body);
+    series.slug = '';
+    await app.rescan(id);
+    relist(series, 'other', 4);
+    await app.rescan(id);
+    expect([series.published(), await reviewsOf(app)]).toMatchObject([range(1, 3), [{ reason: 'other_series' }]]);
+  });
+
+  it('is held from a job that spells the address otherwise', async () => {
+    const { app, series } = await startSwapped('crow', 9);
+    const job = await app.ok('POST', '/sync-jobs', { ...series.body, manga_url: series.url.slice(0, -1) });
+    await until('the end of the job', async () =>
+      ['completed', 'failed'].includes((await app.ok('GET', `/sync-jobs/${job.id}`)).status),
+    );
+    expect([series.published(), await reviewsOf(app)]).toMatchObject([range(1, 3), [{ reason: 'other_series' }]]);
+  });
+
   it('is asked about once, where its list has doubled', async () => {
     const { app, id } = await startSwapped('crow', 9);
     withholdTitle();
@@ -314,5 +358,47 @@ describe('another series at a source that does not give its title in every scan'
     heal();
     await app.rescan(id);
     expect(await reviewsOf(app)).toMatchObject([{ id: reviewId }]);
+  });
+});
+
+describe('a scan that learns less than the one before', () => {
+  async function startWithFallback(chapters, fallbackChapters) {
+    const { upstream, app } = await startWithUpstream();
+    const series = upstream.addSeries({ slug: 'crow', chapters });
+    const fallback = upstream.addSeries({ domain: 'other.example', slug: 'crow', chapters: fallbackChapters });
+    const { id } = await app.sync({ ...series.body, fallback_urls: [fallback.url] });
+    return { app, series, fallback, id };
+  }
+
+  it('still holds a chapter that was dated ahead', async () => {
+    const { app, series, fallback, id } = await startWithFallback(range(1, 3), range(1, 3));
+    for (const one of [series, fallback]) {
+      one.release({ title: 'Chapter 4', url: `${one.url}chapter-4/`, date: '2099-01-01' });
+    }
+    await app.rescan(id);
+    fallback.chapters.at(-1).date = '';
+    expect(await app.rescan(id)).toMatchObject({ open_reviews: 2 });
+    expect(series.published()).toEqual(range(1, 3));
+  });
+
+  it('keeps a question that holds no chapter, while its source is away', async () => {
+    const { app, series, id } = await startWithFallback(range(1, 4), range(1, 4));
+    series.chapters.forEach((chapter, index) => (chapter.title = `Chapter ${index + 21}`));
+    await app.rescan(id);
+    const [{ id: reviewId }] = await reviewsOf(app);
+    failCalls((call) => call.query.get('url') === series.url, { status: 404, json: {} });
+    await app.rescan(id);
+    expect(await reviewsOf(app)).toMatchObject([{ id: reviewId, reason: 'renumbered', chapter_numbers: [] }]);
+  });
+
+  it("still tells a number in the series' title from the chapter's", async () => {
+    const { upstream, app } = await startWithUpstream();
+    const series = Object.assign(upstream.addSeries({ slug: 'crow', chapters: [] }), { slug: 'Hangar 51' });
+    const release = (n) => series.release({ title: `Hangar 51 ${n}`, url: `${series.url}p${'abcdef'[n]}/` });
+    range(1, 4).forEach(release);
+    const { id } = await app.sync(series.body);
+    failCalls((call) => call.path === '/manga/detail', { status: 404, json: {} });
+    release(5);
+    expect([(await app.rescan(id)).notices, series.published()]).toEqual([[], range(1, 5)]);
   });
 });

@@ -31,15 +31,16 @@ export type NumberedEntry = Entry & { number: number };
 
 export const isNumbered = (entry: Entry): entry is NumberedEntry => entry.number !== null;
 
-/** Gives what reads one of the listing's chapters. */
+/** Gives what reads one of the listing's chapters. `earlierNames` stand in for a title that the listing lacks. */
 export function entryReader(
   seriesUrl: string,
   listing: Listing,
   title: string,
   rules: ChapterRules,
+  earlierNames: readonly string[] = [],
 ): (chapter: ListedChapter, index: number) => Entry {
   const slug = slugOf(seriesUrl);
-  const seriesNames = [title, listing.details?.title ?? title, slug];
+  const seriesNames = [title, ...(listing.details?.title ? [listing.details.title] : earlierNames), slug];
   const overrideOf = overridesBy(rules);
   const excluded = new Set(rules.excludedGroups.map(foldCase));
   const { titlesAreNames: titleIsName, numbersRestart = false } = listing;

@@ -53,7 +53,7 @@ export class SourceWeigher {
 
   /** The first source first, since it tells what a fallback should be called. */
   weigh(seriesUrl: string, listed: readonly Entry[]): WeighedSource | null {
-    const { rules, entryCounts, records, isTitledBySource = false, reviews = [] } = this.context;
+    const { rules, entryCounts = {}, records, isTitledBySource = false, reviews = [] } = this.context;
     const details = this.findings.details?.get(seriesUrl);
     const names = details?.title ? [details.title, ...details.otherTitles] : [];
     const isFallback = sameUrlKey(seriesUrl) !== sameUrlKey(this.firstUrl);
@@ -61,7 +61,9 @@ export class SourceWeigher {
       names: this.names,
       known: this.known,
       chapterTitles: records.map(({ title }) => title),
-      countBefore: entryCounts?.[seriesUrl],
+      countBefore:
+        entryCounts[seriesUrl] ??
+        Object.entries(entryCounts).find(([url]) => sameUrlKey(url) === sameUrlKey(seriesUrl))?.[1],
       isFallback,
       isLibraryEmpty: this.inLibrary.size === 0,
       expectsTitle: isTitledBySource && !this.findings.unchanged?.has(seriesUrl),
@@ -119,7 +121,7 @@ export class SourceWeigher {
     const raise = (doubt: Doubt | null): boolean =>
       this.guard.raise(doubt && { ...doubt, entries: doubt.entries.filter(({ key }) => !source.inLibrary.has(key)) });
     raise(doubtLabelled(numbered, source.inLibrary));
-    raise(doubtDated(numbered, Date.parse(this.findings.listedAt), source.inLibrary));
+    raise(doubtDated(numbered, Date.parse(this.findings.listedAt), source.inLibrary, this.context.reviews ?? []));
     const short = new Map(this.context.records.flatMap(({ shortEntries }) => Object.entries(shortEntries)));
     for (const entry of numbered.filter(({ url }) => short.has(url))) {
       const pageCount = this.findings.pageCounts?.get(entry.url) ?? short.get(entry.url) ?? 0;

@@ -98,10 +98,12 @@ export class Surveyor {
         'The library lists no chapters, though it had some. If that is right, force a scan to fetch them again.',
       );
     }
+    const lacksTitle = answers.some(({ listing }) => !listing.details?.title);
+    const report = lacksTitle ? await seriesRepository.reportOf(this.database.read, mangaId) : null;
     let entries: Entry[] = [];
     for (const { url, listing } of answers) {
       entries = entries.concat(
-        await inSteps(listing.chapters, entryReader(listing.seriesUrl ?? url, listing, title, rules)),
+        await inSteps(listing.chapters, entryReader(listing.seriesUrl ?? url, listing, title, rules, report?.names)),
       );
     }
     const sourceNotices = answers.flatMap(({ listing }) => listing.notices ?? []);
@@ -140,9 +142,11 @@ export class Surveyor {
         storedNumber: (number) => this.library.storedNumber(number),
         firstUrl: survey.subject.firstUrl ?? url,
         names: [title, ...report.names, ...namesIn(report.details)],
-        isTitledBySource: [report.details, ...(survey.details?.values() ?? [])].some((details) => details?.title),
-        // A new language or address starts the count afresh.
-        entryCounts: survey.subject.expectsAtSource ? report.entryCounts : {},
+        isTitledBySource:
+          report.names.length > 0 ||
+          [report.details, ...(survey.details?.values() ?? [])].some((details) => details?.title),
+        // A new language or address starts the count afresh. A job's other address does not.
+        entryCounts: survey.subject.expectsAtSource || survey.subject.firstUrl ? report.entryCounts : {},
         reviews: await reviewRepository.ofSeries(reader, mangaId),
         keepsBooks: this.library.keepsBooks,
       },

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { distinct } from '../../common/lists.js';
 import { isSameJson } from '../../common/same-json.js';
 import { Clock, HOUR_MS } from '../../common/time/clock.js';
-import { domainOf } from '../../common/urls.js';
+import { domainOf, sameUrlKey } from '../../common/urls.js';
 import { Settings } from '../../config/settings.js';
 import type { Reader } from '../../database/reader.js';
 import type { Transaction } from '../../database/transaction.js';
@@ -120,9 +120,11 @@ export class SeriesAsker implements Asker {
     await this.seriesTasks.want(tx, scanned, chapters, { insist: scan.isForced });
     await this.takeNewerVersions(tx, scanned, outcome, scan.isForced);
     const answered = new Set([...plan.entries.map(({ seriesUrl }) => seriesUrl), ...plan.distrusted]);
-    const sources = [scanned.mangaUrl, ...scanned.fallbackUrls];
-    const awaitsSource = ({ entries }: Review): boolean =>
-      entries.some(({ seriesUrl }) => sources.includes(seriesUrl) && !answered.has(seriesUrl));
+    const silent = [scanned.mangaUrl, ...scanned.fallbackUrls].filter((url) => !answered.has(url));
+    const awaitsSource = ({ entries, cause }: Review): boolean =>
+      silent.some(
+        (url) => cause.startsWith(`${sameUrlKey(url)} `) || entries.some(({ seriesUrl }) => seriesUrl === url),
+      );
     await this.reviews.ask(tx, scanned, plan.questions, (review) => plan.isComplete || !awaitsSource(review));
   }
 

@@ -47,18 +47,21 @@ export function doubtOtherSeries(
   const { domain, key } = sourceOf({ seriesUrl });
   const held = { reason: 'other_series', entries: entries.filter(isNumbered) } as const;
   const [title] = names;
-  // A scan that lacks the title has learnt nothing, so the question stands, and so does its answer.
-  const asked = title === undefined ? lastReviewOf(key, entries, series.reviews) : undefined;
-  if (asked) return { ...held, cause: asked.cause, message: asked.message };
+  const asked = lastReviewOf(key, held.entries, series.reviews);
+  // A scan that lacks the title has learnt nothing, and no title overrules a rejection.
+  if (asked && (title === undefined || asked.decision === 'rejected')) {
+    return { ...held, cause: asked.cause, message: asked.message };
+  }
 
-  const doubt = (finding: string, strangeName = ''): Doubt => ({
+  // With no strange name to go by, an answer is about this list alone.
+  const doubt = (finding: string, cause = asked?.cause ?? `${key} ${entries[0]?.key ?? ''}`): Doubt => ({
     ...held,
-    cause: `${key} ${keyOfName(strangeName)}`,
+    cause,
     message: `${domain} ${finding}, and has none of the entries that are known of "${series.names[0] ?? ''}". Is it the same series?`,
   });
   const ownKeys = new Set(series.names.map(keyOfName));
   if (title !== undefined && !names.some((name) => ownKeys.has(keyOfName(name)))) {
-    return doubt(`calls it "${title}"`, title);
+    return doubt(`calls it "${title}"`, `${key} ${keyOfName(title)}`);
   }
   if (countBefore && entries.length > 2 * countBefore) {
     return doubt(`now lists ${entries.length} entries in place of ${countBefore}`);
@@ -68,11 +71,10 @@ export function doubtOtherSeries(
 
 function lastReviewOf(sourceKey: string, entries: readonly Entry[], reviews: readonly Review[]): Review | undefined {
   const listed = new Set(entries.map(({ key }) => key));
+  const isOfList = ({ entries: held }: Review): boolean =>
+    held.length === 0 ? listed.size === 0 : held.some(({ url }) => listed.has(sameUrlKey(url)));
   return reviews.findLast(
-    ({ reason, cause, entries: held }) =>
-      reason === 'other_series' &&
-      cause.startsWith(`${sourceKey} `) &&
-      (held.length === 0 || held.some(({ url }) => listed.has(sameUrlKey(url)))),
+    (review) => review.reason === 'other_series' && review.cause.startsWith(`${sourceKey} `) && isOfList(review),
   );
 }
 

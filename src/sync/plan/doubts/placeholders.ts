@@ -3,6 +3,7 @@ import { ascending } from '../../../common/lists.js';
 import { DAY_MS } from '../../../common/time/clock.js';
 import { sameUrlKey } from '../../../common/urls.js';
 import type { HeldEntry } from '../../../model/review.js';
+import type { Review } from '../../store/review.entity.js';
 import { describeEntry, type NumberedEntry } from '../entries.js';
 import { type Doubt, sourceOf } from './doubt.js';
 
@@ -29,17 +30,26 @@ export function doubtLabelled(entries: readonly NumberedEntry[], inLibrary: Read
   return { reason: 'placeholder', cause: `label ${sourceOf(last).key}`, message, entries: labelled };
 }
 
+/** An entry that was asked about for its date, and now comes with none, is still doubted. */
 export function doubtDated(
   entries: readonly NumberedEntry[],
   now: number,
   inLibrary: ReadonlySet<string>,
+  reviews: readonly Review[],
 ): Doubt | null {
-  const ahead = entries.filter(({ releasedAt }) => Date.parse(releasedAt ?? '') - now > MAX_AHEAD_MS);
+  const ofDates = reviews.filter(({ cause }) => cause.startsWith('date '));
+  const asked = new Set(ofDates.flatMap((review) => review.entries.map(({ url }) => sameUrlKey(url))));
+  const ahead = entries.filter(({ releasedAt, key }) =>
+    releasedAt === null ? asked.has(key) : Date.parse(releasedAt) - now > MAX_AHEAD_MS,
+  );
   const [first] = ahead;
   // If even the library's chapters are still to come, it is a clock that is wrong.
   const isClockWrong = ahead.length === entries.length && ahead.some(({ key }) => inLibrary.has(key));
   if (!first || isClockWrong) return null;
-  const message = `${describeEntry(first)} is dated ${first.releasedAt?.slice(0, 10) ?? ''}, which is still to come. Publish it now?`;
+  const finding = first.releasedAt
+    ? `is dated ${first.releasedAt.slice(0, 10)}, which is still to come`
+    : 'had a date that was still to come';
+  const message = `${describeEntry(first)} ${finding}. Publish it now?`;
   return { reason: 'placeholder', cause: `date ${sourceOf(first).key}`, message, entries: ahead };
 }
 
